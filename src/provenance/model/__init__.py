@@ -1,0 +1,1 @@
+"""Frozen values passed between the stages, and the pure helpers that define them."""

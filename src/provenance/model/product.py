@@ -1,0 +1,20 @@
+"""Who we are, and the errors that end a command with one line."""
+
+VERSION = "0.1.0"
+USER_AGENT = f"provenance/{VERSION} (citation checker)"
+
+
+class ProvenanceError(Exception):
+    """A failure whose message is all that the user needs."""
+
+    exit_code = 4
+
+
+class InputError(ProvenanceError):
+    """Bad usage, configuration or input files."""
+
+    exit_code = 2
+
+
+class StateError(ProvenanceError):
+    """The history or the snapshots could not be read or written."""

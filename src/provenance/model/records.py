@@ -1,0 +1,86 @@
+"""What we read from a chronicle, and what its people have decided."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Literal
+
+Kind = Literal["source", "artifact"]
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    kind: Kind
+    position: int
+    id: str
+    url: str
+    line: int = 1
+    title: str = ""
+    type: str = ""
+    primary: bool = False
+    published_date: date | None = None
+    accessed_at: date | None = None
+    # Editable fields exactly as the file has them, for the guards of a patch. Absent fields are absent here.
+    written: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_paper(self) -> bool:
+        return self.kind == "source" and self.type == "paper"
+
+    def pointer(self, name: str) -> str:
+        return f"/{self.kind}s/{self.position}/{name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    id: str
+    file: str
+    citations: tuple[Citation, ...]
+    title: Mapping[str, str] = field(default_factory=dict)
+    happened: date | None = None
+    figures: frozenset[str] = frozenset()
+    level: str = ""
+    status: str = ""
+    # Values that a status or level patch tests or sets, by JSON Pointer.
+    written: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something that keeps a file, or one event in it, from being read."""
+
+    file: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Chronicle:
+    events: tuple[Event, ...]
+    problems: tuple[Problem, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """One address to check, with everything that cites it."""
+
+    url: str
+    cited_by: tuple[tuple[Event, Citation], ...]
+    excluded: bool = False
+    living: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    reason: str
+    decided: date
+    expires: date
+
+
+@dataclass(frozen=True, slots=True)
+class Decisions:
+    """The decisions in force: dismissals by suggestion id, the others by address."""
+
+    dismissed: Mapping[str, Decision] = field(default_factory=dict)
+    waived: Mapping[str, Decision] = field(default_factory=dict)
+    confirmed: Mapping[str, Decision] = field(default_factory=dict)

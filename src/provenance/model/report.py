@@ -1,0 +1,140 @@
+"""The report. Its fields are the JSON format, so they may be added to and never renamed."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, Literal
+
+from provenance.model.records import Kind, Problem
+from provenance.model.vocabulary import Code, Reason, Rule, Verdict
+from provenance.model.web import Hop
+
+Outcome = Literal["passed", "failed", "inconclusive", "invalid"]
+Comparison = Literal["unchanged", "changed", "not_compared_yet", "not_compared"]
+EXIT_CODES: dict[Outcome, int] = {"passed": 0, "failed": 1, "invalid": 2, "inconclusive": 3}
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """A run of words in a diff."""
+
+    change: Literal["same", "removed", "added"]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`recorded` and `actual` are the two titles, dates or addresses; for a change, the two snapshots' digests."""
+
+    code: Code
+    severity: Literal["info", "warning"]
+    message: str
+    recorded: str = ""
+    actual: str = ""
+    since: datetime | None = None
+    diff: tuple[tuple[Words, ...], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What became of one citation."""
+
+    event: str
+    kind: Kind
+    id: str
+    primary: bool
+    url: str
+    file: str
+    line: int
+    verdict: Verdict
+    reason: Reason
+    findings: tuple[Finding, ...] = ()
+    title: str = ""
+    accessed_at: date | None = None
+    detail: str = ""
+    since: datetime | None = None
+    status: int | None = None
+    redirects: tuple[Hop, ...] = ()
+    final_url: str = ""
+    content: Comparison = "not_compared"
+    snapshot: str = ""
+    capture: str = ""
+    waiver: str = ""
+    weeks: str = ""
+    gaps: tuple[str, ...] = ()
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "warning"]
+
+    @property
+    def fails(self) -> bool:
+        return self.primary and self.verdict is Verdict.DEAD and not self.waiver
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One RFC 6902 operation."""
+
+    op: Literal["test", "replace", "add"]
+    path: str
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    id: str
+    event: str
+    rule: Rule
+    approval: Literal["routine", "editor"]
+    message: str
+    patch: tuple[Step, ...]
+    file: str = ""
+    urls: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class EventSummary:
+    id: str
+    file: str
+    evidence_level: str = ""
+    status: str = ""
+    title: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    """Citations by verdict in one run. `warned` ones are alive and not counted as `alive`."""
+
+    at: datetime
+    alive: int
+    warned: int
+    unknown: int
+    dead: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    format: Literal[1] = 1
+    checked_at: datetime
+    outcome: Outcome
+    citations: tuple[Result, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    inconclusive: str = ""
+    notes: tuple[str, ...] = ()
+    events: tuple[EventSummary, ...] = ()
+    trend: tuple[Health, ...] = ()
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.outcome]
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    """The latest conclusive check, seen from the start of a period."""
+
+    report: Report
+    start: datetime
+    end: datetime
+    recovered: frozenset[str] = frozenset()

@@ -1,0 +1,140 @@
+"""The configuration's keys, types and defaults."""
+
+import ipaddress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from provenance.model.addresses import is_web
+from provenance.model.crontab import parse_crontab
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _portable(value: Any) -> Any:
+    return value.replace("\\", "/") if isinstance(value, str) else value
+
+
+def _crontab(text: str) -> str:
+    parse_crontab(text)
+    return text
+
+
+def _zone(name: str) -> str:
+    try:
+        if name != "UTC":
+            ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"unknown time zone {name!r}; use a name such as Europe/Berlin") from None
+    return name
+
+
+def _cidr(text: str) -> str:
+    return str(ipaddress.ip_network(text, strict=False))
+
+
+def _web(url: str) -> str:
+    if url and not is_web(url):
+        raise ValueError("must start with https:// or http://")
+    return url.rstrip("/")
+
+
+def _endpoint(text: str) -> str:
+    address, _, port = text.rpartition(":")
+    if not port.isdecimal() or not 0 < int(port) < 65536:
+        raise ValueError("must be ADDRESS:PORT")
+    ipaddress.ip_address(address.strip("[]"))
+    return text
+
+
+Location = Annotated[Path, BeforeValidator(_portable)]
+Seconds = Annotated[float, Field(ge=0, le=86400, strict=True)]
+Count = Annotated[int, Field(ge=1, le=4096, strict=True)]
+WebAddress = Annotated[str, AfterValidator(_web)]
+Patterns = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, defer_build=True)
+
+
+class Schedule(Section):
+    check: Annotated[str, AfterValidator(_crontab)] = "17 3 * * *"
+    report: Annotated[str, AfterValidator(_crontab)] = "17 8 * * 1"
+    timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
+    git_pull: bool = False
+
+
+class HostLimits(Section):
+    interval: Seconds | None = None
+    concurrency: Count | None = None
+
+
+# Each is the service's own published or reported limit.
+BUILT_IN_HOSTS: dict[str, tuple[float, int]] = {
+    "arxiv.org": (15, 1),
+    "export.arxiv.org": (3, 1),
+    "api.crossref.org": (1, 1),
+    "web.archive.org": (2.5, 1),
+    "archive.org": (2.5, 1),
+}
+
+
+class Network(Section):
+    timeout: Annotated[Seconds, Field(gt=0)] = 30
+    retries: Annotated[int, Field(ge=0, le=10, strict=True)] = 2
+    retry_wait: Seconds = 1.0
+    concurrency: Count = 64
+    host_concurrency: Count = 2
+    host_interval: Seconds = 0.5
+    max_megabytes: Count = 20
+    contact: Annotated[str, Field(pattern=r"^([!-~]+@[!-~]+)?$")] = ""
+    allow: Annotated[tuple[Annotated[str, AfterValidator(_cidr)], ...], BeforeValidator(_listed)] = ()
+    canaries: Annotated[tuple[WebAddress, ...], BeforeValidator(_listed)] = (
+        "https://example.com",
+        "https://www.wikipedia.org",
+    )
+    hosts: dict[str, HostLimits] = {}
+    connect_to: dict[str, Annotated[str, AfterValidator(_endpoint)]] = {}
+
+    def limits(self, site: str) -> tuple[float, int]:
+        """Seconds between request starts on a site, and requests at once."""
+        interval, concurrency = BUILT_IN_HOSTS.get(site, (self.host_interval, self.host_concurrency))
+        own = next((limits for name, limits in self.hosts.items() if name.lower().removeprefix("www.") == site), None)
+        if own is None:
+            return interval, concurrency
+        return (interval if own.interval is None else own.interval), own.concurrency or concurrency
+
+
+class Registries(Section):
+    time_budget: Seconds = 900
+    save_to_wayback: bool = False
+    save_after_days: Count = 180
+    arxiv: WebAddress = "https://arxiv.org"
+    arxiv_api: WebAddress = "https://export.arxiv.org"
+    doi: WebAddress = "https://doi.org"
+    crossref: WebAddress = "https://api.crossref.org"
+    datacite: WebAddress = "https://api.datacite.org"
+    github: WebAddress = "https://api.github.com"
+    wayback: WebAddress = "https://web.archive.org"
+
+
+class Config(Section):
+    records: Annotated[tuple[Location, ...], BeforeValidator(_listed)] = (Path("data/events"),)
+    state_dir: Location = Path("state")
+    reports_dir: Location = Path("reports")
+    decisions: Location = Path("config/decisions.toml")
+    database_url: str = ""
+    refresh_after_days: Annotated[int, Field(ge=0, le=36500, strict=True)] = 30
+    exclude: Patterns = ()
+    living: Patterns = ()
+    language: Literal["en", "zh-CN"] = "en"
+    repository_url: WebAddress = ""
+    issue_repository: Annotated[str, Field(pattern=r"^([\w-]+/[\w.-]+)?$")] = ""
+    schedule: Schedule = Field(default_factory=Schedule)
+    network: Network = Field(default_factory=Network)
+    registries: Registries = Field(default_factory=Registries)

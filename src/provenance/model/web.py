@@ -1,0 +1,119 @@
+"""What the web answered, and what we made of the page."""
+
+import struct
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Literal
+
+from provenance.model.vocabulary import Reason
+
+# Raise this whenever the same bytes would give other digests, so that an upgrade is not taken for an edit.
+EXTRACTOR = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Hop:
+    """An address that sent us on. A status below 300 means a refresh."""
+
+    url: str
+    status: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The end of a request: an answer, or a `failure`. Header names are lower case and the body is decoded."""
+
+    url: str
+    status: int = 0
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes = b""
+    hops: tuple[Hop, ...] = ()
+    capped: bool = False
+    failure: Reason | None = None
+    detail: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return self.failure is None and 200 <= self.status < 300
+
+    @property
+    def trouble(self) -> str:
+        return self.detail or f"HTTP {self.status}"
+
+
+class Sign(StrEnum):
+    """What a page looks like. The judge decides what that is worth."""
+
+    WALL = auto()
+    WALL_WORDING = auto()
+    SIGN_IN = auto()
+    PARKED = auto()
+    SHELL = auto()
+    PLACEHOLDER = auto()
+    HEADED_MISSING = auto()
+    SAYS_MISSING = auto()
+    BARE_AND_SCRIPTED = auto()
+    ARCHIVED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """All that judging needs of a page. It holds digests and titles, never the text."""
+
+    kind: Literal["html", "text", "pdf", "opaque"]
+    title: str = ""
+    headings: tuple[str, ...] = ()
+    citation_title: str = ""
+    citation_doi: str = ""
+    prose_words: int = 0
+    figures: tuple[str, ...] = ()
+    signs: tuple[Sign, ...] = ()
+    prose: bytes = b""  # digests of the sentences of the prose
+    other_text: bytes = b""  # digests of the sentences anywhere else
+    vocabulary: bytes = b""  # digests of the words of a short page, to compare it with a made-up sibling
+    refresh: str = ""
+    extractor: int = EXTRACTOR
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """One visit to an address, with the body reduced to a `Page`."""
+
+    url: str
+    status: int = 0
+    hops: tuple[Hop, ...] = ()
+    failure: Reason | None = None
+    detail: str = ""
+    page: Page | None = None
+    wall: str = ""  # the vendor whose header says that this reply is a challenge
+    capped: bool = False
+    etag: str = ""
+    body_digest: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A reply as gzipped WARC records, ready to be appended to a file."""
+
+    digest: str
+    url: str
+    taken: str
+    content_type: str
+    redirects: bytes
+    record: bytes
+
+
+def digest(text: str) -> int:
+    """32 bits are enough: a digest is only ever compared with those of one other page."""
+    return zlib.crc32(text.encode())
+
+
+def pack(digests: Iterable[int]) -> bytes:
+    distinct = sorted(set(digests))
+    return struct.pack(f"<{len(distinct)}I", *distinct)
+
+
+def unpack(packed: bytes) -> frozenset[int]:
+    return frozenset(struct.unpack(f"<{len(packed) // 4}I", packed))

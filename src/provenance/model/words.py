@@ -1,0 +1,31 @@
+"""Words and numbers, read the same way in records, pages and abstracts."""
+
+import re
+
+# Scripts written without spaces, where each character counts as a word.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+THOUSANDS = re.compile(r"(?<=\d)(?:[,'’\u00a0\u2009\u202f]|\{,\}|\\,)(?=\d{3}(?!\d))")
+
+_HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
+# Digits inside a name, such as GPT-4 or miniF2F, are not a figure.
+_FIGURE = re.compile(r"(?<![A-Za-z\d])(?<!\d\.)(?<![A-Za-z]-)\d{1,30}(?:\.\d{1,30})?")
+_SPACED_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(?: \d{3}){1,9}(?!\d)")
+
+
+def count_words(text: str) -> int:
+    if text.isascii() or not _HAS_UNSPACED.search(text):
+        return len(text.split())
+    return len(WORD.findall(text))
+
+
+def figures(text: str) -> frozenset[str]:
+    """The numbers in a text, without thousands separators or trailing zeros."""
+    text = THOUSANDS.sub("", text)
+    found = {number.rstrip("0").rstrip(".") if "." in number else number for number in _FIGURE.findall(text)}
+    # "6 336" may be one number or two, so it counts as both.
+    return frozenset(found.union(number.replace(" ", "") for number in _SPACED_THOUSANDS.findall(text)))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
