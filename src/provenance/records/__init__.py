@@ -1,0 +1,1 @@
+"""Files to citations with positions, and patches to minimal text edits."""

@@ -1,0 +1,132 @@
+"""A parsed file as events."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, TypeVar
+
+from provenance.model.records import Citation, Event, Kind, Problem
+from provenance.model.words import figures
+from provenance.records.fields import read_date, read_flag
+from provenance.records.tree import Document, Node
+
+MAX_URL_LENGTH = 8000
+_EDITABLE = ("url", "title", "published_date", "accessed_at")
+_NOTHING = Node(None, 0, 0, None)
+_loose_date = partial(read_date, may_be_imprecise=True)
+T = TypeVar("T")
+
+
+def event_nodes(document: Document) -> Iterator[Node]:
+    for root in document.roots:
+        listed = (root.get("sources") is None and root.get("events")) or root
+        if isinstance(listed.value, list):
+            yield from listed.value
+        elif listed.value is not None:
+            yield listed
+
+
+def read_events(document: Document, file: str) -> tuple[list[Event], list[Problem]]:
+    """An event with a problem is left out whole, since half of its citations would mislead the level rules."""
+    events, problems = [], [Problem(file, bad.line, bad.message) for bad in document.bad_lines]
+    for node in event_nodes(document):
+        reader = _EventReader(document, file)
+        event = reader.event(node)
+        if event and not reader.problems:
+            events.append(event)
+        problems += reader.problems
+        if len(problems) > 50 and not events:
+            break
+    if not events and not problems:
+        problems.append(Problem(file, 1, "holds no event records"))
+    return events, problems
+
+
+def text_of(node: Node | None) -> str:
+    return "" if node is None or node.value is None or isinstance(node.value, dict | list) else str(node.value).strip()
+
+
+def _translations(node: Node | None) -> dict[str, str]:
+    if node and isinstance(node.value, dict):
+        return {str(language): text_of(child) for language, child in node.value.items()}
+    return {"en": text_of(node)}
+
+
+class _EventReader:
+    def __init__(self, document: Document, file: str) -> None:
+        self.document, self.file = document, file
+        self.problems: list[Problem] = []
+
+    def complain(self, node: Node, message: str) -> None:
+        self.problems.append(Problem(self.file, self.document.line(node.start), message))
+
+    def field(self, parent: Node, prefix: str, name: str, read: Callable[[Any], T]) -> T:
+        node = parent.get(name) or _NOTHING
+        try:
+            return read(node.data())
+        except ValueError as error:
+            self.complain(node, f"{prefix}.{name}: {error}")
+            return read(None)
+
+    def event(self, node: Node) -> Event | None:
+        name = text_of(node.get("id"))
+        missing = [key for key, present in (("id", name), ("sources", node.get("sources"))) if not present]
+        if missing:
+            self.complain(node, f"is not an event record: it has no {' and no '.join(f'`{key}`' for key in missing)}")
+            return None
+        verification = node.get("verification") or _NOTHING
+        level = text_of(verification.get("evidence_level"))
+        return Event(
+            id=name,
+            file=self.file,
+            citations=(*self.citations(node, "source"), *self.citations(node, "artifact")),
+            title=_translations(node.get("title")),
+            happened=self.field(node.get("dates") or _NOTHING, "dates", "event", _loose_date),
+            figures=figures(" ; ".join(_translations(node.get("claim")).values())),
+            level=level,
+            status=text_of(verification.get("status")),
+            written=_written(node, verification, level),
+        )
+
+    def citations(self, event: Node, kind: Kind) -> Iterator[Citation]:
+        listed = event.get(f"{kind}s") or _NOTHING
+        if not isinstance(listed.value, list):
+            if listed.value is not None or kind == "source":
+                self.complain(listed, f"`{kind}s` must be a list")
+            return
+        for position, node in enumerate(listed.value):
+            where, url = f"{kind}s[{position}]", node.get("url")
+            if url is None or not isinstance(url.value, str) or not url.value.strip():
+                self.complain(url or node, f"{where} has no `url`")
+            elif len(url.value) > MAX_URL_LENGTH:
+                self.complain(url, f"{where}.url is longer than the limit of {MAX_URL_LENGTH:,} characters")
+            elif "\0" in url.value:
+                self.complain(url, f"{where}.url holds a NUL character")
+            else:
+                dated = node if kind == "source" else _NOTHING
+                yield Citation(
+                    kind=kind,
+                    position=position,
+                    id=text_of(node.get("id")) or f"{kind}-{position + 1}",
+                    url=text_of(url),
+                    line=self.document.line(url.start) + (url.style in ("|", ">")),
+                    title=text_of(node.get("title")),
+                    type=text_of(node.get("type")).lower(),
+                    primary=self.field(dated, where, "primary", read_flag),
+                    published_date=self.field(dated, where, "published_date", _loose_date),
+                    accessed_at=self.field(dated, where, "accessed_at", read_date),
+                    written={name: node.value[name].data() for name in _EDITABLE if name in node.value},
+                )
+
+
+def _written(event: Node, verification: Node, level: str) -> dict[str, Any]:
+    nodes = {
+        "/verification/status": verification.get("status"),
+        "/verification/evidence_level": verification.get("evidence_level"),
+        "/dates/last_updated": (event.get("dates") or _NOTHING).get("last_updated"),
+        # Lowering E3 is right only while no artifact has been added.
+        "/artifacts": event.get("artifacts") if level == "E3" else None,
+    }
+    written = {pointer: node.data() for pointer, node in nodes.items() if node}
+    if isinstance((verification.get("history") or _NOTHING).value, list):
+        written["/verification/history/-"] = None
+    return written

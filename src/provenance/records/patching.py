@@ -1,0 +1,130 @@
+"""Applying a suggestion to a file's text, and proving that nothing else changed."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import jsonpatch
+from jsonpointer import JsonPointerException, resolve_pointer
+
+from provenance.model.report import Step, Suggestion
+from provenance.model.vocabulary import Rule
+from provenance.records.events import event_nodes, read_events, text_of
+from provenance.records.splice import Refused, splices
+from provenance.records.text import Unreadable
+from provenance.records.tree import Document, parse
+
+_DATE = r"\d{4}-\d\d-\d\d"
+_STANDING = {
+    "/verification/status": r"[a-z_]+",
+    "/verification/evidence_level": r"E\d",
+    "/dates/last_updated": _DATE,
+}
+# A report is input like any other: these are all the places that a rule may set, and the forms of their values.
+_ALLOWED: dict[Rule, dict[str, str]] = {
+    Rule.ACCESSED_AT: {r"/sources/\d+/accessed_at": _DATE},
+    Rule.ACCEPT_CHANGE: {r"/sources/\d+/accessed_at": _DATE},
+    Rule.PUBLISHED_DATE: {r"/sources/\d+/published_date": _DATE},
+    Rule.TITLE: {r"/sources/\d+/title": r".+"},
+    Rule.URL: {r"/(?:sources|artifacts)/\d+/url": r"https?://\S+"},
+    Rule.STATUS: _STANDING,
+    Rule.EVIDENCE_LEVEL: _STANDING,
+}
+_HISTORY = "/verification/history/-"
+_ABSENT = object()
+
+
+def patched(document: Document, suggestion: Suggestion, moves: Mapping[str, Any]) -> Document | None:
+    """The edited document, or None if the edit is there already.
+
+    `moves` holds the new URLs that the same report offers for this event, by pointer, so that having taken one
+    does not make the event's other suggestions look stale.
+    """
+    edits = [step for step in suggestion.patch if step.op != "test"]
+    _vet(suggestion, edits)
+    events = list(event_nodes(document))
+    candidates = {
+        place: node.data() for place, node in enumerate(events) if text_of(node.get("id")) == suggestion.event
+    }
+    if not candidates:
+        raise Refused(f"the file no longer holds {suggestion.event}")
+    tests = [step for step in suggestion.patch if step.op == "test"]
+    failed = {place: _failed(data, tests, moves) for place, data in candidates.items()}
+    place = next((place for place in candidates if not failed[place]), None)
+    for data in candidates.values() if place is None else [candidates[place]]:
+        if all(_in_effect(data, step) for step in edits):
+            return None
+    if place is None:
+        raise Refused(f"{next(iter(failed.values()))} has been edited since the check; run `provenance check` again")
+    text = document.text
+    changes = [splice for step in edits for splice in splices(document, events[place], step)]
+    for splice in sorted(changes, key=lambda splice: splice.start, reverse=True):
+        text = text[: splice.start] + splice.text + text[splice.end :]
+    expected = [node.data() for node in events]
+    expected[place] = jsonpatch.apply_patch(expected[place], [asdict(step) for step in edits])
+    return _verified(text, document, expected)
+
+
+def _verified(text: str, before: Document, expected: list[Any]) -> Document:
+    try:
+        after = parse(text, before.suffix)
+    except Unreadable:
+        after = None
+    if (
+        after is None
+        or [node.data() for node in event_nodes(after)] != expected
+        or len(read_events(after, "")[1]) > len(read_events(before, "")[1])
+    ):
+        raise Refused("the edited file would not read back as intended, so it was left alone; edit it by hand")
+    return after
+
+
+def _vet(suggestion: Suggestion, edits: Sequence[Step]) -> None:
+    allowed = _ALLOWED[suggestion.rule]
+    if suggestion.approval == "routine" and suggestion.rule is not Rule.ACCESSED_AT:
+        raise Refused(f"a change of {suggestion.rule} is never routine")
+    if len({step.path for step in edits}) < len(edits):
+        raise Refused("the patch sets one place twice")
+    for step in edits:
+        if (step.op, step.path) == ("add", _HISTORY):
+            sound = allowed is _STANDING and _is_history_entry(step.value)
+        else:
+            forms = (form for path, form in allowed.items() if re.fullmatch(path, step.path))
+            sound = (
+                step.op == "replace" and isinstance(step.value, str) and any(re.fullmatch(f, step.value) for f in forms)
+            )
+        if not sound:
+            raise Refused(f"a suggestion of the kind {suggestion.rule} may not {step.op} that at {step.path}")
+
+
+def _is_history_entry(value: Any) -> bool:
+    if not isinstance(value, dict) or value.keys() != {"date", "status", "evidence_level", "note"}:
+        return False
+    note = value["note"]
+    texts = [
+        value["date"],
+        value["status"],
+        value["evidence_level"],
+        *(note.values() if isinstance(note, dict) else [0]),
+    ]
+    return all(isinstance(text, str) and text for text in texts) and note.keys() == {"en", "zh-CN"}
+
+
+def _failed(data: Any, tests: Sequence[Step], moves: Mapping[str, Any]) -> str:
+    """The first pointer whose value is not what the check saw."""
+    return next((t.path for t in tests if _at(data, t.path) not in (t.value, moves.get(t.path, t.value))), "")
+
+
+def _in_effect(data: Any, step: Step) -> bool:
+    if step.op == "add":
+        entries = _at(data, step.path.removesuffix("/-"))
+        return isinstance(entries, list) and step.value in entries
+    return bool(_at(data, step.path) == step.value)
+
+
+def _at(data: Any, pointer: str) -> Any:
+    try:
+        return resolve_pointer(data, pointer, _ABSENT)
+    except (JsonPointerException, TypeError):
+        return _ABSENT

@@ -1,0 +1,125 @@
+"""One step of a patch as the smallest edit of the text."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from provenance.model.report import Step
+from provenance.records.spelling import PROPERTIES, Speller, own_children
+from provenance.records.tree import Document, Node
+
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_BLOCK_HEADER = re.compile(r"[|>][^\r\n]*\s+")
+
+
+class Refused(Exception):
+    """The edit cannot be made safely, for the reason given."""
+
+
+@dataclass(frozen=True, slots=True)
+class Splice:
+    start: int
+    end: int
+    text: str
+
+
+def splices(document: Document, event: Node, step: Step) -> list[Splice]:
+    speller = Speller(document)
+    *_, parent, node = _trail(event, step.path.removesuffix("/-"))
+    if step.op == "replace":
+        return [_replace(speller, node, step.value, in_flow=parent.style == "flow")]
+    if not isinstance(node.value, list):
+        raise Refused(f"{step.path} is not a list")
+    if not node.value:
+        return _begin_list(speller, event, parent, node, step.value)
+    return _append_flow(speller, node, step.value) if node.style else [_append_block(speller, node, step.value)]
+
+
+def _trail(event: Node, pointer: str) -> list[Node]:
+    trail = [event]
+    for name in pointer.split("/")[1:]:
+        node = trail[-1]
+        in_list = isinstance(node.value, list) and name.isdecimal() and int(name) < len(node.value)
+        if (child := node.value[int(name)] if in_list else node.get(name)) is None:
+            raise Refused(f"the record has no {pointer}")
+        trail.append(child)
+    if any(node.shared for node in trail):
+        raise Refused(
+            f"{pointer} is shared through a YAML alias, so editing it would change two places; edit it by hand"
+        )
+    return trail
+
+
+def _replace(speller: Speller, node: Node, value: str, *, in_flow: bool) -> Splice:
+    text = speller.text
+    if isinstance(node.value, dict | list):
+        raise Refused("the value to replace is not a single value")
+    properties = PROPERTIES.match(text, node.start, node.end)
+    start = properties.end() if properties else node.start
+    if node.style in ("|", ">") and (header := _BLOCK_HEADER.match(text, start, node.end)):
+        end = start + len(text[start : node.end].rstrip())
+        if node.value.endswith("\n"):  # such a block would add a line end to the value
+            return Splice(start, end, speller.scalar(value, None, in_flow=False))
+        return Splice(header.end(), end, value)
+    spelled = speller.scalar(value, node, in_flow=in_flow)
+    return Splice(start, node.end, spelled if node.end > start or text[start - 1] == " " else f" {spelled}")
+
+
+def _line_end(text: str, offset: int) -> int:
+    """After any comment on the line where a node ends. A block scalar's end lies past its last line."""
+    while text[offset - 1].isspace():
+        offset -= 1
+    rest = _REST_OF_LINE.match(text, offset)
+    return rest.end() if rest else offset
+
+
+def _append_block(speller: Speller, entries: Node, value: dict[str, Any]) -> Splice:
+    text, last = speller.text, entries.value[-1]
+    # The list's own start may be an anchor or a tag on the line before.
+    dash = re.compile(r"(?m)^[ ]*- ").search(text, entries.start - speller.column(entries.start))
+    column = len(dash[0]) - 2 if dash else speller.column(entries.start)
+    if last.style == "flow":
+        inner, entry = max(speller.column(last.start), column + 2), speller.flow(value, last)
+    else:
+        keys = [child.key for child in own_children(last) if child.key]
+        inner = speller.column(keys[0].start) if keys else column + 2
+        entry = speller.block(value, last, inner)
+    end = _line_end(text, entries.end)
+    return Splice(end, end, f"{speller.newline}{' ' * column}{'-'.ljust(inner - column)}{entry}")
+
+
+def _append_flow(speller: Speller, entries: Node, value: dict[str, Any]) -> list[Splice]:
+    text, last = speller.text, entries.value[-1]
+    entry = speller.flow(value, last)
+    if len(entries.value) > 1:
+        comma = speller.gap(entries.value[-2].end, last.start)
+    else:
+        opening = speller.gap(text.index("[", entries.start) + 1, last.start)
+        comma = "," + (opening or ("" if ',"' in text[last.start : last.end] else " "))
+    end = _line_end(text, last.end)
+    if end >= entries.end or not comma.startswith((",\n", ",\r")):
+        return [Splice(last.end, last.end, comma + entry)]
+    # The new entry goes on a line of its own, below whatever comment the last one has.
+    if text[last.end : end].lstrip().startswith(","):
+        return [Splice(end, end, f"{comma[1:]}{entry},")]
+    return [Splice(last.end, end, f",{text[last.end : end]}{comma[1:]}{entry}")]
+
+
+def _begin_list(speller: Speller, event: Node, parent: Node, entries: Node, value: dict[str, Any]) -> list[Splice]:
+    """An empty list has no entry to copy, so the style comes from around it."""
+    assert entries.key and parent.key
+    text, key = speller.text, entries.key
+    if parent.style == "flow":
+        indent = speller.indentation(key.start)
+        on_own_line = speller.column(key.start) == len(indent)
+        unit = indent.removeprefix(speller.indentation(parent.key.start)) if on_own_line else ""
+        entry = speller.flow(value, None, indent + unit, unit)
+        spelled = f"[{speller.newline}{indent}{unit}{entry}{speller.newline}{indent}]" if unit else f"[{entry}]"
+        return [Splice(entries.start, entries.end, spelled)]
+    sources = event.get("sources")
+    offset = 0
+    if sources and sources.key and not sources.style:
+        offset = max(0, speller.column(sources.start) - speller.column(sources.key.start))
+    column, end = speller.column(key.start) + offset, _line_end(text, entries.end)
+    entry = f"{speller.newline}{' ' * column}- {speller.block(value, None, column + 2)}"
+    return [Splice(text.index(":", key.end) + 1, end, text[entries.end : end] + entry)]

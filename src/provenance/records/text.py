@@ -1,0 +1,77 @@
+"""A file's bytes as text, and back again unchanged."""
+
+import codecs
+import json
+import os
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+MAX_BYTES = 16 * 2**20
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+class Unreadable(Exception):
+    def __init__(self, message: str, line: int = 1) -> None:
+        super().__init__(message)
+        self.message, self.line = message, line
+
+
+@dataclass(frozen=True, slots=True)
+class TextFile:
+    text: str
+    encoding: str = "utf-8"
+    bom: bytes = b""
+
+    def encode(self, text: str) -> bytes:
+        return self.bom + text.encode(self.encoding)
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise Unreadable("is a folder, not a file")
+        with path.open("rb") as stream:
+            # A pipe has no size, so the read is capped too.
+            content = b"" if status.st_size > limit else stream.read((status.st_size or limit) + 1)
+    except OSError as error:
+        raise Unreadable(f"cannot be read: {error.strerror}") from None
+    if max(status.st_size, len(content)) > limit:
+        raise Unreadable(f"is larger than the limit of {limit >> 20} MB")
+    return content
+
+
+def decode(content: bytes) -> TextFile:
+    marked = ((bom, encoding) for bom, encoding in _BOMS if content.startswith(bom))
+    bom, encoding = next(marked, (b"", json.detect_encoding(content)))
+    content = content[len(bom) :]
+    try:
+        return TextFile(content.decode(encoding), encoding, bom)
+    except UnicodeDecodeError as error:
+        line = content[: error.start].decode(encoding, "replace").count("\n") + 1
+        message = f"is not {encoding.upper()} text (byte 0x{content[error.start]:02x}); save it as UTF-8"
+        raise Unreadable(message, line) from None
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replaces the file whole or not at all, keeping its permissions and any link that points to it."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with partial.open("wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.exists():
+            partial.chmod(stat.S_IMODE(path.stat().st_mode))
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
