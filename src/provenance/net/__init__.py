@@ -1,0 +1,1 @@
+"""One guarded, paced HTTP client. It knows nothing of citations."""

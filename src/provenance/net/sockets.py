@@ -1,0 +1,96 @@
+"""httpcore's network backend on plain asyncio: cheaper than its anyio one, and the place for the guard."""
+
+import asyncio
+import errno
+import ssl
+from typing import Any
+
+import aiohappyeyeballs
+import httpcore
+
+from provenance.model.vocabulary import Reason
+from provenance.net.guard import Guard, Unreachable
+
+
+class Stream(httpcore.AsyncNetworkStream):
+    """Time-outs are ignored here, because one deadline covers the whole request."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader, self._writer = reader, writer
+
+    async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        try:
+            return await self._reader.read(max_bytes)
+        except OSError as error:
+            raise httpcore.ReadError(str(error)) from error
+
+    async def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        if self._writer.is_closing():
+            raise httpcore.WriteError("the connection is closed")
+        if buffer:
+            self._writer.write(buffer)
+
+    async def aclose(self) -> None:
+        self._writer.transport.abort()
+
+    async def start_tls(
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
+    ) -> "Stream":
+        name = server_hostname.rstrip(".") if server_hostname else None
+        try:
+            await self._writer.start_tls(ssl_context, server_hostname=name, ssl_handshake_timeout=86400)
+        except BaseException as error:
+            await self.aclose()
+            if isinstance(error, ssl.SSLError):
+                cause = getattr(error, "verify_message", None) or error.reason or "TLS failed"
+                raise Unreachable(Reason.CERTIFICATE, cause) from None
+            raise
+        return self
+
+    def get_extra_info(self, info: str) -> Any:
+        if info == "is_readable":  # asked of an idle connection, to learn whether the server has hung up
+            return self._reader.at_eof() or self._writer.is_closing()
+        return self._writer.get_extra_info(info)
+
+
+class Backend(httpcore.AsyncNetworkBackend):
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
+
+    async def connect_tcp(
+        self,
+        host: str,
+        port: int,
+        timeout: float | None = None,
+        local_address: str | None = None,
+        socket_options: Any = None,
+    ) -> Stream:
+        return await _connect(await self._guard.addresses(host, port))
+
+
+class ProxyBackend(Backend):
+    """Connects to the user's own proxy, which may well be private, and whose failures are not the site's."""
+
+    async def connect_tcp(
+        self,
+        host: str,
+        port: int,
+        timeout: float | None = None,
+        local_address: str | None = None,
+        socket_options: Any = None,
+    ) -> Stream:
+        try:
+            return await _connect(await self._guard.resolve(host, port))
+        except Unreachable as error:
+            raise Unreachable(Reason.NO_ROUTE, f"the proxy: {error.detail}") from None
+
+
+async def _connect(addresses: list[Any]) -> Stream:
+    try:
+        sock = await aiohappyeyeballs.start_connection(addresses, happy_eyeballs_delay=0.25)
+    except OSError as error:
+        # Where a host has IPv6 and we do not, the refusal is only in the combined message.
+        if isinstance(error, ConnectionRefusedError) or f"[Errno {errno.ECONNREFUSED}]" in str(error):
+            raise Unreachable(Reason.REFUSED, "connection refused") from None
+        raise Unreachable(Reason.NO_ROUTE, errno.errorcode.get(error.errno or 0, "no connection")) from None
+    return Stream(*await asyncio.open_connection(sock=sock, limit=2**17))
