@@ -1,0 +1,1 @@
+"""Bytes to title, metadata, prose and signs."""

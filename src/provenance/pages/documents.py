@@ -1,0 +1,48 @@
+"""Plain text and PDF to content."""
+
+import re
+
+from provenance.model.words import count_words
+from provenance.pages.blocks import SHORT_SENTENCE, Block
+from provenance.pages.content import Content
+from provenance.pages.sentences import steady
+
+MAX_PDF_PAGES = 300
+# Publishers stamp each copy with who fetched it and when.
+_DOWNLOAD_STAMP = re.compile(r"(?im)^.{0,80}\bdownloaded (?:from|on|by)\b.{0,200}$")
+
+
+def read_text(text: str) -> Content:
+    blocks = _paragraphs(text)
+    first_line = text.strip()[:300].partition("\n")[0].strip()
+    return Content("text", blocks, headings=(first_line,) if first_line else ())
+
+
+def read_pdf(body: bytes) -> Content:
+    """A damaged, encrypted or scanned PDF is a download like any other."""
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(body) as document:
+            title = document.get_metadata_value("Title")
+            pages = []
+            for number in range(min(len(document), MAX_PDF_PAGES)):
+                page = document[number]
+                pages.append(page.get_textpage().get_text_bounded())
+                page.close()
+    except (pypdfium2.PdfiumError, UnicodeError):
+        return Content("opaque")
+    text = _DOWNLOAD_STAMP.sub("", "\n".join(pages).replace("\r\n", "\n"))
+    # Lines and pages break wherever the layout likes, so the text is one run of sentences.
+    blocks = _paragraphs(" ".join(text.split()))
+    opening = " ".join(text[:200].split())
+    return Content("pdf", blocks, " ".join(title.split())[:300], (opening,)) if blocks else Content("opaque")
+
+
+def _paragraphs(text: str) -> list[Block]:
+    blocks = []
+    for paragraph in re.split(r"\n[ \t\r]*\n", text):
+        if shown := " ".join(paragraph.split()):
+            words = count_words(constant := steady(shown))
+            blocks.append(Block(shown, constant, words, 0.0, "p", prose=words >= SHORT_SENTENCE))
+    return blocks

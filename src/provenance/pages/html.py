@@ -1,0 +1,87 @@
+"""HTML to content."""
+
+import re
+from urllib.parse import urljoin
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from provenance.pages.blocks import read_blocks
+from provenance.pages.content import Content
+from provenance.pages.signs import LONG_NOTICE
+
+MAX_DEPTH = 1000
+_CONTAINER = re.compile(r"<(/?)(?:div|section|article|main|ul|ol|dl|blockquote|center|fieldset|span)\b[^<>]*>", re.I)
+_REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;, ]\s*(?:url\s*=\s*)?[\"']?([^\"']+)", re.I)
+_MOUNTS = "#root, #app, #__next, #__nuxt, #react-root, #___gatsby, app-root, [ng-app], [ng-view], [data-reactroot]"
+_CHALLENGE_SCRIPT = re.compile(r"document\.cookie|location\.reload|\.submit\(\)|challenge|verif", re.I)
+
+
+def read_html(markup: str) -> Content:
+    tree = LexborHTMLParser(_shallow(markup))
+    meta: dict[str, str] = {}
+    for node in tree.tags("meta"):
+        attributes = node.attributes
+        name = attributes.get("name") or attributes.get("property") or attributes.get("http-equiv")
+        if name and not (name.lower() == "refresh" and node.parent and node.parent.tag == "noscript"):
+            meta.setdefault(name.lower(), " ".join((attributes.get("content") or "").split())[:2000])
+    _drop_menus(tree)
+    blocks = read_blocks(tree.body) if tree.body else []
+    titles = (node for node in tree.tags("title") if node.parent and node.parent.tag != "svg")
+    own = [block for block in blocks if not block.furniture]
+    headings = [b.shown for b in own if b.tag == "h1"][:3] or [b.shown for b in own if b.tag in ("h2", "h3")][:1]
+    title = _text(next(titles, None))[:300]
+    headlines = tuple(heading[:300] for heading in [*headings, meta.get("og:title", "")] if heading)
+    if sum(block.words for block in blocks if block.prose) >= LONG_NOTICE:
+        return Content("html", blocks, title, headlines, meta)  # the other traits matter only on a short page
+    scripts = tree.tags("script")
+    return Content(
+        "html",
+        blocks,
+        title,
+        headlines,
+        meta,
+        markup=markup,
+        noscript=" ".join(_text(node) for node in tree.tags("noscript"))[:5000],
+        frames=tuple(node.attrs.get("src") or "" for node in tree.css("frame, iframe")),
+        has_script=bool(scripts),
+        has_media=tree.css_first("frame, embed, object, video, audio, img, iframe") is not None and not scripts,
+        has_password_field=tree.css_first('input[type="password" i]') is not None,
+        has_empty_mount=any(len(_text(node)) < 40 for node in tree.css(_MOUNTS)[:10]),
+        acts_by_itself="refresh" in meta
+        or tree.css_first("form, iframe, noscript, script[src]") is not None
+        or any(_CHALLENGE_SCRIPT.search(script.text()) for script in scripts[:20]),
+    )
+
+
+def refresh_target(instruction: str, base: str) -> tuple[int, str] | None:
+    """The delay and the address of a meta refresh or a Refresh header."""
+    match = _REFRESH.match(instruction)
+    try:
+        return (int(match[1]), urljoin(base, match[2].strip())) if match else None
+    except ValueError:
+        return None
+
+
+def _text(node: LexborNode | None) -> str:
+    return " ".join(node.text().split()) if node else ""
+
+
+def _drop_menus(tree: LexborHTMLParser) -> None:
+    """Menus are most of a page's elements, so one link stands in for each. An unclosed one may hold the story."""
+    for menu in reversed(tree.tags("nav")[:200]):
+        if menu.css_first("main, article, h1, p") is None and len(links := menu.css("a")) > 3:
+            menu.inner_html = '<p><a href="/">menu</a></p>' * min(len(links), 3)
+
+
+def _shallow(markup: str) -> str:
+    """Flattens what lies deeper than MAX_DEPTH, because HTML parsing is quadratic in depth."""
+    if len(markup) < 25_000 or markup.count("<") < 5 * MAX_DEPTH:
+        return markup
+    depth = 0
+
+    def level(tag: re.Match[str]) -> str:
+        nonlocal depth
+        depth = max(0, depth - 1) if tag[1] else depth + 1
+        return tag[0] if depth + len(tag[1]) <= MAX_DEPTH else "<hr>"
+
+    return re.sub(r"(?:<hr>){2,}", "<hr>", _CONTAINER.sub(level, markup))
