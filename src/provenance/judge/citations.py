@@ -1,0 +1,244 @@
+"""From an address's verdict and evidence to each of its citations' findings and suggestions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+
+from provenance.judge import timeline
+from provenance.judge.comparison import Comparison, Edit, figures_gone, info, warning
+from provenance.judge.drift import Drift, baseline, comparable, drift, is_new_text
+from provenance.judge.moves import new_address
+from provenance.judge.papers import compare_with_arxiv
+from provenance.judge.suggestions import suggest
+from provenance.judge.works import compare_with_work
+from provenance.model import report
+from provenance.model.addresses import arxiv_id, github_path, is_root, split
+from provenance.model.history import Evidence, Past, Reading, Ruling, Standing
+from provenance.model.records import Citation, Decision, Decisions, Event, Subject
+from provenance.model.registries import Capture, Period, Repository, Unavailable
+from provenance.model.report import Result, Suggestion
+from provenance.model.vocabulary import SERIOUSNESS, Code, Reason, Rule, Verdict
+from provenance.model.web import Sign, digest
+
+UNCONFIRMED_DAYS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Occasion:
+    """What is the same for every citation of a run."""
+
+    now: datetime
+    refresh_after_days: int
+    decisions: Decisions
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    result: Result
+    suggestions: tuple[Suggestion, ...] = ()
+    confirmed: bool = False  # a registry has a paper of this title
+    registered: tuple[Period, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    citations: tuple[Judged, ...]  # in the order of the subject's
+    standing: Standing
+    reading: Reading | None  # to store: new, or with the id of one whose details have changed
+
+
+def judge_subject(subject: Subject, ruling: Ruling, evidence: Evidence, past: Past, occasion: Occasion) -> Judgement:
+    case = _Case(subject, ruling, evidence, past, occasion)
+    judged = tuple(case.judge(event, citation) for event, citation in subject.cited_by)
+    warned = {finding.code.value for each in judged for finding in each.result.warnings}
+    # A warning that could not be looked for has not ended.
+    looked = ruling.verdict is Verdict.ALIVE and not any(each.result.gaps for each in judged)
+    ended = tuple(code for code in past.warned_since if looked and code not in warned)
+    standing = Standing(subject.url, case.spells[-1], tuple(warned.difference(past.warned_since)), ended)
+    unchanged = past.readings and case.reading is past.readings[-1]
+    return Judgement(judged, standing, None if unchanged else case.reading)
+
+
+class _Case:
+    def __init__(self, subject: Subject, ruling: Ruling, evidence: Evidence, past: Past, occasion: Occasion) -> None:
+        self.subject, self.ruling, self.evidence, self.past, self.occasion = subject, ruling, evidence, past, occasion
+        self.today = occasion.now.date()
+        self.alive = ruling.verdict is Verdict.ALIVE
+        self.look = evidence.looks[-1] if evidence.looks else None
+        self.spells = timeline.extended(past.spells, ruling, occasion.now)
+        self.reading = self._reading()
+        self.readings = past.readings
+        if self.reading:
+            self.readings = (*(past.readings[:-1] if self.reading.id else past.readings), self.reading)
+        self.moved_to = new_address(subject, evidence, past) if self.alive else ""
+
+    def _reading(self) -> Reading | None:
+        """A wall, an error or a cut-off body is never a reading."""
+        look = self.look
+        if not look or not look.page or look.capped or self.ruling.reason not in (Reason.READ, Reason.DOWNLOAD):
+            return None
+        last = self.past.readings[-1] if self.past.readings else None
+        claimed = frozenset[str]().union(*(event.figures for event, _ in self.subject.cited_by))
+        if last is None or (last.page is not look.page and is_new_text(last.page, look.page, claimed)):
+            return Reading(self.occasion.now, look.page, look.url, look.body_digest, False, look.etag, look.body_digest)
+        if last.snapshot_kept and (look.etag, look.body_digest) == (last.etag, last.body_digest):
+            return last
+        snapshot = last.snapshot if last.snapshot_kept else look.body_digest
+        return replace(last, page=look.page, etag=look.etag, body_digest=look.body_digest, snapshot=snapshot)
+
+    def judge(self, event: Event, citation: Citation) -> Judged:
+        decisions, look = self.occasion.decisions, self.look
+        confirmation = decisions.confirmed.get(self.subject.url)
+        found = self._compare_with_registry(event, citation)
+        content = self._compare_text(event, citation, confirmation, found)
+        self._note_whereabouts(citation, found)
+        self._note_history(confirmation, found)
+        capture = self._archived_copy(citation, found)
+        warned = any(finding.severity == "warning" for finding in found.findings)
+        edits = [(edit, edit.value) for edit in found.edits] + self._new_date(citation, confirmation, found, warned)
+        waiver = decisions.waived.get(self.subject.url) if self.ruling.verdict is Verdict.DEAD else None
+        result = Result(
+            event=event.id,
+            kind=citation.kind,
+            id=citation.id,
+            primary=citation.primary,
+            url=citation.url,
+            file=event.file,
+            line=citation.line,
+            verdict=self.ruling.verdict,
+            reason=self.ruling.reason,
+            findings=self._dated(found.findings),
+            title=citation.title,
+            accessed_at=citation.accessed_at,
+            detail=self.ruling.detail,
+            since=timeline.since(self.spells),
+            status=(look.status or None) if look else None,
+            redirects=look.hops if look else (),
+            final_url=look.url if look and look.hops else "",
+            content=content,
+            snapshot=self.readings[-1].snapshot if self.readings else "",
+            capture=capture,
+            waiver=f"{waiver.reason} (until {waiver.expires})" if waiver else "",
+            weeks=timeline.weeks(self.spells, self.today),
+            gaps=tuple(found.gaps),
+        )
+        # No field may be added to a record.
+        suggestions = (suggest(event, citation, edit, about) for edit, about in edits if edit.field in citation.written)
+        return Judged(result, tuple(suggestions), self.alive and found.title_matches, found.dates)
+
+    def _compare_with_registry(self, event: Event, citation: Citation) -> Comparison:
+        paper = self.evidence.paper
+        if paper and (name := arxiv_id(self.subject.url)):
+            return (
+                Comparison()
+                if self.ruling.verdict is Verdict.DEAD
+                else compare_with_arxiv(name, event, citation, paper)
+            )
+        return compare_with_work(event, citation, self.evidence.work, self.reading.page if self.reading else None)
+
+    def _compare_text(
+        self, event: Event, citation: Citation, confirmation: Decision | None, found: Comparison
+    ) -> report.Comparison:
+        if self.ruling.verdict in (Verdict.DEAD, Verdict.SKIPPED):
+            return "not_compared"
+        # An artifact has no accessed_at to move, so a person accepts its change by confirming it.
+        accepted = confirmation.decided if confirmation and citation.kind == "artifact" else citation.accessed_at
+        read_now = self.reading is not None and self.reading.page.kind != "opaque"
+        if not (before := baseline(self.readings, accepted)):
+            return "not_compared"
+        # A change stays reported while the page is closed to us.
+        last = comparable(self.readings)[-1]
+        page, snapshot = last.page, last.snapshot
+        if self.ruling.reason is Reason.CATCH_ALL and self.look and self.look.page:
+            page, snapshot = self.look.page, ""
+        elif self.reading and not read_now:
+            found.gaps.append("a document that used to be readable no longer is")
+        url = self.subject.url
+        living = self.subject.living or citation.kind == "artifact" or citation.type == "repository"
+        living = living or is_root(url) or github_path(url) is not None
+        change = drift(before.page, page, living=living)
+        since = f"since {before.at.date()}"
+        if change is Drift.REPLACED:
+            now = f"; it is now titled “{page.title}”" if page.title and page.title != before.page.title else ""
+            message = f"Next to none of its text remains {since}{now}."
+            found.findings.append(warning(Code.CONTENT_REPLACED, message, before.snapshot, snapshot))
+        elif change is Drift.CHANGED:
+            message = f"The text has changed {since}."
+            found.findings.append(
+                (info if living else warning)(Code.CONTENT_CHANGED, message, before.snapshot, snapshot)
+            )
+        gone = figures_gone(event, before.page.figures, page.figures, "page") if page is not before.page else []
+        found.findings += gone
+        if read_now and (gone or change is Drift.REPLACED or (change is Drift.CHANGED and not living)):
+            found.change = f"{digest(page.prose.hex())}"
+        if change is not Drift.NONE or gone:
+            return "changed"
+        if not read_now:
+            return "not_compared"
+        return "unchanged" if before.id else "not_compared_yet"
+
+    def _note_whereabouts(self, citation: Citation, found: Comparison) -> None:
+        replaced = any(finding.code in (Code.CONTENT_REPLACED, Code.TITLE_MISMATCH) for finding in found.findings)
+        if self.moved_to and not replaced:
+            address = _with_fragment(self.moved_to, citation)
+            found.findings.append(info(Code.MOVED, "It has moved permanently.", citation.url, address))
+            found.edits.append(Edit(Rule.URL, "url", address, f"It has moved permanently to {address}"))
+        repository = self.evidence.repository
+        on_page = self.reading is not None and Sign.ARCHIVED in self.reading.page.signs
+        if on_page or (isinstance(repository, Repository) and repository.archived):
+            found.findings.append(info(Code.REPOSITORY_ARCHIVED, "Its owner has made the repository read-only."))
+        elif isinstance(repository, Unavailable) and self.ruling.verdict is Verdict.UNKNOWN:
+            found.gaps.append(f"{repository.registry} could not be used ({repository.why})")
+
+    def _note_history(self, confirmation: Decision | None, found: Comparison) -> None:
+        if self.alive and (died := timeline.dead_until_now(self.past.spells)):
+            found.findings.append(info(Code.RECOVERED, f"It is alive again, after being dead since {died.date()}."))
+        if self.ruling.verdict is Verdict.UNKNOWN and not confirmation:
+            since = timeline.since(self.spells).date()
+            if (self.today - since).days >= UNCONFIRMED_DAYS:
+                found.findings.append(warning(Code.LONG_UNCONFIRMED, f"No check has been able to tell since {since}."))
+
+    def _archived_copy(self, citation: Citation, found: Comparison) -> str:
+        capture = self.evidence.captures.get(citation.accessed_at) if citation.kind == "source" else None
+        if isinstance(capture, Unavailable):
+            found.gaps.append(f"{capture.registry} could not be used ({capture.why}), so no copy was looked up")
+        if not isinstance(capture, Capture):
+            return ""
+        address = _with_fragment(capture.url, citation)
+        found.edits.append(Edit(Rule.URL, "url", address, f"Cite the copy archived on {capture.day}: {address}"))
+        return address
+
+    def _new_date(
+        self, citation: Citation, confirmation: Decision | None, found: Comparison, warned: bool
+    ) -> list[tuple[Edit, str]]:
+        def move(rule: Rule, day: date, message: str, about: str = "") -> list[tuple[Edit, str]]:
+            return [(Edit(rule, "accessed_at", str(day), message), about)]
+
+        accessed = citation.accessed_at or date.min
+        if citation.kind != "source" or accessed >= self.today:
+            return []
+        if found.change:
+            message = "Accept the change: the source still supports the event as it reads today."
+            return move(Rule.ACCEPT_CHANGE, self.today, message, found.change)
+        if warned:
+            return []
+        if self.ruling.reason in (Reason.READ, Reason.DOWNLOAD, Reason.ARXIV_RECORD):
+            # Moving the date would hide a notice or a version that we failed to look for.
+            due = (self.today - accessed).days >= self.occasion.refresh_after_days and not found.gaps
+            return move(Rule.ACCESSED_AT, self.today, f"Read on {self.today} with no warning.") if due else []
+        if confirmation and accessed < confirmation.decided and self.ruling.verdict is not Verdict.DEAD:
+            return move(Rule.ACCESSED_AT, confirmation.decided, f"Opened by a person: {confirmation.reason}")
+        return []
+
+    def _dated(self, findings: Sequence[report.Finding]) -> tuple[report.Finding, ...]:
+        return tuple(
+            replace(finding, since=self.past.warned_since.get(finding.code, self.occasion.now))
+            if finding.severity == "warning"
+            else finding
+            for finding in sorted(findings, key=lambda finding: (finding.severity == "info", SERIOUSNESS[finding.code]))
+        )
+
+
+def _with_fragment(url: str, citation: Citation) -> str:
+    fragment = split(citation.url).fragment
+    return f"{url}#{fragment}" if fragment else url

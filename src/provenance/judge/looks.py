@@ -1,0 +1,188 @@
+"""What one visit to an address shows, including when a 200 is not the page."""
+
+import hashlib
+import re
+from urllib.parse import unquote, urlunsplit
+
+from provenance.judge.drift import comparable, surviving
+from provenance.judge.titles import carries_title, fold
+from provenance.model.addresses import INDEX_FILE, github_path, is_doi, is_root, site, split
+from provenance.model.history import NeedSibling, Past, Ruling
+from provenance.model.records import Subject
+from provenance.model.vocabulary import Reason, Verdict
+from provenance.model.web import Look, Page, Sign, digest, unpack
+from provenance.model.words import WORD
+
+LITTLE_PROSE = 60  # words
+READ = Ruling(Verdict.ALIVE, Reason.READ)
+_BY_STATUS = {401: Reason.SIGN_IN, 403: Reason.FORBIDDEN, 429: Reason.RATE_LIMITED, 451: Reason.BLOCKED}
+_MISSING = {Sign.HEADED_MISSING, Sign.SAYS_MISSING}
+
+
+def unknown(reason: Reason, detail: str = "") -> Ruling:
+    return Ruling(Verdict.UNKNOWN, reason, detail)
+
+
+def dead(reason: Reason, detail: str = "") -> Ruling:
+    return Ruling(Verdict.DEAD, reason, detail)
+
+
+def failure_of(look: Look) -> Ruling | None:
+    """The ruling that the connection and the status give, or None for a 2xx that has to be read."""
+    if look.failure is Reason.NO_SUCH_HOST:
+        return dead(look.failure, look.detail)
+    if look.failure is Reason.PRIVATE_ADDRESS and not look.hops:
+        return Ruling(Verdict.SKIPPED, look.failure, look.detail)
+    if look.failure:
+        return unknown(Reason.BAD_REDIRECT if look.failure is Reason.PRIVATE_ADDRESS else look.failure, look.detail)
+    status, signs = f"HTTP {look.status}", look.page.signs if look.page else ()
+    if look.wall:
+        return unknown(Reason.BOT_WALL, f"{look.wall}, {status}")
+    if 200 <= look.status < 300 or (look.status == 304 and look.page):
+        return None
+    # An error page's furniture may well ask for JavaScript, so wording alone does not excuse a 404.
+    if Sign.WALL in signs or (Sign.WALL_WORDING in signs and look.status in (403, 429, 503)):
+        return unknown(Reason.BOT_WALL, status)
+    if look.status in (404, 410):
+        return dead(Reason.NOT_FOUND if look.status == 404 else Reason.GONE, status)
+    if 500 <= look.status < 600:
+        return unknown(Reason.SERVER_ERROR, status)
+    return unknown(_BY_STATUS.get(look.status, Reason.UNEXPECTED_STATUS), status)
+
+
+def assess(subject: Subject, look: Look, sibling: Look | None, past: Past) -> Ruling | NeedSibling:
+    if ruling := failure_of(look):
+        return ruling
+    page = look.page
+    if look.capped or (page and page.kind == "opaque"):
+        return Ruling(Verdict.ALIVE, Reason.DOWNLOAD)
+    if page is None:
+        return unknown(Reason.UNREADABLE, look.detail)
+    if page.kind == "pdf":
+        return READ
+    titled = carries_cited_title(subject, page)
+    familiar = any(surviving(reading.page, page) >= 0.5 for reading in comparable(past.readings))
+    # A paper may be called "Page not found". Otherwise that heading outweighs a title that is only the site's name.
+    says_missing = bool(_MISSING.intersection(page.signs)) and not _is_cited_as(subject, page)
+    if not ((titled or familiar) and page.prose_words >= LITTLE_PROSE / 2) and (ruling := _obstacle(page)):
+        return ruling
+    headed_missing = says_missing and Sign.HEADED_MISSING in page.signs
+    brief_notice = says_missing and page.prose_words < LITTLE_PROSE / 2
+    if headed_missing and page.prose_words < LITTLE_PROSE:
+        return dead(Reason.SOFT_NOT_FOUND, _name(page))
+    if (titled or familiar or _is_last_reading(page, past)) and not (headed_missing or brief_notice):
+        return READ
+    if is_root(subject.url) or github_path(look.url) or (is_doi(subject.url) and not is_root(look.url)):
+        # A DOI's landing page is what its registration says, unless the page itself says otherwise.
+        if not headed_missing and not (brief_notice and is_doi(subject.url)):
+            return READ
+    if sibling is None:
+        return NeedSibling(sibling_of(_probed(subject, look)))
+    if is_root(look.url) and not is_root(subject.url):
+        return _sent_home(subject, look, sibling)
+    return _beside_sibling(subject, look, page, sibling, says_missing=says_missing)
+
+
+def carries_cited_title(subject: Subject, page: Page) -> bool:
+    names = (page.title, page.citation_title, *page.headings)
+    return any(carries_title(citation.title, names) for _, citation in subject.cited_by)
+
+
+def sibling_of(url: str) -> str:
+    """A made-up address beside this one. Neighbours share it, so that a folder is asked only once."""
+    parts = split(url)
+    *folders, _ = re.sub(rf"/(?:{INDEX_FILE})?$", "", parts.path, flags=re.I).split("/")
+    # Sites that go by the number in /posts/812/some-title would serve the same post under any title.
+    folders = ["987654321" if re.fullmatch(r"(?!(?:19|20)\d\d$)\d{3,}", folder) else folder for folder in folders]
+    folder = "/".join(folders)
+    name = "z" + hashlib.sha256(folder.encode()).hexdigest()[:14].translate(str.maketrans("0123456789", "ghjkmnpqrs"))
+    extension = re.search(r"\.(?:s?html?|php|aspx?|jsp|pdf)$", parts.path)
+    return urlunsplit((parts.scheme, parts.netloc, f"{folder}/{name}{extension[0] if extension else ''}", "", ""))
+
+
+def _probed(subject: Subject, look: Look) -> str:
+    """A resolver's neighbours say nothing about the publisher's."""
+    if is_doi(subject.url):
+        return next((hop.url for hop in look.hops if not is_doi(hop.url)), look.url)
+    return subject.url
+
+
+def _obstacle(page: Page) -> Ruling | None:
+    signs, name = page.signs, _name(page)
+    if Sign.WALL in signs:
+        return unknown(Reason.BOT_WALL, name)
+    if Sign.PARKED in signs:
+        return dead(Reason.PARKED, name)
+    if Sign.HEADED_MISSING in signs:
+        return None
+    if Sign.WALL_WORDING in signs and page.prose_words < 2 * LITTLE_PROSE:
+        return unknown(Reason.BOT_WALL, name)
+    for sign, reason in (
+        (Sign.SIGN_IN, Reason.SIGN_IN),
+        (Sign.SHELL, Reason.SCRIPT_SHELL),
+        (Sign.PLACEHOLDER, Reason.PLACEHOLDER),
+    ):
+        if sign in signs:
+            return unknown(reason, name)
+    return None
+
+
+def _sent_home(subject: Subject, look: Look, sibling: Look) -> Ruling:
+    where = f"redirects to {look.url}"
+    cited = _probed(subject, look)
+    if site(look.url) == site(cited):
+        return dead(Reason.SENT_HOME, where)
+    # A project that gets a domain of its own usually takes its name along.
+    named = [fold(part) for part in unquote(split(cited).path).split("/")[-2:] if len(fold(part)) >= 4]
+    if any(name in fold(site(look.url).rpartition(".")[0]) for name in named) or not cited.partition(site(cited))[2]:
+        return READ
+    if site(sibling.url) == site(look.url) or any(citation.is_paper for _, citation in subject.cited_by):
+        return dead(Reason.SENT_HOME, where)
+    return unknown(Reason.LOOKS_MISSING, where)
+
+
+def _beside_sibling(subject: Subject, look: Look, page: Page, sibling: Look, *, says_missing: bool) -> Ruling:
+    name, little = _name(page), page.prose_words < LITTLE_PROSE
+    if sibling.failure or sibling.status == 429 or sibling.wall:
+        return unknown(Reason.LOOKS_MISSING, name) if says_missing else READ
+    if not look.hops and sibling.url == look.url and not says_missing:
+        return READ  # the site sends lost visitors here, and here is what was cited
+    likeness = _likeness(subject, page, sibling) if sibling.page else 0.0
+    if likeness < 0.8:
+        brief = Sign.HEADED_MISSING in page.signs or page.prose_words < LITTLE_PROSE / 2
+        return unknown(Reason.LOOKS_MISSING, name) if says_missing and brief else READ
+    if says_missing:
+        return dead(Reason.SOFT_NOT_FOUND, name)
+    if Sign.WALL_WORDING in page.signs or (little and Sign.BARE_AND_SCRIPTED in page.signs):
+        return unknown(Reason.BOT_WALL, name)
+    return dead(Reason.SOFT_NOT_FOUND, name) if little and likeness == 1 else unknown(Reason.CATCH_ALL, name)
+
+
+def _likeness(subject: Subject, page: Page, sibling: Look) -> float:
+    """1 for the same page. Error pages often repeat the address, so its words are left out."""
+    other = sibling.page
+    assert other
+    if page.vocabulary and other.vocabulary:
+        addresses = f"{subject.url} {unquote(subject.url)} {sibling_of(subject.url)} {sibling.url}".casefold()
+        echoed = {digest(word) for word in WORD.findall(addresses)}
+        mine, theirs = unpack(page.vocabulary) - echoed, unpack(other.vocabulary) - echoed
+    else:
+        mine, theirs = unpack(page.prose), unpack(other.prose)
+    if Sign.HEADED_MISSING in page.signs and Sign.HEADED_MISSING in other.signs:
+        return 1.0  # whatever else the two offer to read
+    return len(mine & theirs) / len(mine | theirs) if mine or theirs else 0.9
+
+
+def _is_cited_as(subject: Subject, page: Page) -> bool:
+    headline = fold(page.headings[0] if page.headings else page.title)
+    return any(fold(citation.title) == headline for _, citation in subject.cited_by if citation.is_paper)
+
+
+def _is_last_reading(page: Page, past: Past) -> bool:
+    """A page recalled from history, because its bytes have not changed, has been through all this already."""
+    return bool(past.readings) and past.readings[-1].page is page
+
+
+def _name(page: Page) -> str:
+    name = page.title or next(iter(page.headings), "") if page.kind == "html" else ""
+    return f"the page is titled “{name[:100]}”" if name else ""
