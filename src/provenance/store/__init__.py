@@ -1,0 +1,1 @@
+"""History in a database, and snapshots in WARC files."""

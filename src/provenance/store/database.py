@@ -1,0 +1,117 @@
+"""Opening the state: the engine, the writer's lock and the schema."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from provenance.model.product import InputError, StateError
+from provenance.model.settings import Config
+from provenance.store.archive import Archive
+from provenance.store.lock import Busy, exclusive
+from provenance.store.schema import REVISION, metadata
+
+DATABASE_FILE = "history.sqlite"
+_ADVISORY_KEY = 0x70726F76
+
+
+@dataclass(frozen=True)
+class State:
+    engine: sa.Engine
+    archive: Archive
+    writable: bool
+
+
+@contextlib.contextmanager
+def open_state(config: Config, *, write: bool = False) -> Iterator[State]:
+    """A reader takes no lock, and where there is no history it sees an empty one and creates nothing."""
+    try:
+        with contextlib.ExitStack() as stack:
+            archive = Archive(config.state_dir / "snapshots")
+            if write:
+                stack.enter_context(exclusive(config.state_dir, "writer"))
+                archive.discard_unfinished()
+            engine = _engine(config, write=write)
+            stack.callback(engine.dispose)
+            if write and engine.dialect.name == "postgresql":
+                stack.enter_context(_advisory_lock(engine))
+            revision = _revision(engine)
+            if revision is None and not write:
+                engine = _sqlite(":memory:")
+                stack.callback(engine.dispose)
+                metadata.create_all(engine)
+            elif revision != REVISION:
+                with contextlib.nullcontext() if write else exclusive(config.state_dir, "writer"):
+                    migrate(engine)
+            yield State(engine, archive, write)
+    except sa.exc.DBAPIError as error:
+        where = "the database" if config.database_url else config.state_dir / DATABASE_FILE
+        raise StateError(f"{where}: {str(error.orig).strip().splitlines()[0]}") from None
+
+
+def migrate(engine: sa.Engine) -> None:
+    """All of it or none, in one transaction."""
+    import alembic.command
+    import alembic.config
+    import alembic.util
+
+    settings = alembic.config.Config()
+    settings.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    with engine.begin() as connection:
+        settings.attributes["connection"] = connection
+        try:
+            alembic.command.upgrade(settings, "head")
+        except alembic.util.CommandError as error:
+            raise StateError(f"the history was written by a newer provenance; upgrade to read it ({error})") from None
+
+
+def _revision(engine: sa.Engine) -> str | None:
+    with engine.connect() as connection:
+        if not sa.inspect(connection).has_table("alembic_version"):
+            return None
+        return connection.scalar(sa.text("select version_num from alembic_version"))  # type: ignore[no-any-return]
+
+
+def _engine(config: Config, *, write: bool) -> sa.Engine:
+    if not config.database_url:
+        path = config.state_dir / DATABASE_FILE
+        return _sqlite(str(path) if write or path.exists() else ":memory:")
+    try:
+        url = sa.make_url(config.database_url)
+    except (sa.exc.ArgumentError, ValueError):
+        raise InputError("`database_url` is not a URL such as postgresql://user@host/database") from None
+    if url.drivername == "sqlite" and url.database:
+        return _sqlite(url.database)
+    if url.get_backend_name() not in ("postgres", "postgresql"):
+        raise InputError(f"`database_url` must name PostgreSQL, not {url.get_backend_name()}")
+    try:
+        return sa.create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
+    except ImportError:
+        raise InputError("`database_url` needs the PostgreSQL driver: install the `postgres` extra") from None
+
+
+def _sqlite(path: str) -> sa.Engine:
+    # The default journal keeps the history in one file, which can be copied or committed as it is.
+    engine = sa.create_engine(
+        sa.URL.create("sqlite", database=path),
+        poolclass=sa.StaticPool,
+        connect_args={"check_same_thread": False, "timeout": 60, "isolation_level": None},
+    )
+
+    @sa.event.listens_for(engine, "begin")
+    def begin(connection: Any) -> None:
+        connection.exec_driver_sql("BEGIN")  # the driver would leave schema changes outside the transaction
+
+    return engine
+
+
+@contextlib.contextmanager
+def _advisory_lock(engine: sa.Engine) -> Iterator[None]:
+    """Machines that share a database do not share a lock file."""
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        if not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(_ADVISORY_KEY))):
+            raise Busy("another provenance writer is already running on this database; try again when it is done")
+        yield

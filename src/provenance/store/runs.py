@@ -1,0 +1,108 @@
+"""Runs, the latest report, and the daemon's marks."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from provenance.model.history import Standing
+from provenance.model.report import Health, Report
+from provenance.model.vocabulary import Verdict
+from provenance.store.database import State
+from provenance.store.history import save_standings
+from provenance.store.schema import marks, runs, spells
+
+TREND_RUNS = 370
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    at: datetime
+    outcome: str
+    conclusive: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    at: datetime
+    note: str = ""
+
+
+def save_run(state: State, scope: str, report: Report, standings: Sequence[Standing], packed: bytes) -> None:
+    """One transaction, so that a killed run counts toward nothing. An inconclusive one leaves only its row."""
+    conclusive = not report.inconclusive
+    health = report.trend[-1] if conclusive else Health(report.checked_at, 0, 0, 0, 0)
+    with state.engine.begin() as connection:
+        if conclusive:
+            save_standings(connection, standings)
+            outdated = runs.update().where(runs.c.report.is_not(None)).values(report=None)
+            connection.execute(outdated.where(runs.c.scope != "") if scope else outdated)
+        connection.execute(
+            runs.insert().values(
+                at=report.checked_at,
+                scope=scope,
+                outcome=report.outcome,
+                conclusive=conclusive,
+                report=packed if conclusive else None,
+                **{name: getattr(health, name) for name in ("alive", "warned", "unknown", "dead")},
+            )
+        )
+
+
+def latest_report(state: State, *, prefer_whole: bool = False) -> bytes | None:
+    """The JSON of the latest conclusive check; with `prefer_whole`, of the latest that took all the records."""
+    order = [runs.c.scope != ""] if prefer_whole else []
+    query = sa.select(runs.c.report).where(runs.c.report.is_not(None)).order_by(*order, runs.c.id.desc())
+    with state.engine.connect() as connection:
+        packed = connection.scalar(query.limit(1))
+    return zlib.decompress(packed) if packed else None
+
+
+def last_run(state: State, scope: str | None = None) -> Run | None:
+    query = sa.select(runs.c.at, runs.c.outcome, runs.c.conclusive).order_by(runs.c.id.desc()).limit(1)
+    with state.engine.connect() as connection:
+        row = connection.execute(query if scope is None else query.where(runs.c.scope == scope)).first()
+    return Run(*row) if row else None
+
+
+def has_history(state: State) -> bool:
+    with state.engine.connect() as connection:
+        return connection.scalar(sa.select(runs.c.id).where(runs.c.conclusive).limit(1)) is not None
+
+
+def trend(state: State, scope: str) -> list[Health]:
+    counts = sa.select(runs.c.at, runs.c.alive, runs.c.warned, runs.c.unknown, runs.c.dead)
+    query = counts.where(runs.c.scope == scope, runs.c.conclusive).order_by(runs.c.id.desc()).limit(TREND_RUNS)
+    with state.engine.connect() as connection:
+        return [Health(*row) for row in reversed(connection.execute(query).all())]
+
+
+def recovered_since(state: State, start: datetime) -> frozenset[str]:
+    """Addresses that came alive after `start`, having been dead with no life in between."""
+    ever_dead = sa.select(spells.c.url).where(spells.c.verdict == Verdict.DEAD.value)
+    query = sa.select(spells.c.url, spells.c.verdict, spells.c.first).where(spells.c.url.in_(ever_dead))
+    dead: set[str] = set()
+    recovered = set()
+    with state.engine.connect() as connection:
+        for url, verdict, first in connection.execute(query.order_by(spells.c.id)):
+            if verdict == Verdict.DEAD:
+                dead.add(url)
+            elif verdict == Verdict.ALIVE and url in dead:
+                dead.remove(url)
+                if first > start:
+                    recovered.add(url)
+    return frozenset(recovered)
+
+
+def load_marks(state: State) -> dict[str, Mark]:
+    with state.engine.connect() as connection:
+        return {name: Mark(at, note) for name, at, note in connection.execute(marks.select())}
+
+
+def set_mark(state: State, name: str, mark: Mark | None) -> None:
+    with state.engine.begin() as connection:
+        connection.execute(marks.delete().where(marks.c.name == name))
+        if mark:
+            connection.execute(marks.insert().values(name=name, at=mark.at, note=mark.note))

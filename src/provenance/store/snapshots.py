@@ -1,0 +1,56 @@
+"""Snapshots by digest: the files, and the table that says where each body is."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from provenance.model.web import Reply, Snapshot
+from provenance.store import schema
+from provenance.store.archive import Archive
+from provenance.store.database import State
+
+
+def keep(connection: sa.Connection, archive: Archive, snapshots: Sequence[Snapshot]) -> None:
+    """The file is safe on disk before the transaction that names it commits. A known body is not stored again."""
+    if not snapshots:
+        return
+    table, present = schema.snapshots, archive.files()
+    rows = connection.execute(table.select().where(table.c.digest.in_({each.digest for each in snapshots}))).all()
+    stored = {row.digest: (row.url, row.taken) for row in rows if row.file in present}
+    records: list[bytes] = []
+    new, size = [], 0
+    for snapshot in snapshots:
+        record = snapshot.record
+        if snapshot.digest in stored:
+            from provenance.store.warc import revisit
+
+            record = revisit(snapshot, *stored[snapshot.digest])
+        else:
+            stored[snapshot.digest] = snapshot.url, snapshot.taken
+            position = size + len(snapshot.redirects)
+            new.append({"digest": snapshot.digest, "url": snapshot.url, "taken": snapshot.taken, "position": position})
+        records += snapshot.redirects, record
+        size += len(snapshot.redirects) + len(record)
+    file = archive.write(snapshots[0].taken[:10], records)
+    if lost := [row.digest for row in rows if row.file not in present]:
+        connection.execute(table.delete().where(table.c.digest.in_(lost)))
+    if new:
+        connection.execute(table.insert().values(file=file), new)
+
+
+def load(state: State, digest: str) -> Reply | None:
+    row = _row(state, digest)
+    return state.archive.read(row.file, row.position, digest) if row else None
+
+
+def locate(state: State, digest: str) -> str:
+    """Where a person can find a snapshot."""
+    row = _row(state, digest)
+    path = state.archive.folder / row.file if row else None
+    return f"{path} at byte {row.position}" if row and path and path.exists() else "missing"
+
+
+def _row(state: State, digest: str) -> sa.Row[Any] | None:
+    with state.engine.connect() as connection:
+        return connection.execute(schema.snapshots.select().where(schema.snapshots.c.digest == digest)).first()

@@ -1,0 +1,80 @@
+"""Replies as WARC records, and back."""
+
+import gzip
+import io
+from collections.abc import Iterable
+from datetime import datetime
+from http.client import responses
+from typing import IO, Any
+
+from warcio.archiveiterator import ArchiveIterator
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from provenance.model.web import Reply, Snapshot
+
+# The body is stored decoded, and cookies are nobody else's business.
+_DROPPED = frozenset({"content-encoding", "transfer-encoding", "content-length", "set-cookie"})
+
+
+def pack_reply(reply: Reply, digest: str, now: datetime) -> Snapshot:
+    """Redirects get records too, so that a replay leads from the cited address to the page."""
+    taken = f"{now:%Y-%m-%dT%H:%M:%SZ}"
+    addresses = [*(hop.url for hop in reply.hops), reply.url]
+    redirects = b"".join(
+        _response(hop.url, taken, hop.status, [_pointing(hop.status, target)], b"")
+        for hop, target in zip(reply.hops, addresses[1:], strict=True)
+        if hop.url != reply.url
+    )
+    headers = [(name, value) for name, value in reply.headers.items() if name not in _DROPPED and value.isascii()]
+    record = _response(reply.url, taken, reply.status, headers, reply.body, digest)
+    return Snapshot(digest, reply.url, taken, reply.headers.get("content-type", ""), redirects, record)
+
+
+def revisit(snapshot: Snapshot, original_url: str, original_taken: str) -> bytes:
+    """Stands for a body that is stored already."""
+    writer = WARCWriter(buffer := io.BytesIO(), gzip=True)
+    content_type = snapshot.content_type.encode("ascii", "ignore").decode()
+    record = writer.create_revisit_record(
+        snapshot.url,
+        f"sha256:{snapshot.digest}",
+        original_url,
+        original_taken,
+        _status(200, [("content-type", content_type)]),
+        {"WARC-Date": snapshot.taken},
+    )
+    writer.write_record(record)
+    return buffer.getvalue()
+
+
+def read_reply(stream: IO[bytes]) -> Reply:
+    """The response record at the stream's position."""
+    record = next(iter(ArchiveIterator(stream)))
+    headers = {name.lower(): value for name, value in record.http_headers.headers}
+    status = int(record.http_headers.get_statuscode())
+    return Reply(record.rec_headers["WARC-Target-URI"], status, headers, record.raw_stream.read())
+
+
+def _pointing(status: int, target: str) -> tuple[str, str]:
+    return ("location", target) if status >= 300 else ("refresh", f"0; url={target}")
+
+
+def _status(status: int, headers: Iterable[tuple[str, str]]) -> Any:
+    return StatusAndHeaders(f"{status} {responses.get(status, 'Unknown')}", list(headers), protocol="HTTP/1.1")
+
+
+def _response(
+    url: str, taken: str, status: int, headers: list[tuple[str, str]], body: bytes, digest: str = ""
+) -> bytes:
+    writer = WARCWriter(buffer := io.BytesIO(), gzip=False)
+    record = writer.create_warc_record(
+        url,
+        "response",
+        payload=io.BytesIO(body),
+        length=len(body),
+        http_headers=_status(status, [*headers, ("content-length", str(len(body)))]),
+        warc_headers_dict={"WARC-Date": taken} | ({"WARC-Payload-Digest": f"sha256:{digest}"} if digest else {}),
+    )
+    writer.write_record(record)
+    # warcio's own gzip is fixed at the slowest level.
+    return gzip.compress(buffer.getvalue(), compresslevel=3, mtime=0)
