@@ -1,0 +1,111 @@
+"""Accepted suggestions to edited record files."""
+
+import difflib
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from provenance.model.product import InputError
+from provenance.model.report import Report, Suggestion
+from provenance.model.settings import Config
+from provenance.model.vocabulary import Rule
+from provenance.records.patching import patched
+from provenance.records.splice import Refused
+from provenance.records.text import Unreadable, decode, read_bytes, write_atomically
+from provenance.records.tree import parse
+from provenance.report.json import parse_report
+
+MAX_REPORT_BYTES = 512 * 2**20
+
+
+@dataclass
+class FileEdit:
+    file: str
+    before: str = ""
+    after: str = ""
+    applied: list[Suggestion] = field(default_factory=list)
+    already: list[Suggestion] = field(default_factory=list)
+    refused: list[tuple[Suggestion, str]] = field(default_factory=list)
+
+    def diff(self) -> Iterator[str]:
+        old, new = (text.replace("\r\n", "\n").removesuffix("\n").split("\n") for text in (self.before, self.after))
+        return difflib.unified_diff(old, new, f"a/{self.file}", f"b/{self.file}", lineterm="")
+
+
+def load_report(source: Path | None, config: Config) -> Report:
+    """The report in a file, or else the latest check's."""
+    if source is None:
+        from provenance.reporting import stored_report
+        from provenance.store.database import open_state
+
+        with open_state(config) as state:
+            return stored_report(state)
+    try:
+        return parse_report(decode(read_bytes(source, MAX_REPORT_BYTES)).text, str(source))
+    except Unreadable as error:
+        raise InputError(f"{source}:{error.line}: {error.message}") from None
+
+
+def named(report: Report, ids: Sequence[str]) -> list[Suggestion]:
+    by_id = {suggestion.id: suggestion for suggestion in report.suggestions}
+    if missing := [name for name in ids if name not in by_id]:
+        raise InputError(f"the check of {report.checked_at.date()} has no suggestion {', '.join(missing)}")
+    return [by_id[name] for name in dict.fromkeys(ids)]
+
+
+def apply(report: Report, chosen: Sequence[Suggestion], config: Config, *, dry_run: bool) -> Iterator[FileEdit]:
+    """Each file is written once, with all of its suggestions that could be applied."""
+    files = {result.event: result.file for result in report.citations}
+    moves: dict[str, dict[str, Any]] = {}
+    for move in (suggestion for suggestion in report.suggestions if suggestion.rule is Rule.URL):
+        moves.setdefault(move.event, {}).update({step.path: step.value for step in move.patch if step.op != "test"})
+    by_file: dict[str, list[Suggestion]] = {}
+    for suggestion in chosen:
+        by_file.setdefault(suggestion.file or files.get(suggestion.event, ""), []).append(suggestion)
+    roots = [path.resolve() for path in (Path(), *config.records)]
+    for name, suggestions in by_file.items():
+        edit = FileEdit(name)
+        try:
+            _edit(edit, _record_path(name, roots), suggestions, moves, dry_run=dry_run)
+        except (Refused, Unreadable, OSError) as error:
+            why = f"cannot be written: {error.strerror}" if isinstance(error, OSError) else str(error)
+            edit = FileEdit(name, refused=[(suggestion, why) for suggestion in suggestions])
+        yield edit
+
+
+def _record_path(name: str, roots: Sequence[Path]) -> Path:
+    try:
+        path = Path(name).resolve()
+    except (ValueError, RuntimeError):
+        raise Refused("is not a file name") from None
+    inside = [path.relative_to(root) for root in roots if path.is_relative_to(root)]
+    if not any(all(not part.startswith(".") for part in relative.parts) for relative in inside):
+        raise Refused("is not a record of this project; run this in the chronicle's folder, or list it in `records`")
+    if not path.is_file():
+        raise Refused("no such file")
+    return path
+
+
+def _edit(
+    edit: FileEdit, path: Path, suggestions: Sequence[Suggestion], moves: dict[str, dict[str, Any]], *, dry_run: bool
+) -> None:
+    content = read_bytes(path)
+    file = decode(content)
+    document = parse(file.text, Path(edit.file).suffix)
+    for suggestion in suggestions:
+        try:
+            result = patched(document, suggestion, moves.get(suggestion.event, {}))
+        except Refused as error:
+            edit.refused.append((suggestion, str(error)))
+        else:
+            (edit.applied if result else edit.already).append(suggestion)
+            document = result or document
+    edit.before, edit.after = file.text, document.text
+    if edit.applied and not dry_run:
+        if not os.access(path, os.W_OK):
+            raise Refused("is read-only")
+        if read_bytes(path) != content:
+            raise Refused("was saved by someone else meanwhile")
+        write_atomically(path, file.encode(document.text))

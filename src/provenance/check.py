@@ -1,0 +1,70 @@
+"""One pass: read the records, observe, judge, store and report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from provenance.model.report import Report
+    from provenance.model.settings import Config
+
+NO_HISTORY = "No earlier history was found: pages are not compared yet, and nothing has had time to ripen."
+
+
+def check(
+    paths: Sequence[str | Path] = (),
+    *,
+    config: Config | str | Path | None = None,
+    changed_since: str | None = None,
+    thorough: bool = False,
+    now: datetime | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Report:
+    """Checks the records at `paths`, or the configured ones, and returns the report. It never edits a record.
+
+    It adds to the history and writes the dated reports, unless `changed_since` names a git ref. It runs an event
+    loop of its own, so from async code call it in a thread. Bad records are in the report; bad configuration raises
+    `InputError`, and a state that cannot be used `StateError`.
+    """
+    # Imported here so that importing the package, and so `--help`, stays quick.
+    from provenance import git, reporting
+    from provenance.config import load_config
+    from provenance.decisions import load_decisions
+    from provenance.judge.citations import Occasion
+    from provenance.judge.run import conclude, subjects_of
+    from provenance.model.settings import Config
+    from provenance.observe.survey import survey
+    from provenance.records.files import display_name, read_chronicle
+    from provenance.report.json import compressed
+    from provenance.store import runs
+    from provenance.store.database import open_state
+
+    if not isinstance(config, Config):
+        config = load_config(None if config is None else Path(config))
+    now = (now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
+    occasion = Occasion(now, config.refresh_after_days, load_decisions(config.decisions, now.date()))
+    named = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)] or list(config.records)
+    names = sorted(map(display_name, named))
+    scope = "" if names == sorted(map(display_name, config.records)) else "\n".join(names)
+
+    chronicle = read_chronicle(named)
+    cited = [(event, citation) for event in chronicle.events for citation in event.citations]
+    if changed_since is not None:
+        cited = git.new_since(changed_since, cited)
+    subjects = subjects_of(cited, config.exclude, config.living)
+    recording = changed_since is None and bool(chronicle.events)
+
+    with open_state(config, write=recording) as state:
+        notes = [NO_HISTORY] if recording and not runs.has_history(state) else []
+        seen = survey(subjects, config, state, occasion, thorough, progress)
+        trend = runs.trend(state, scope) if recording else []
+        report = conclude(chronicle, seen.judged, occasion, seen.doubt, notes + seen.notes, trend)
+        if recording:
+            runs.save_run(state, scope, report, seen.standings, compressed(report))
+        report = reporting.with_diffs(report, state)
+        if recording:
+            reporting.write_reports(report, config)
+    return report

@@ -1,0 +1,126 @@
+"""`check` and `report`."""
+
+import os
+import sys
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from provenance.cli.options import ConfigFile, settings
+
+
+class CheckFormat(StrEnum):
+    TEXT = auto()
+    JSON = auto()
+    MARKDOWN = auto()
+    GITHUB = auto()
+    JUNIT = auto()
+
+
+class DigestFormat(StrEnum):
+    TEXT = auto()
+    MARKDOWN = auto()
+
+
+def check(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", help="Record files or folders, if not the configured ones."),
+    ] = None,
+    format: Annotated[CheckFormat, typer.Option(help="What to print.")] = CheckFormat.TEXT,
+    changed_since: Annotated[
+        str | None, typer.Option(metavar="REF", help="Only citations that are new since the merge base with REF.")
+    ] = None,
+    thorough: Annotated[
+        bool, typer.Option("--thorough", help="Wait for arXiv pages that have no snapshot yet.")
+    ] = False,
+    config: ConfigFile = None,
+) -> None:
+    """Check every citation once and write the dated reports. Never edits a record.
+
+    Exits 1 if a primary source is dead, 2 on bad usage or records, 3 if inconclusive, 4 on an error of its own.
+
+    Examples:
+
+    - `provenance check data/events`
+    - `provenance check --changed-since origin/main --format github`
+    """
+    import provenance
+    from provenance import reporting
+    from provenance.cli.screen import Screen, progress_bar
+    from provenance.report import ci
+    from provenance.report.json import render_json
+    from provenance.report.markdown import render_markdown
+    from provenance.report.terminal import render_terminal
+
+    chosen = settings(config)
+    with progress_bar() as progress:
+        found = provenance.check(
+            paths or (), config=chosen, changed_since=changed_since, thorough=thorough, progress=progress
+        )
+    if format is CheckFormat.JSON:
+        sys.stdout.buffer.writelines(render_json(found))
+    elif format is CheckFormat.JUNIT:
+        sys.stdout.buffer.write(f"{ci.render_junit(found)}\n".encode())
+    elif format is CheckFormat.MARKDOWN:
+        print(render_markdown(reporting.outline(found, chosen)))
+    elif format is CheckFormat.GITHUB:
+        outline = reporting.outline(found, chosen)
+        print(*ci.render_github(outline), sep="\n")
+        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            with Path(summary).open("a", encoding="utf-8") as stream:
+                stream.write(render_markdown(outline))
+    else:
+        screen = Screen()
+        screen.show(render_terminal(reporting.outline(found, chosen), screen.width))
+        if changed_since is None and found.events and not found.inconclusive:
+            screen.say(f"Report: {chosen.reports_dir / f'drift-{found.checked_at.date()}.html'}", "dim")
+    raise typer.Exit(found.exit_code)
+
+
+def report(
+    days: Annotated[int, typer.Option(min=1, max=36500, help="The length of the period.")] = 7,
+    format: Annotated[DigestFormat, typer.Option(help="What to print.")] = DigestFormat.TEXT,
+    send: Annotated[bool, typer.Option("--send", help="Deliver it to every configured channel.")] = False,
+    issue: Annotated[
+        str | None,
+        typer.Option(metavar="OWNER/NAME", help="With --send, keep it as an issue in this GitHub repository."),
+    ] = None,
+    config: ConfigFile = None,
+) -> None:
+    """Write the digest of a period from the history. Only --send uses the network.
+
+    Examples:
+
+    - `provenance report --days 30`
+    - `PROVENANCE_NOTIFY=mailtos://user:password@example.org provenance report --send`
+    """
+    from provenance import reporting
+    from provenance.cli.screen import Screen
+    from provenance.deliver.channels import channels, deliver
+    from provenance.model.product import InputError, ProvenanceError
+    from provenance.report.markdown import render_markdown
+    from provenance.report.terminal import render_terminal
+    from provenance.store.database import open_state
+
+    chosen = settings(config)
+    targets = channels(issue or chosen.issue_repository) if send else []
+    if send and not targets:
+        raise InputError("there is nowhere to send it: set PROVENANCE_NOTIFY or `issue_repository`")
+    now = datetime.now(UTC)
+    with open_state(chosen, write=send) as state:
+        digest = reporting.build_digest(state, now - timedelta(days), now)
+        reporting.write_reports(digest, chosen)
+        outline = reporting.outline(digest, chosen)
+        if format is DigestFormat.MARKDOWN:
+            print(render_markdown(outline))
+        else:
+            screen = Screen()
+            screen.say(outline.title, "bold")
+            screen.show(render_terminal(outline, screen.width))
+        failures = [failure for channel in targets if (failure := deliver(state, channel, outline, now))]
+    if failures:
+        raise ProvenanceError("\n".join(failures))

@@ -1,0 +1,155 @@
+"""`apply`, `review` and the decisions."""
+
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from provenance.cli.options import ConfigFile, FromReport, Url, settings
+from provenance.model.product import InputError
+
+Because = Annotated[str, typer.Option("--reason", help="Why, for whoever reads the decision later.")]
+Days = Annotated[int, typer.Option(min=1, max=36500, help="For how many days it holds.")]
+Until = Annotated[
+    datetime | None,
+    typer.Option(
+        "--until", "--expires", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="Its last day, instead of --days."
+    ),
+]
+
+
+def apply(
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID]...", help="Suggestions; with none, the routine ones.")
+    ] = None,
+    routine: Annotated[bool, typer.Option("--routine", help="The routine ones as well as those named.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the diff and write nothing.")] = False,
+    source: FromReport = None,
+    config: ConfigFile = None,
+) -> None:
+    """Write suggestions into the records, changing no other byte.
+
+    Exits 1 if one that was named, or a file, had to be left alone.
+
+    Examples:
+
+    - `provenance apply` refreshes the routine dates
+    - `provenance apply --from drift-2026-12-21.json 3fa2c81b07 --dry-run`
+    """
+    from provenance import apply as applying
+    from provenance.cli.screen import Screen
+    from provenance.decisions import load_decisions
+    from provenance.model.words import counted
+
+    chosen = settings(config)
+    report = applying.load_report(source, chosen)
+    wanted = applying.named(report, ids or [])
+    if routine or not ids:
+        passed_over = {*(ids or ()), *load_decisions(chosen.decisions, datetime.now(UTC).date()).dismissed}
+        wanted += [each for each in report.suggestions if each.approval == "routine" and each.id not in passed_over]
+    screen, errors = Screen(), Screen(errors=True)
+    applied = already = files = 0
+    failed = False
+    for edit in applying.apply(report, wanted, chosen, dry_run=dry_run):
+        if dry_run:
+            screen.show_diff(edit.diff())
+        for suggestion, why in edit.refused:
+            errors.say(f"{edit.file}: left {suggestion.id} alone: {why}", "yellow")
+            # A routine date on a record that someone has since edited is nobody's failure.
+            failed |= suggestion.id in (ids or ()) or not edit.before
+        applied, already, files = applied + len(edit.applied), already + len(edit.already), files + bool(edit.applied)
+    summary = f"{'Would apply' if dry_run else 'Applied'} {counted(applied, 'suggestion')} to {counted(files, 'file')}"
+    (errors if dry_run else screen).say(summary + (f"; {already:,} already in place." if already else "."))
+    raise typer.Exit(int(failed))
+
+
+def review(source: FromReport = None, config: ConfigFile = None) -> None:
+    """Go through the open suggestions, most serious first, and accept, dismiss or skip each.
+
+    Examples:
+
+    - `provenance review`
+    - `provenance review --from drift-2026-12-21.json`
+    """
+    from provenance.cli.review import review_suggestions
+
+    review_suggestions(source, settings(config))
+
+
+def dismiss(
+    id: Annotated[str, typer.Argument(metavar="ID", help="A suggestion.")],
+    reason: Because,
+    days: Days = 365,
+    until: Until = None,
+    source: FromReport = None,
+    config: ConfigFile = None,
+) -> None:
+    """Stop offering a suggestion.
+
+    Examples:
+
+    - `provenance dismiss 3fa2c81b07 --reason "We cite the first title on purpose"`
+    """
+    from provenance.apply import load_report, named
+
+    named(load_report(source, settings(config)), [id])
+    _decide("dismiss", id, reason, days, until, config)
+
+
+def waive(url: Url, reason: Because, days: Days = 30, until: Until = None, config: ConfigFile = None) -> None:
+    """Let a dead source stop failing CI. It is still reported.
+
+    Examples:
+
+    - `provenance waive https://example.org/paper --reason "Asked the author" --until 2027-03-01`
+    """
+    _decide("waive", _cited(url, config), reason, days, until, config)
+
+
+def confirm(url: Url, reason: Because, days: Days = 180, until: Until = None, config: ConfigFile = None) -> None:
+    """Record that you opened a page yourself today and found it sound.
+
+    Examples:
+
+    - `provenance confirm https://example.org/paper --reason "Opens in a browser"`
+    """
+    _decide("confirm", _cited(url, config), reason, days, until, config)
+
+
+def _cited(url: str, config: Path | None) -> str:
+    """A decision about a mistyped address would silently do nothing."""
+    import difflib
+
+    from provenance.model.addresses import without_fragment
+    from provenance.records.files import read_chronicle
+
+    url = without_fragment(url.strip())
+    events = read_chronicle(settings(config).records).events
+    cited = {without_fragment(citation.url) for event in events for citation in event.citations}
+    if cited and url not in cited:
+        close = difflib.get_close_matches(url, cited, n=1, cutoff=0.8)
+        raise InputError(f"no record cites {url}" + (f"; did you mean {close[0]} ?" if close else ""))
+    return url
+
+
+def _decide(
+    verb: Literal["dismiss", "waive", "confirm"],
+    target: str,
+    reason: str,
+    days: int,
+    until: datetime | None,
+    config: Path | None,
+) -> None:
+    from provenance.cli.screen import Screen
+    from provenance.decisions import record_decision
+    from provenance.model.records import Decision
+
+    today, path = datetime.now(UTC).date(), settings(config).decisions
+    expires = until.date() if until else today + timedelta(days)
+    if expires < today:
+        raise InputError(f"--until {expires} is in the past")
+    if not reason.strip():
+        raise InputError("--reason is empty")
+    record_decision(path, verb, target, Decision(reason.strip(), today, expires))
+    Screen().say(f"Recorded in {path}, until {expires}. Commit it; it takes effect at the next check.")

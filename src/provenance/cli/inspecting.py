@@ -1,0 +1,49 @@
+"""`show` and `diff`."""
+
+from typing import Annotated
+
+import typer
+
+from provenance.cli.options import ConfigFile, Url, settings
+
+
+def show(
+    url: Url,
+    text: Annotated[bool, typer.Option("--text", help="Print the prose of the latest snapshot instead.")] = False,
+    raw: Annotated[
+        bool, typer.Option("--raw", help="Write the latest snapshot's bytes to a pipe or file instead.")
+    ] = False,
+    config: ConfigFile = None,
+) -> None:
+    """Show a citation's verdict with its evidence, its history and its snapshots.
+
+    Examples:
+
+    - `provenance show https://arxiv.org/abs/2303.04910`
+    - `provenance show https://example.org/paper.pdf --raw > paper.pdf`
+    """
+    from provenance.cli.dossier import Dossier
+    from provenance.store.database import open_state
+
+    chosen = settings(config)
+    with open_state(chosen) as state:
+        dossier = Dossier(url, chosen, state)
+        if text or raw:
+            dossier.print_page(raw=raw)
+        else:
+            dossier.print_account()
+
+
+def diff(url: Url, config: ConfigFile = None) -> None:
+    """Show, word by word, what has changed since a citation's baseline.
+
+    Examples:
+
+    - `provenance diff https://example.org/blog/result`
+    """
+    from provenance.cli.dossier import Dossier
+    from provenance.store.database import open_state
+
+    chosen = settings(config)
+    with open_state(chosen) as state:
+        Dossier(url, chosen, state).print_change()

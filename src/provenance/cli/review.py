@@ -1,0 +1,113 @@
+"""The terminal loop over open suggestions."""
+
+import webbrowser
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from provenance.apply import FileEdit, apply, load_report
+from provenance.cli.screen import Screen
+from provenance.decisions import load_decisions, record_decision
+from provenance.model.addresses import without_fragment
+from provenance.model.records import Decision
+from provenance.model.report import Report, Suggestion
+from provenance.model.settings import Config
+from provenance.model.words import counted
+from provenance.report import advice
+from provenance.report.escaping import href
+from provenance.report.outline import Setting, outline_of
+from provenance.report.terminal import entry_lines
+
+DISMISSED_DAYS = 365
+
+
+def review_suggestions(source: Path | None, config: Config) -> None:
+    report = load_report(source, config)
+    if source is None:
+        from provenance.reporting import with_diffs
+        from provenance.store.database import open_state
+
+        with open_state(config) as state:
+            report = with_diffs(report, state)
+    _Review(report, config).run()
+
+
+class _Review:
+    def __init__(self, report: Report, config: Config) -> None:
+        self.report, self.config, self.screen = report, config, Screen()
+        self.outline = outline_of(report, Setting(config.language))
+        self.entries = {entry.url: entry for section in self.outline.sections for entry in section.entries}
+        self.today = datetime.now(UTC).date()
+        self.tally: Counter[str] = Counter()
+
+    def run(self) -> None:
+        dismissed = load_decisions(self.config.decisions, self.today).dismissed
+        waiting = [
+            s for s in self.outline.for_editors if s.id not in dismissed and not self.edit(s, dry_run=True).already
+        ]
+        try:
+            for number, suggestion in enumerate(sorted(waiting, key=self.seriousness), 1):
+                self.present(suggestion, f"{number} of {len(waiting)}")
+                self.tally[self.decide(suggestion)] += 1
+            self.offer_routine([each for each in self.outline.routine if each.id not in dismissed])
+        except (EOFError, KeyboardInterrupt):
+            self.screen.say()
+        done = ", ".join(f"{count} {verb}" for verb, count in self.tally.items())
+        if self.tally.keys() & {"accepted", "dismissed", "refreshed"}:
+            done += ". See `git diff`, then commit"
+        self.screen.say(
+            f"{done}." if done else "Nothing was changed." if waiting else "No suggestion awaits an editor."
+        )
+
+    def seriousness(self, suggestion: Suggestion) -> int:
+        """As in the report; the order of rules, which it comes in, breaks ties."""
+        entries = filter(None, (self.entries.get(without_fragment(url)) for url in suggestion.urls))
+        return min((entry.rank[0] for entry in entries), default=3)
+
+    def edit(self, suggestion: Suggestion, *, dry_run: bool) -> FileEdit:
+        return next(apply(self.report, [suggestion], self.config, dry_run=dry_run))
+
+    def present(self, suggestion: Suggestion, position: str) -> None:
+        screen = self.screen
+        screen.say()
+        screen.say(
+            f"[{position}] {advice.RULES[suggestion.rule]}: {self.outline.event_title(suggestion.event)}", "bold"
+        )
+        screen.say(suggestion.message)
+        for url in suggestion.urls:
+            if entry := self.entries.get(without_fragment(url)):
+                screen.show(entry_lines(self.outline, entry, screen.width, advise=False))
+            else:
+                screen.say(f"Alive {url}", indent=2)
+        screen.show_diff(self.edit(suggestion, dry_run=True).diff())
+
+    def decide(self, suggestion: Suggestion) -> str:
+        while True:
+            answer = input("[a]ccept, [d]ismiss, [s]kip, [o]pen in browser, [q]uit? ").strip().lower()[:1]
+            if answer == "a":
+                edit = self.edit(suggestion, dry_run=False)
+                for _, why in edit.refused:
+                    self.screen.say(f"{edit.file}: {why}", "yellow")
+                return "left alone" if edit.refused else "accepted"
+            if answer == "d" and (reason := input("Why? ").strip()):
+                decision = Decision(reason, self.today, self.today + timedelta(DISMISSED_DAYS))
+                record_decision(self.config.decisions, "dismiss", suggestion.id, decision)
+                return "dismissed"
+            if answer == "s":
+                return "skipped"
+            if answer == "q":
+                raise EOFError
+            if answer == "o":
+                self.open(suggestion)
+
+    def open(self, suggestion: Suggestion) -> None:
+        proposed = [str(step.value) for step in suggestion.patch if step.op == "replace" and step.path.endswith("/url")]
+        for url in filter(None, map(href, proposed or suggestion.urls)):
+            if not webbrowser.open(url):
+                self.screen.say(f"No browser could be opened for {url}")
+
+    def offer_routine(self, routine: list[Suggestion]) -> None:
+        due = [each for edit in apply(self.report, routine, self.config, dry_run=True) for each in edit.applied]
+        if due and input(f"\nRefresh {counted(len(due), 'routine date')} too? [y/N] ").strip().lower().startswith("y"):
+            edits = apply(self.report, due, self.config, dry_run=False)
+            self.tally["refreshed"] = sum(len(edit.applied) for edit in edits)

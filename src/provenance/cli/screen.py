@@ -1,0 +1,46 @@
+"""Standard output, with colour and wrapping only where a person is looking."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from provenance.report.escaping import printable
+from provenance.report.terminal import wrapped
+
+
+class Screen:
+    def __init__(self, *, errors: bool = False) -> None:
+        plain = bool(os.environ.get("NO_COLOR"))
+        self._console = Console(stderr=errors, soft_wrap=True, highlight=False, color_system=None if plain else "auto")
+        self.width = min(self._console.width, 110) if self._console.is_terminal else None
+
+    def show(self, lines: Iterable[Text]) -> None:
+        if text := Text("\n").join(lines):
+            self._console.print(text)
+
+    def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
+        self._console.print(wrapped([(text, style)], self.width, indent))
+
+    def show_diff(self, lines: Iterable[str]) -> None:
+        styles = {"+": "green", "-": "red", "@": "cyan"}
+        if self._console.is_terminal:
+            self.show(Text(printable(line), styles.get(line[:1], "")) for line in lines)
+        else:  # Rich would turn tabs into spaces, and the diff would no longer apply
+            sys.stdout.writelines(f"{printable(line)}\n" for line in lines)
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = ("Checking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,210 @@
+"""The loop for every address: ask the judge what is wanted, get it, until there is a verdict."""
+
+import asyncio
+import contextlib
+import logging
+import os
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from provenance.judge.citations import Judged, Occasion, judge_subject
+from provenance.judge.run import Reach, worth_archiving
+from provenance.judge.verdicts import decide
+from provenance.model import history as h
+from provenance.model.addresses import arxiv_id, doi_in, is_doi, site, without_fragment
+from provenance.model.product import ProvenanceError
+from provenance.model.records import Subject
+from provenance.model.settings import Config
+from provenance.model.vocabulary import Reason, Verdict
+from provenance.model.web import Look, Snapshot
+from provenance.model.words import counted
+from provenance.net.client import Client, Visit
+from provenance.observe.captures import Captures
+from provenance.observe.keeper import Keeper
+from provenance.observe.papers import Papers
+from provenance.observe.readers import Readers
+from provenance.observe.visits import look_at
+from provenance.registries.doi import Dois
+from provenance.registries.github import Github
+from provenance.registries.wayback import Wayback
+from provenance.store.database import State
+from provenance.store.history import load_captures
+
+log = logging.getLogger(__name__)
+Progress = Callable[[int, int], None]
+
+
+@dataclass
+class Survey:
+    judged: dict[int, Judged] = field(default_factory=dict)  # by the identity of the citation
+    standings: list[h.Standing] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    doubt: str = ""
+
+
+@dataclass(slots=True)
+class _Inquiry:
+    subject: Subject
+    past: h.Past
+    evidence: h.Evidence = field(default_factory=h.Evidence)
+    snapshot: Snapshot | None = None
+
+
+def survey(
+    subjects: Sequence[Subject], config: Config, state: State, occasion: Occasion, thorough: bool, progress: Progress
+) -> Survey:
+    async def run() -> Survey:
+        async with contextlib.AsyncExitStack() as stack:
+            return await _Surveyor(subjects, config, state, occasion, progress, stack).run(thorough)
+
+    _allow_many_sockets()
+    try:
+        return asyncio.run(run())
+    except ExceptionGroup as group:
+        error: BaseException = group
+        while isinstance(error, ExceptionGroup):
+            error = error.exceptions[0]
+        raise error from error.__cause__
+
+
+def _allow_many_sockets() -> None:
+    with contextlib.suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < 8192:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (8192 if hard < 0 else min(8192, hard), hard))
+
+
+class _Surveyor:
+    def __init__(
+        self,
+        subjects: Sequence[Subject],
+        config: Config,
+        state: State,
+        occasion: Occasion,
+        progress: Progress,
+        stack: contextlib.AsyncExitStack,
+    ) -> None:
+        self.subjects, self.config, self.occasion, self.progress = subjects, config, occasion, progress
+        self.result, self.reach, self.writable = Survey(), Reach(), state.writable
+        by_site: dict[str, deque[Subject]] = {}
+        for subject in subjects:
+            by_site.setdefault(site(subject.url), deque()).append(subject)
+        # The longest queues start first, since they decide when the run ends.
+        self.lanes = deque(sorted(by_site.values(), key=len, reverse=True))
+        self.keeper = Keeper(state, [subject.url for lane in self.lanes for subject in lane])
+        self.client, self.readers = Client(config.network), Readers(occasion.now)
+        stack.callback(self.keeper.close)
+        stack.push_async_callback(self.client.aclose)
+        stack.push_async_callback(self.readers.aclose)
+        self.tasks = asyncio.TaskGroup()
+        self.papers = Papers(self.client, config.registries, self.readers, self.keeper)
+        self.dois = Dois(self.client, config.registries, self.tasks)
+        self.github = Github(self.client, config.registries, os.environ.get("GITHUB_TOKEN", "").strip())
+        wayback = Wayback(self.client, config.registries, os.environ.get("WAYBACK_KEYS", "").strip())
+        self.captures = Captures(wayback, self.keeper, load_captures(state), occasion.now.date())
+        self.siblings: dict[str, asyncio.Task[tuple[Look, Snapshot | None]]] = {}
+        self.visited = asyncio.Event()
+
+    async def run(self, thorough: bool) -> Survey:
+        async with self.tasks:
+            self.arxiv = self.tasks.create_task(self.papers.gather(self.subjects, None if thorough else self.visited))
+            for subject in self.subjects:  # asked now, so that they fill whole batches
+                if is_doi(subject.url) and not subject.excluded and not arxiv_id(subject.url):
+                    self.dois.lookup(doi_in(subject.url))
+            # Staying on a site keeps its connections warm. Spare drivers fill the gaps that pacing leaves.
+            async with asyncio.TaskGroup() as drivers:
+                for _ in range(min(len(self.lanes), 2 * self.config.network.concurrency)):
+                    drivers.create_task(self.drive())
+            self.visited.set()
+        await self.weigh_run()
+        if self.papers.pages_left and thorough and not self.result.doubt:
+            self.result.notes.append(f"The next check goes on with {counted(self.papers.pages_left, 'arXiv page')}.")
+        if self.config.registries.save_to_wayback and thorough and self.writable and not self.result.doubt:
+            results = (each.result for each in self.result.judged.values())
+            urls = dict.fromkeys(without_fragment(result.url) for result in results if worth_archiving(result))
+            self.result.notes += await self.captures.secure(urls, self.config.registries.save_after_days)
+        await self.keeper.save()
+        return self.result
+
+    async def weigh_run(self) -> None:
+        for canary in self.config.network.canaries:
+            if self.reach.tried and not self.client.answered:
+                await self.client.get(canary, Visit(patient=False))
+        self.result.doubt = self.reach.doubt(anyone_answered=self.client.answered)
+
+    async def drive(self) -> None:
+        while self.lanes:
+            lane = self.lanes.popleft()
+            _, at_once = self.client.limits(lane[0].url)
+            if is_doi(lane[0].url):  # the resolver answers at once, and the time is spent at many publishers
+                at_once *= 8
+            async with asyncio.TaskGroup() as workers:
+                for _ in range(min(len(lane), at_once)):
+                    workers.create_task(self.work(lane))
+
+    async def work(self, lane: deque[Subject]) -> None:
+        """Takes first looks only. The rest may wait on other hosts, so it goes on in a task of its own."""
+        while lane:
+            subject = lane.popleft()
+            inquiry = _Inquiry(subject, await self.keeper.past(subject.url))
+            if not await self.pursue(inquiry, first_look_only=True):
+                self.tasks.create_task(self.pursue(inquiry))
+
+    async def pursue(self, inquiry: _Inquiry, *, first_look_only: bool = False) -> bool:
+        """Returns whether the address is done."""
+        try:
+            while True:
+                need = decide(inquiry.subject, inquiry.evidence, inquiry.past, self.occasion.now)
+                if isinstance(need, h.Ruling):
+                    self.record(inquiry, need)
+                    break
+                if first_look_only and need != h.NeedLook():
+                    return False
+                inquiry.evidence = await self.supply(need, inquiry)
+        except ProvenanceError:
+            raise
+        except Exception as error:
+            log.exception("could not check %r", inquiry.subject.url)
+            ruling = h.Ruling(Verdict.UNKNOWN, Reason.INTERNAL_ERROR, type(error).__name__)
+            self.record(_Inquiry(inquiry.subject, inquiry.past), ruling)
+        await self.keeper.save_if_due()
+        return True
+
+    async def supply(self, need: h.Need, inquiry: _Inquiry) -> h.Evidence:
+        evidence, url = inquiry.evidence, inquiry.subject.url
+        match need:
+            case h.NeedLook(again):
+                if again:
+                    await asyncio.sleep(self.config.network.retry_wait)
+                last = inquiry.past.readings[-1] if inquiry.past.readings and not again else None
+                look, inquiry.snapshot = await look_at(self.client, self.readers, url, last)
+                return replace(evidence, looks=(*evidence.looks, look))
+            case h.NeedSibling(sibling):
+                if sibling not in self.siblings:
+                    probe = look_at(self.client, self.readers, sibling, probe=True)
+                    self.siblings[sibling] = asyncio.create_task(probe)
+                return replace(evidence, sibling=(await self.siblings[sibling])[0])
+            case h.NeedPaper(paper):
+                return replace(evidence, paper=(await self.arxiv)[paper])
+            case h.NeedWork(doi):
+                return replace(evidence, work=await self.dois.lookup(doi))
+            case h.NeedRepository(name, urgent):
+                return replace(evidence, repository=await self.github.lookup(name, urgent=urgent))
+            case h.NeedCapture(near):
+                return replace(evidence, captures={**evidence.captures, near: await self.captures.nearest(url, near)})
+
+    def record(self, inquiry: _Inquiry, ruling: h.Ruling) -> None:
+        subject = inquiry.subject
+        judgement = judge_subject(subject, ruling, inquiry.evidence, inquiry.past, self.occasion)
+        self.reach.note(subject, inquiry.evidence, inquiry.past)
+        for (_, citation), judged in zip(subject.cited_by, judgement.citations, strict=True):
+            self.result.judged[id(citation)] = judged
+        self.result.standings.append(judgement.standing)
+        if reading := judgement.reading:
+            self.keeper.gathered.readings.append((subject.url, reading))
+            if inquiry.snapshot and not reading.snapshot_kept:
+                self.keeper.gathered.snapshots.append(inquiry.snapshot)
+        self.progress(len(self.result.standings), len(self.subjects))

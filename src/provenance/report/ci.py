@@ -1,0 +1,65 @@
+"""Formats for machines that run builds: GitHub's annotations, and JUnit."""
+
+from collections.abc import Iterator
+from xml.etree import ElementTree
+
+from provenance.model.report import Report, Result
+from provenance.model.vocabulary import Verdict
+from provenance.report import advice
+from provenance.report.escaping import one_line, workflow_data, workflow_property
+from provenance.report.outline import Outline
+
+
+def render_github(outline: Outline) -> Iterator[str]:
+    """Most serious first, since GitHub shows only ten annotations of a level."""
+    for problem in outline.report.problems:
+        yield _annotation("error", problem.file, problem.line, "Unreadable record", problem.message)
+    for entry in outline.open_entries:
+        for result in entry.results:
+            if result.verdict is not Verdict.ALIVE or result.warnings:
+                message = f"{result.url}\n{_account(result)}\n{entry.next_step}"
+                yield _annotation(
+                    "error" if result.fails else "warning", result.file, result.line, entry.label, message
+                )
+    if outline.report.inconclusive:
+        yield f"::warning title=Inconclusive::{workflow_data(outline.report.inconclusive)}"
+    yield one_line(f"{outline.headline} {outline.tally}")
+
+
+def render_junit(report: Report) -> str:
+    """Only what fails the build is a failure. What could not be told is skipped, and warnings are output."""
+    suite = ElementTree.Element("testsuite", name="provenance", timestamp=f"{report.checked_at:%Y-%m-%dT%H:%M:%S}")
+
+    def case(group: str, name: str, file: str, line: int) -> ElementTree.Element:
+        attributes = {"classname": group, "name": name, "file": file, "line": str(line)}
+        return ElementTree.SubElement(suite, "testcase", {key: one_line(value) for key, value in attributes.items()})
+
+    for problem in report.problems:
+        element = case("records", problem.file, problem.file, problem.line)
+        ElementTree.SubElement(element, "error", message=one_line(problem.message))
+    for result in report.citations:
+        element = case(result.event, f"{result.id} {result.url}", result.file, result.line)
+        account = one_line(_account(result))
+        if result.fails:
+            ElementTree.SubElement(element, "failure", message=account, type=result.reason).text = one_line(result.url)
+        elif result.verdict is not Verdict.ALIVE:
+            ElementTree.SubElement(element, "skipped", message=f"{result.verdict}: {account}")
+        elif account:
+            ElementTree.SubElement(element, "system-out").text = account
+    root = ElementTree.Element("testsuites")
+    root.append(suite)
+    for name, path in (("tests", "*"), ("failures", "*/failure"), ("errors", "*/error"), ("skipped", "*/skipped")):
+        for element in (root, suite):
+            element.set(name, str(len(suite.findall(path))))
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, encoding="unicode")
+
+
+def _account(result: Result) -> str:
+    why = advice.REASONS[result.reason][0] + (f": {result.detail}." if result.detail else ".")
+    parts = [why if result.verdict is not Verdict.ALIVE else "", *(finding.message for finding in result.warnings)]
+    return " ".join(filter(None, [*parts, result.waiver and f"Waived: {result.waiver}"]))
+
+
+def _annotation(level: str, file: str, line: int, title: str, message: str) -> str:
+    return f"::{level} file={workflow_property(file)},line={line},title={workflow_property(title)}::{workflow_data(message)}"

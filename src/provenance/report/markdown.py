@@ -1,0 +1,87 @@
+"""Markdown, short enough for an issue's body."""
+
+from collections.abc import Iterator, Sequence
+
+from provenance.model.report import Words
+from provenance.model.words import counted
+from provenance.report import advice
+from provenance.report.escaping import markdown, markdown_code, markdown_link
+from provenance.report.outline import Entry, Outline, compared_values
+
+LIMIT = 60_000  # GitHub refuses a body over 65,536 characters
+SHOWN_CITATIONS = 5
+
+
+def render_markdown(outline: Outline, limit: int = LIMIT) -> str:
+    """What does not fit is dropped from the end, where the least serious is."""
+    head = [f"# {outline.title}\n", f"**{markdown(outline.headline)}** {outline.tally}\n"]
+    foot = [f"{outline.routine_line}\n"] if outline.routine else []
+    foot += [f"> {markdown(note[:500])}\n" for note in outline.report.notes[:10]]
+    room = limit - sum(len(part) + 1 for part in head + foot) - 200
+    body, left_out = [], 0
+    for heading, item in _items(outline):
+        text = f"## {heading}\n\n{item}" if heading else item
+        if left_out or len(text) >= room:
+            left_out += 1
+        else:
+            body.append(text)
+            room -= len(text) + 1
+    if left_out:
+        body.append(f"*… and {counted(left_out, 'more entry', 'more entries')}; the HTML and JSON reports have all.*\n")
+    return "\n".join(head + body + foot)
+
+
+def _items(outline: Outline) -> Iterator[tuple[str, str]]:
+    """Each item, with its section's heading if it is the first there."""
+
+    def headed(name: str, count: int, items: Iterator[str]) -> Iterator[tuple[str, str]]:
+        return ((f"{name} ({count:,})" if place == 0 else "", item) for place, item in enumerate(items))
+
+    problems = outline.report.problems
+    lines = (f"- {_place(outline, p.file, p.line)}: {markdown(p.message)}\n" for p in problems)
+    yield from headed("Problems in the records", len(problems), lines)
+    for section in (section for section in outline.sections if section.urgent):
+        yield from headed(section.name, len(section.entries), (_entry(outline, entry) for entry in section.entries))
+    waiting = (
+        f"- **{advice.RULES[each.rule]}** of {markdown(outline.event_title(each.event)[:200])}. "
+        f"{markdown(each.message)} {markdown_code(f'provenance apply {each.id}')}\n"
+        for each in outline.for_editors
+    )
+    yield from headed("Awaiting an editor", len(outline.for_editors), waiting)
+    for section in (section for section in outline.sections if not section.urgent):
+        yield from headed(section.name, len(section.entries), map(_brief, section.entries))
+
+
+def _entry(outline: Outline, entry: Entry) -> str:
+    since = f", since {entry.onsets[0].date()}" if entry.onsets else ""
+    lines = [f"- **{entry.label}**{since}: {markdown_link(entry.url)}"]
+    lines += [f"  - {markdown(text)}" for text in (entry.explanation, entry.first.waiver) if text]
+    for finding in entry.findings:
+        lines.append(f"  - {markdown(finding.message)}")
+        lines += [f"    - {name}: {markdown(value[:300])}" for name, value in compared_values(finding)]
+        lines += [f"    - {_passage(passage)}" for passage in finding.diff]
+    for result in entry.results[:SHOWN_CITATIONS]:
+        title = markdown(outline.event_title(result.event)[:200])
+        lines.append(f"  - Cited by {title}, {_place(outline, result.file, result.line)}")
+    if more := len(entry.results[SHOWN_CITATIONS:]):
+        lines.append(f"  - … and {more:,} more")
+    ready = " ".join(suggestion.id for suggestion in entry.suggestions[:SHOWN_CITATIONS])
+    lines.append(
+        f"  - **Next:** {entry.next_step}" + (f" {markdown_code(f'provenance apply {ready}')}" if ready else "")
+    )
+    return "\n".join(lines) + "\n"
+
+
+def _brief(entry: Entry) -> str:
+    said = " ".join(filter(None, [entry.explanation, *(finding.message for finding in entry.findings)]))
+    step = "" if entry.next_step == "Nothing." else f" **Next:** {entry.next_step}"
+    return f"- {markdown_link(entry.url)}: {markdown(said or 'It is alive again.')}{step}\n"
+
+
+def _passage(passage: Sequence[Words]) -> str:
+    marks = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
+    return " ".join(marks[words.change].format(markdown(words.text)) for words in passage)
+
+
+def _place(outline: Outline, file: str, line: int) -> str:
+    return markdown_link(outline.link(file, line), f"{file}:{line}")

@@ -1,0 +1,59 @@
+"use strict";
+const byId = (id) => document.getElementById(id);
+const all = (selector) => [...document.querySelectorAll(selector)];
+const items = all("[data-tone]");
+const groups = all("main > section, main > details, .quiet");
+const openAtFirst = new Set(all("details[open]"));
+let texts;
+
+function filter() {
+  const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
+  const tone = byId("tone").value;
+  const primaryOnly = byId("primary").checked;
+  const filtering = Boolean(words.length || tone || primaryOnly);
+  texts ??= items.map((item) => item.textContent.toLowerCase());
+  let shown = 0;
+  items.forEach((item, place) => {
+    const wanted =
+      (!tone || item.dataset.tone === tone || (tone === "suggested" && "suggested" in item.dataset)) &&
+      (!primaryOnly || "primary" in item.dataset) &&
+      words.every((word) => texts[place].includes(word));
+    if (item.hidden === wanted) item.hidden = !wanted;
+    shown += wanted;
+  });
+  for (const group of groups) {
+    const count = group.querySelectorAll("[data-tone]:not([hidden])").length;
+    group.hidden = !count;
+    group.querySelector(".count")?.replaceChildren(count);
+    // Opening thousands of rows at each keystroke would make typing stutter.
+    if (group.tagName === "DETAILS") group.open = filtering ? count <= 300 : openAtFirst.has(group);
+  }
+  byId("shown").textContent = filtering ? `${shown} of ${items.length} shown` : "";
+}
+
+function buildCommand() {
+  const chosen = new Set(all(".tick input:checked").map((box) => box.value));
+  byId("command").textContent = [byId("apply").dataset.command, ...chosen].join(" ");
+  byId("apply").hidden = !chosen.size;
+  byId("copy").textContent = "Copy";
+}
+
+byId("filters").hidden = false;
+byId("filters").addEventListener("input", filter);
+byId("filters").addEventListener("submit", (event) => event.preventDefault());
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches(".tick input")) return;
+  // A suggestion may be shown both under its link and under its event.
+  for (const box of all(".tick input")) if (box.value === target.value) box.checked = target.checked;
+  buildCommand();
+});
+byId("copy").addEventListener("click", async () => {
+  getSelection().selectAllChildren(byId("command"));
+  try {
+    await navigator.clipboard.writeText(byId("command").textContent);
+    byId("copy").textContent = "Copied";
+  } catch {
+    byId("copy").textContent = "Selected";
+  }
+});
+addEventListener("pageshow", buildCommand);

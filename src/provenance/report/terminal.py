@@ -1,0 +1,100 @@
+"""Styled lines for a terminal. Without their styles they are the plain-text report."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from provenance.model.report import Finding, Words
+from provenance.report import advice
+from provenance.report.escaping import one_line
+from provenance.report.outline import Entry, Outline, compared_values
+
+TONES = {"dead": "bold red", "warning": "bold yellow", "unknown": "bold cyan", "info": "bold", "alive": "bold green"}
+SHOWN_MINOR = 10
+Span = tuple[str, str]  # text and style
+
+
+def wrapped(spans: Iterable[Span], width: int | None, indent: int = 0) -> Text:
+    """Breaks only at spaces, so never inside a URL, and not at all in a pipe or within a `command`."""
+    text, used, in_command = Text(" " * indent), indent, False
+    for content, style in spans:
+        for word in one_line(content).split():
+            if used > indent:
+                # A line that starts with :: is a command to GitHub's runner.
+                fits = not width or in_command or word.startswith("::") or used + 1 + cell_len(word) <= width
+                text.append(" " if fits else "\n" + " " * indent)
+                used = used + 1 if fits else indent
+            elif word.startswith("::"):
+                word = f"'{word}"
+            text.append(word, style)
+            used += cell_len(word)
+            in_command ^= word.count("`") % 2 == 1
+    return text
+
+
+def passage_spans(passage: Sequence[Words]) -> list[Span]:
+    marks = {"same": ("{}", "dim"), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
+    return [(marks[words.change][0].format(words.text), marks[words.change][1]) for words in passage]
+
+
+def finding_lines(finding: Finding, width: int | None, indent: int) -> Iterator[Text]:
+    yield wrapped([(finding.message, "")], width, indent)
+    for name, value in compared_values(finding):
+        yield wrapped([(f"{name}:", "dim"), (value, "")], width, indent + 2)
+    for passage in finding.diff:
+        yield wrapped(passage_spans(passage), width, indent + 2)
+
+
+def render_terminal(outline: Outline, width: int | None = None) -> Iterator[Text]:
+    report = outline.report
+    if report.inconclusive and not report.problems:
+        yield Text(f"{outline.headline} Check this machine's network.", TONES["warning"])
+        return
+    for problem in report.problems:
+        yield wrapped([(f"{problem.file}:{problem.line}:", TONES["dead"]), (problem.message, "")], width)
+    if report.problems:
+        yield Text()
+    for section in outline.sections:
+        yield Text(f"{section.name} ({len(section.entries):,})", "bold underline")
+        for entry in section.entries if section.urgent else section.entries[:SHOWN_MINOR]:
+            yield from entry_lines(outline, entry, width, brief=not section.urgent)
+        if not section.urgent and len(section.entries) > SHOWN_MINOR:
+            yield wrapped([(f"… and {len(section.entries) - SHOWN_MINOR:,} more in the report.", "dim")], width, 2)
+        yield Text()
+    if outline.for_editors:
+        yield Text(f"Awaiting an editor ({len(outline.for_editors):,})", "bold underline")
+        for each in outline.for_editors[: 2 * SHOWN_MINOR]:
+            about = outline.event_title(each.event)
+            yield wrapped([(each.id, "bold"), (f"{advice.RULES[each.rule]}:", ""), (about, "")], width, 2)
+        yield wrapped([("Next:", "bold"), ("`provenance review` or `provenance apply ID`", "")], width, 2)
+        yield Text()
+    for note in report.notes:
+        yield wrapped([(note, "dim")], width)
+    if outline.routine:
+        yield wrapped([(outline.routine_line, "")], width)
+    tone = "dead" if report.outcome != "passed" else "warning" if outline.open_entries else "alive"
+    yield wrapped([(outline.headline, TONES[tone]), (outline.tally, "")], width)
+
+
+def entry_lines(
+    outline: Outline, entry: Entry, width: int | None, *, brief: bool = False, advise: bool = True
+) -> Iterator[Text]:
+    yield wrapped([(entry.label, TONES[entry.tone]), (entry.url, "")], width, 2)
+    for text in filter(None, (entry.explanation, entry.first.waiver)):
+        yield wrapped([(text, "")], width, 4)
+    for finding in entry.findings:
+        yield from list(finding_lines(finding, width, 4))[: 1 if brief and finding.diff else None]
+    if not brief:
+        since = [(f"(since {entry.onsets[0].date()})", "dim")] if entry.onsets else []
+        for result in entry.results:
+            place = f"{result.file}:{result.line}"
+            yield wrapped([(place, "dim"), (outline.event_title(result.event), "dim"), *since], width, 4)
+    if advise and entry.next_step != "Nothing.":
+        ready = " ".join(suggestion.id for suggestion in entry.suggestions)
+        command = f"`provenance apply {ready}`" if ready else ""
+        yield wrapped([("Next:", "bold"), (entry.next_step, ""), (command, "")], width, 4)
+
+
+def render_plain(outline: Outline) -> str:
+    return "".join(f"{line.plain}\n" for line in render_terminal(outline))
