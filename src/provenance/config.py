@@ -10,11 +10,16 @@ from typing import Any
 from pydantic import ValidationError
 
 from provenance.model.product import InputError
-from provenance.model.settings import Config, HostLimits, Network, Registries, Schedule
+from provenance.model.settings import Config, HostLimits, Network, Registries, Schedule, Section
 from provenance.records.text import TextFile, Unreadable, decode, read_bytes
 
 DEFAULT_PATH = Path("config/provenance.toml")
-_SECTIONS = {"": Config, "schedule.": Schedule, "network.": Network, "registries.": Registries}
+_SECTIONS: dict[str, type[Section]] = {
+    "": Config,
+    "schedule.": Schedule,
+    "network.": Network,
+    "registries.": Registries,
+}
 
 
 def load_config(path: Path | None = None) -> Config:

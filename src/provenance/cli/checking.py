@@ -37,6 +37,9 @@ def check(
     thorough: Annotated[
         bool, typer.Option("--thorough", help="Wait for arXiv pages that have no snapshot yet.")
     ] = False,
+    allow_inconclusive: Annotated[
+        bool, typer.Option("--allow-inconclusive", help="Exit 0 instead of 3 when the network is at fault.")
+    ] = False,
     config: ConfigFile = None,
 ) -> None:
     """Check every citation once and write the dated reports. Never edits a record.
@@ -78,7 +81,7 @@ def check(
         screen.show(render_terminal(reporting.outline(found, chosen), screen.width))
         if changed_since is None and found.events and not found.inconclusive:
             screen.say(f"Report: {chosen.reports_dir / f'drift-{found.checked_at.date()}.html'}", "dim")
-    raise typer.Exit(found.exit_code)
+    raise typer.Exit(0 if allow_inconclusive and found.outcome == "inconclusive" else found.exit_code)
 
 
 def report(

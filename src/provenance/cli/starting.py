@@ -1,2 +1,63 @@
-def demo(): ...
-def init(): ...
+"""`demo` and `init`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from provenance.model.product import InputError
+
+
+def demo(folder: Annotated[Path, typer.Argument(help="Where to leave its files.")] = Path("provenance-demo")) -> None:
+    """Take a tour with no network: ten weeks in the life of a made-up chronicle.
+
+    Examples:
+
+    - `provenance demo`
+    """
+    from provenance.cli.screen import Screen
+    from provenance.demo.tour import tour
+    from provenance.report.terminal import render_terminal
+
+    screen = Screen()
+    screen.say("Every site, paper and event here is made up, and served from this machine.", "bold")
+    outline = tour(folder, screen.say)
+    screen.say()
+    screen.show(render_terminal(outline, screen.width))
+    screen.say()
+    screen.say(f"Open {folder / outline.setting.json_file.removesuffix('json')}html", "bold")
+    screen.say(f"Then try: `cd {folder} && provenance review`")
+
+
+def init(
+    records: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="The records, if they are not found by themselves.")
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="URL", help="Where the workflows install provenance from: git+https://…@TAG.")
+    ] = None,
+) -> None:
+    """Set up a chronicle: its configuration and two GitHub workflows. Overwrites nothing.
+
+    Examples:
+
+    - `provenance init`
+    - `provenance init --records data/events --source git+https://github.com/OWNER/provenance@v0.1.0`
+    """
+    from provenance import scaffold
+    from provenance.cli.screen import Screen
+    from provenance.model.words import counted
+    from provenance.records.files import display_name, read_chronicle
+
+    screen = Screen()
+    names = [display_name(path) for path in records] if records else scaffold.find_records()
+    chronicle = read_chronicle([Path(name) for name in names])
+    if not chronicle.events:
+        raise InputError("\n".join(f"{p.file}:{p.line}: {p.message}" for p in chronicle.problems[:5]))
+    screen.say(f"Found {counted(len(chronicle.events), 'event')} in {', '.join(names)}.")
+    source = source or scaffold.installed_from()
+    for path, written in scaffold.write_files(names, source):
+        screen.say(f"wrote {path}" if written else f"kept {path}, which exists", indent=2)
+    if not source:
+        screen.say("Set the repository variable PROVENANCE_SOURCE to provenance's git+https:// address.", "yellow")
+    screen.say("Next: `provenance check`, then commit and push these files.")

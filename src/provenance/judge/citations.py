@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from provenance.judge import timeline
 from provenance.judge.comparison import Comparison, Edit, figures_gone, info, warning
-from provenance.judge.drift import Drift, baseline, comparable, drift, is_new_text
+from provenance.judge.drift import Drift, accepted_on, baseline, comparable, drift, is_new_text
 from provenance.judge.moves import new_address
 from provenance.judge.papers import compare_with_arxiv
 from provenance.judge.suggestions import suggest
@@ -141,15 +141,13 @@ class _Case:
     ) -> report.Comparison:
         if self.ruling.verdict in (Verdict.DEAD, Verdict.SKIPPED):
             return "not_compared"
-        # An artifact has no accessed_at to move, so a person accepts its change by confirming it.
-        accepted = confirmation.decided if confirmation and citation.kind == "artifact" else citation.accessed_at
         read_now = self.reading is not None and self.reading.page.kind != "opaque"
-        if not (before := baseline(self.readings, accepted)):
+        if not (before := baseline(self.readings, accepted_on(citation, confirmation))):
             return "not_compared"
         # A change stays reported while the page is closed to us.
         last = comparable(self.readings)[-1]
         page, snapshot = last.page, last.snapshot
-        if self.ruling.reason is Reason.CATCH_ALL and self.look and self.look.page:
+        if self.ruling.reason in (Reason.CATCH_ALL, Reason.LOOKS_MISSING) and self.look and self.look.page:
             page, snapshot = self.look.page, ""
         elif self.reading and not read_now:
             found.gaps.append("a document that used to be readable no longer is")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from provenance.judge.titles import plain
+from provenance.model.addresses import doi_in
 from provenance.model.records import Event
 from provenance.model.registries import Period
 from provenance.model.report import Finding
@@ -55,6 +56,11 @@ def figures_gone(event: Event, before: Collection[str], after: Collection[str], 
     if not gone:
         return []
     return [warning(Code.FIGURE_GONE, f"The claim cites {', '.join(gone)}, which the {place} no longer does.")]
+
+
+def published(event: Event, doi: str) -> list[Finding]:
+    is_news = doi and all(doi_in(citation.url) != doi for citation in event.citations)
+    return [info(Code.PUBLISHED, f"It has been published with the DOI {doi}.")] if is_news else []
 
 
 def days_from(day: date, period: Period) -> int:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from provenance.judge.titles import fold
 from provenance.model.history import Reading
+from provenance.model.records import Citation, Decision, Subject
 from provenance.model.web import EXTRACTOR, Page, unpack
 
 
@@ -24,6 +25,17 @@ def baseline(readings: Sequence[Reading], accepted: date | None) -> Reading | No
     usable = comparable(readings)
     earlier = [reading for reading in usable if accepted and reading.at.date() <= accepted]
     return earlier[-1] if earlier else next(iter(usable), None)
+
+
+def accepted_on(citation: Citation, confirmation: Decision | None) -> date | None:
+    """An artifact has no accessed_at to move, so a person accepts its change by confirming it."""
+    return confirmation.decided if confirmation and citation.kind == "artifact" else citation.accessed_at
+
+
+def baselines(subject: Subject, readings: Sequence[Reading], confirmation: Decision | None) -> set[int]:
+    """The ids of the readings that are a baseline, or will be once a confirmation expires."""
+    days = {accepted_on(citation, each) for _, citation in subject.cited_by for each in (confirmation, None)}
+    return {reading.id for day in days if (reading := baseline(readings, day))}
 
 
 def surviving(before: Page, after: Page) -> float:

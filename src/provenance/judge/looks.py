@@ -72,10 +72,10 @@ def assess(subject: Subject, look: Look, sibling: Look | None, past: Past) -> Ru
         return dead(Reason.SOFT_NOT_FOUND, _name(page))
     if (titled or familiar or _is_last_reading(page, past)) and not (headed_missing or brief_notice):
         return READ
-    if is_root(subject.url) or github_path(look.url) or (is_doi(subject.url) and not is_root(look.url)):
-        # A DOI's landing page is what its registration says, unless the page itself says otherwise.
-        if not headed_missing and not (brief_notice and is_doi(subject.url)):
-            return READ
+    # A DOI's landing page is what its registration says, unless the page itself says otherwise.
+    landed = is_doi(subject.url) and not is_root(look.url) and not brief_notice
+    if (landed or is_root(subject.url) or github_path(look.url)) and not headed_missing:
+        return READ
     if sibling is None:
         return NeedSibling(sibling_of(_probed(subject, look)))
     if is_root(look.url) and not is_root(subject.url):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
-from provenance.judge.comparison import Comparison, Edit, figures_gone, info, warning
+from provenance.judge.comparison import Comparison, Edit, figures_gone, info, published, warning
 from provenance.judge.looks import failure_of, unknown
 from provenance.judge.titles import plain, same_title
-from provenance.model.addresses import ArxivId, doi_in
+from provenance.model.addresses import ArxivId
 from provenance.model.history import Ruling
 from provenance.model.records import Citation, Event
 from provenance.model.registries import Paper, PaperVersion, Period, SeenVersion
@@ -101,9 +101,8 @@ def compare_with_arxiv(name: ArxivId, event: Event, citation: Citation, paper: P
         found.change = "" if withdrawn else f"v{latest.number}"
         if None in paper.records and (seen := max(_seen_by(citation, paper), key=lambda v: v.number, default=None)):
             found.findings += figures_gone(event, seen.figures, latest.figures, "abstract")
-    if latest.doi and not latest.doi.startswith("10.48550/"):
-        if all(doi_in(other.url) != latest.doi for other in event.citations):
-            found.findings.append(info(Code.PUBLISHED, f"It has been published with the DOI {latest.doi}."))
+    if not latest.doi.startswith("10.48550/"):
+        found.findings += published(event, latest.doi)
     return found
 
 

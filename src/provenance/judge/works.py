@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from provenance.judge.comparison import Comparison, days_from, info, warning
+from provenance.judge.comparison import Comparison, days_from, info, published, warning
 from provenance.judge.titles import same_title
-from provenance.model.addresses import doi_in, is_doi
+from provenance.model.addresses import is_doi
 from provenance.model.records import Citation, Event
 from provenance.model.registries import Absent, Unavailable, Update, Work
 from provenance.model.report import Finding
@@ -33,12 +33,10 @@ def compare_with_work(
     if work is None:
         return found
     found.dates, recorded = work.dates, citation.published_date
-    if recorded and work.dates and (citation.is_paper or is_doi(citation.url)):
-        if all(days_from(recorded, period) > YEAR for period in work.dates):
-            found.wrong_date(recorded, work.dates[0].first, work.agency)
-    found.findings += _notices(citation, work)
-    if work.published_as and all(doi_in(other.url) != work.published_as for other in event.citations):
-        found.findings.append(info(Code.PUBLISHED, f"It has been published with the DOI {work.published_as}."))
+    is_the_work = citation.is_paper or is_doi(citation.url)
+    if recorded and is_the_work and min((days_from(recorded, period) for period in work.dates), default=0) > YEAR:
+        found.wrong_date(recorded, work.dates[0].first, work.agency)
+    found.findings += _notices(citation, work) + published(event, work.published_as)
     return found
 
 

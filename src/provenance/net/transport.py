@@ -53,7 +53,7 @@ class Transport(httpx.AsyncBaseTransport):
         origin = url.raw_scheme, url.raw_host, url.port
         if proxy := self._proxy_for(url):
             await self._screen(url)
-        pool = self._pools[origin] = self._pools.pop(origin, None) or self._new_pool(proxy)
+        pool = self._pools[origin] = self._pools.pop(origin) if origin in self._pools else self._new_pool(proxy)
         self._busy[origin] += 1
         target = httpcore.URL(scheme=origin[0], host=origin[1], port=origin[2], target=url.raw_path)
         try:

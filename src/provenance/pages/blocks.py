@@ -37,7 +37,8 @@ _FURNITURE_NAMES = re.compile(
 _NOT_ABOUT_IT = re.compile(r"(?<!\S)(?:has|with|no|tag|category|is)-\S+|related[-_]?works?")
 _LIST_HEADING = re.compile(
     r"(?:related(?: (?!work)\w+)?|recommended(?: \w+){0,2}|(?:most )?popular(?: \w+)?|most (?:read|viewed)"
-    r"|trending(?: \w+)?|more (?:stories|articles|news|from .{1,40}|like this)|(?:latest|recent) (?:posts|stories|articles)"
+    r"|trending(?: \w+)?|more (?:stories|articles|news|from .{1,40}|like this)"
+    r"|(?:latest|recent) (?:posts|stories|articles)"
     r"|you (?:may|might) (?:also )?(?:like|enjoy)|read (?:next|more)|similar .{1,40}|cited by|advertisement|sponsored"
     r"|相关(?:文章|新闻|阅读|推荐)|热门\w{2}|推荐阅读)\W*",
     re.I,

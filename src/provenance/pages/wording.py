@@ -14,7 +14,8 @@ WALL_WORDING = _any(
     r"|inschakel|有効|無効|активир|включ|отключ|활성)",
     r"(?:启用|开启|啟用|打开).{0,20}(?:javascript|cookie)",
     r"captcha|\bnot a (?:ro)?bot\b|\bare you (?:a )?(?:human|robot)|you(?: a|.)re (?:a )?(?:human|real person)",
-    r"(?:check|verify|verifi)\w* .{0,20}(?:browser|connection|request|device)|(?:human|browser|bot) (?:verification|check)",
+    r"(?:check|verify|verifi)\w* .{0,20}(?:browser|connection|request|device)",
+    r"(?:human|browser|bot) (?:verification|check)",
     r"security (?:check|verification)|unusual (?:traffic|activity)|automated (?:access|requests|traffic|queries)",
     r"(?:unsupported|outdated|update your|upgrade your|another|different|modern|supported) (?:web )?browser",
     r"browser .{0,30}(?:not supported|no longer supported|unsupported|out of date|outdated|too old)",
@@ -42,9 +43,10 @@ PLACEHOLDER_WORDING = _any(
 )
 
 FOR_SALE = _any(
-    r"\b(?:domain(?: name)?|[\w-]{1,63}\.[a-z]{2,12}) (?:is |may be |might be )?(?:for sale|available for (?:sale|purchase))",
+    r"\b(?:domain(?: name)?|[\w-]{1,63}\.[a-z]{2,12}) (?:is |may be |might be )?(?:available )?for (?:sale|purchase)",
     r"(?:buy|purchase|get|acquire) this domain|domain (?:name |registration )?(?:is |has )?(?:parked|expired)",
-    r"parked (?:free|domain|by)|domain parking|domain (?:steht zum verkauf|kaufen)|diese domain .{0,30}(?:verkauf|kaufen)",
+    r"parked (?:free|domain|by)|domain parking",
+    r"domain (?:steht zum verkauf|kaufen)|diese domain .{0,30}(?:verkauf|kaufen)",
     r"domaine .{0,15}(?:à vendre|en vente)|dominio .{0,15}(?:en venta|a la venta|in vendita)",
     r"域名.{0,8}(?:出售|转让|到期|过期)|домен .{0,20}прода",
 )

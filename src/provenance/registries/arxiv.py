@@ -93,7 +93,7 @@ def search(
 
     client, session = arxiv.Client(page_size=len(ids), delay_seconds=0, num_retries=0), _Session(fetch)
     client.query_url_format = api + "/api/query?{}"
-    client._session = session  # type: ignore[assignment]  # the package has no public way to change its transport
+    client._session = session  # the package has no public way to change its transport
     try:
         versions = tuple(
             _version(result) for result in client.results(arxiv.Search(id_list=list(ids), max_results=None))

@@ -38,8 +38,9 @@ class Dois:
         datacite = found("DataCite", await self._get(f"{self._settings.datacite}/dois/{quote(doi)}"), datacite_work)
         if isinstance(datacite, Work):
             return datacite
-        if outage := next((answer for answer in (crossref, datacite) if isinstance(answer, Unavailable)), None):
-            return outage
+        for answer in (crossref, datacite):
+            if isinstance(answer, Unavailable):
+                return answer
         return found("doi.org", await self._get(f"{self._settings.doi}/api/handles/{quote(doi)}?type=URL"), handle_work)
 
     async def _crossref(self, doi: str) -> Answer:
@@ -124,7 +125,9 @@ def handle_work(data: Any) -> Work:
 
 def _update(item: Any) -> Update:
     period = _crossref_period(item.get("updated"))
-    return Update(re.sub(r"[ -]", "_", text(item.get("type")).lower()), text(item.get("DOI")), period and period.first)
+    return Update(
+        re.sub(r"[ -]", "_", text(item.get("type")).lower()), text(item.get("DOI")), period.first if period else None
+    )
 
 
 def _crossref_period(field: Any) -> Period | None:

@@ -62,4 +62,5 @@ def _account(result: Result) -> str:
 
 
 def _annotation(level: str, file: str, line: int, title: str, message: str) -> str:
-    return f"::{level} file={workflow_property(file)},line={line},title={workflow_property(title)}::{workflow_data(message)}"
+    properties = f"file={workflow_property(file)},line={line},title={workflow_property(title)}"
+    return f"::{level} {properties}::{workflow_data(message)}"

@@ -22,7 +22,8 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 def render_json(report: Report) -> Iterator[bytes]:
     opening = b"{"
     for field in fields(report):
-        value, adapter = getattr(report, field.name), _adapter(field.type)
+        kind: Any = field.type
+        value, adapter = getattr(report, field.name), _adapter(kind)
         yield b'%s\n"%s": ' % (opening, field.name.encode())
         opening = b","
         if not isinstance(value, tuple) or not value:

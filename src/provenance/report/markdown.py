@@ -65,10 +65,7 @@ def _entry(outline: Outline, entry: Entry) -> str:
         lines.append(f"  - Cited by {title}, {_place(outline, result.file, result.line)}")
     if more := len(entry.results[SHOWN_CITATIONS:]):
         lines.append(f"  - … and {more:,} more")
-    ready = " ".join(suggestion.id for suggestion in entry.suggestions[:SHOWN_CITATIONS])
-    lines.append(
-        f"  - **Next:** {entry.next_step}" + (f" {markdown_code(f'provenance apply {ready}')}" if ready else "")
-    )
+    lines += [f"  - **Next:** {entry.next_step}", *(f"    - {offer}" for offer in entry.offers)]
     return "\n".join(lines) + "\n"
 
 

@@ -74,6 +74,14 @@ class Entry:
         return advice.REASONS[self.first.reason][1]
 
     @property
+    def offers(self) -> list[str]:
+        """The command for each kind of edit that is ready."""
+        ids: dict[Rule, list[str]] = {}
+        for suggestion in self.suggestions:
+            ids.setdefault(suggestion.rule, []).append(suggestion.id)
+        return [f"{advice.RULES[rule]}: `provenance apply {' '.join(names[:20])}`" for rule, names in ids.items()]
+
+    @property
     def onsets(self) -> list[datetime]:
         """When each of its troubles began."""
         moments = [finding.since for finding in self.findings]
@@ -206,7 +214,7 @@ def _entries(
     }
     notable = set() if report.inconclusive else notable | recovered
     grouped: dict[str, list[Result]] = {}
-    quiet = []
+    quiet: list[Result] = []
     for result in report.citations:
         url = without_fragment(result.url)
         (grouped.setdefault(url, []) if url in notable else quiet).append(result)

@@ -80,7 +80,7 @@ def render_terminal(outline: Outline, width: int | None = None) -> Iterator[Text
 def entry_lines(
     outline: Outline, entry: Entry, width: int | None, *, brief: bool = False, advise: bool = True
 ) -> Iterator[Text]:
-    yield wrapped([(entry.label, TONES[entry.tone]), (entry.url, "")], width, 2)
+    yield wrapped([("" if entry.tone == "unknown" else entry.label, TONES[entry.tone]), (entry.url, "")], width, 2)
     for text in filter(None, (entry.explanation, entry.first.waiver)):
         yield wrapped([(text, "")], width, 4)
     for finding in entry.findings:
@@ -91,9 +91,8 @@ def entry_lines(
             place = f"{result.file}:{result.line}"
             yield wrapped([(place, "dim"), (outline.event_title(result.event), "dim"), *since], width, 4)
     if advise and entry.next_step != "Nothing.":
-        ready = " ".join(suggestion.id for suggestion in entry.suggestions)
-        command = f"`provenance apply {ready}`" if ready else ""
-        yield wrapped([("Next:", "bold"), (entry.next_step, ""), (command, "")], width, 4)
+        yield wrapped([("Next:", "bold"), (entry.next_step, "")], width, 4)
+        yield from (wrapped([(offer, "")], width, 6) for offer in entry.offers)
 
 
 def render_plain(outline: Outline) -> str:

@@ -44,7 +44,7 @@ def load_pasts(state: State, urls: Sequence[str], files: Collection[str]) -> dic
     )
     with state.engine.connect() as connection:
 
-        def rows(query: sa.Select[Any], table: sa.Table) -> Sequence[sa.Row[Any]]:
+        def rows(query: Any, table: sa.Table) -> Sequence[Any]:
             return connection.execute(query.where(table.c.url.in_(urls)).order_by(table.c.id)).all()
 
         for number, url, verdict, reason, first, last, runs in rows(schema.spells.select(), schema.spells):

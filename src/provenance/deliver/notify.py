@@ -1,0 +1,55 @@
+"""Mail, chat and webhooks, through Apprise."""
+
+import logging
+import re
+from functools import partial
+from typing import Any
+
+import apprise
+
+from provenance.deliver.channels import Channel, Undelivered
+from provenance.model.product import USER_AGENT, InputError
+from provenance.report.html import render_mail
+from provenance.report.markdown import render_markdown
+from provenance.report.outline import Outline
+from provenance.report.terminal import render_plain
+
+_NEXT_URL = re.compile(r"[\s,]+(?=[\w+-]+://)")
+# What chat services take for a mention, even in plain text. An @ inside an address is left alone.
+_MENTION = re.compile(r"(?<![\w/])@|<(?=[!@#])")
+
+
+def notifiers(urls: str) -> list[Channel]:
+    logging.getLogger("apprise").propagate = False  # its messages can quote a URL with its password
+    asset = apprise.AppriseAsset(app_id=USER_AGENT.partition(" ")[0], app_desc="provenance", async_mode=False)
+    found = []
+    for number, url in enumerate(dict.fromkeys(_NEXT_URL.split(urls)), 1):
+        service = apprise.Apprise.instantiate(url, asset=asset)
+        if service is None:
+            raise InputError(f"URL {number} in PROVENANCE_NOTIFY is not one that Apprise accepts")
+        found.append(Channel(f"{service.service_name} (URL {number})", url, partial(_send, service)))
+    return found
+
+
+def _send(service: Any, outline: Outline) -> None:
+    # The subject has only our own words and numbers, so nothing from a record can reach a mail header.
+    title = f"{outline.title}: {outline.headline}"
+    form, body = _body(service, outline, service.body_maxlen - len(title) - 10)
+    sender = apprise.Apprise()
+    sender.add(service)
+    kind = apprise.NotifyType.WARNING if outline.open_entries else apprise.NotifyType.INFO
+    if not sender.notify(body=body, title=title, body_format=form, notify_type=kind):
+        raise Undelivered("the service refused it or could not be reached")
+
+
+def _body(service: Any, outline: Outline, room: int) -> tuple[Any, str]:
+    formats = service.notify_format
+    preferred = formats[0] if isinstance(formats, tuple | list) else formats
+    if preferred == apprise.NotifyFormat.HTML and len(mail := render_mail(outline)) <= room:
+        return apprise.NotifyFormat.HTML, mail
+    if preferred == apprise.NotifyFormat.MARKDOWN:
+        return apprise.NotifyFormat.MARKDOWN, render_markdown(outline, room)
+    text = _MENTION.sub("\\g<0>\u200b", render_plain(outline))
+    if len(text) > room:
+        text = text[: max(0, room - 40)].rpartition("\n")[0] + "\n… the report has the rest."
+    return apprise.NotifyFormat.TEXT, text

@@ -1,0 +1,1 @@
+"""An offline tour. It drives the real pipeline through its configuration alone."""

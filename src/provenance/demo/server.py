@@ -1,0 +1,103 @@
+"""A loopback server that plays every host of the made-up web, the registries included."""
+
+import contextlib
+import json
+import threading
+from collections.abc import Iterator
+from html import escape
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from provenance.demo.story import NOT_FOUND, Answer, Web
+
+_FEED = (
+    '<feed xmlns="http://www.w3.org/2005/Atom" xmlns:opensearch="http://a9.com/-/spec/opensearch/1.1/" '
+    'xmlns:arxiv="http://arxiv.org/schemas/atom"><opensearch:totalResults>{}</opensearch:totalResults>{}</feed>'
+)
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 256
+    web = Web()
+
+    def answer(self, host: str, target: str) -> Answer:
+        return answer(self.web, host, target)
+
+
+class Handler(BaseHTTPRequestHandler):
+    server: Server
+
+    def do_GET(self) -> None:
+        status, headers, text = self.server.answer(self.headers["Host"], self.path)
+        body = text.encode()
+        self.send_response(status)
+        for name, value in {"Content-Type": "text/html; charset=utf-8", "Content-Length": len(body), **headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
+@contextlib.contextmanager
+def serving() -> Iterator[Server]:
+    with Server(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+def answer(web: Web, host: str, target: str) -> Answer:
+    parts = urlsplit(target)
+    path, query = unquote(parts.path), dict(parse_qsl(parts.query))
+    if page := web.pages.get(host + path) or web.pages.get(host):
+        return page
+    if host == "export.arxiv.org":
+        entries = [_entry(*found) for name in query["id_list"].split(",") if (found := _version(web, name))]
+        return 200, {"Content-Type": "application/atom+xml"}, _FEED.format(len(entries), "".join(entries))
+    if host == "arxiv.org" and (found := _version(web, path.removeprefix("/abs/"))):
+        return 200, {}, _abstract_page(*found)
+    if host == "api.crossref.org" and "filter" in query:
+        asked = [item.removeprefix("doi:") for item in query["filter"].split(",")]
+        return _json({"message": {"items": [{"DOI": doi, **web.works[doi]} for doi in asked if doi in web.works]}})
+    if host == "api.github.com" and (name := path.removeprefix("/repos/")) in web.repositories:
+        return _json({"full_name": name, **web.repositories[name]})
+    if host == "web.archive.org" and "url" in query:
+        stamp = web.captures.get(query["url"])
+        return _json([["timestamp", "original"], [stamp, query["url"]]] if stamp else [])
+    return NOT_FOUND
+
+
+def _json(value: object) -> Answer:
+    return 200, {"Content-Type": "application/json"}, json.dumps(value)
+
+
+def _version(web: Web, name: str) -> tuple[str, list[dict[str, Any]], int] | None:
+    paper, _, pinned = name.partition("v")
+    versions = web.papers.get(paper, [])
+    number = int(pinned or len(versions))
+    return (paper, versions, number) if 0 < number <= len(versions) else None
+
+
+def _entry(paper: str, versions: list[dict[str, Any]], number: int) -> str:
+    shown = versions[number - 1]
+    optional = "".join(f"<arxiv:{key}>{escape(shown[key])}</arxiv:{key}>" for key in ("doi", "comment") if key in shown)
+    return (
+        f"<entry><id>http://arxiv.org/abs/{paper}v{number}</id><title>{escape(shown['title'])}</title>"
+        f"<published>{versions[0]['day']}T12:00:00Z</published><updated>{shown['day']}T12:00:00Z</updated>"
+        f"<summary>{escape(shown.get('abstract', 'A made-up abstract.'))}</summary>{optional}</entry>"
+    )
+
+
+def _abstract_page(paper: str, versions: list[dict[str, Any]], number: int) -> str:
+    shown = versions[number - 1]
+    meta = {"title": shown["title"], "arxiv_id": paper, "date": versions[0]["day"], "online_date": shown["day"]}
+    rows = (
+        f"[v{n}] {each['day']} {'(withdrawn)' * each.get('withdrawn', False)}" for n, each in enumerate(versions, 1)
+    )
+    head = "".join(f'<meta name="citation_{name}" content="{escape(value)}">' for name, value in meta.items())
+    return f'{head}<h1>{escape(shown["title"])}</h1><div class="submission-history">{" ".join(rows)}</div>'

@@ -1,0 +1,188 @@
+"""A made-up chronicle, and what becomes of its sources over ten weeks."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from html import escape
+from typing import Any
+
+WEEKS = 10
+Answer = tuple[int, dict[str, str], str]
+NOT_FOUND: Answer = (404, {}, "<h1>Not Found</h1>")
+_PAPER_DAY = "2024-03-04"
+
+
+@dataclass
+class Web:
+    """The web in one week. Pages are keyed by host and path, and a host alone answers for all of its paths."""
+
+    pages: dict[str, Answer] = field(default_factory=dict)
+    papers: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    works: dict[str, dict[str, Any]] = field(default_factory=dict)
+    repositories: dict[str, dict[str, Any]] = field(default_factory=dict)
+    captures: dict[str, str] = field(default_factory=dict)
+
+
+def article(title: str, *own: str) -> Answer:
+    paragraphs = [
+        *own,
+        f"This page introduces {title} and explains how its results were obtained and checked.",
+        f"Every proof in {title} was replayed by the kernel on a second machine before it was published.",
+    ]
+    body = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
+    return 200, {}, f"<title>{escape(title)}</title><main><h1>{escape(title)}</h1>{body}</main>"
+
+
+def web(week: int, today: date) -> Web:
+    """`week` counts from 1, and `today` is its day."""
+    made = Web()
+    _sites(made.pages, week)
+    _papers(made, week, today)
+    made.repositories["made-up-lab/kestrel"] = {"archived": week >= 6}
+    if week < 9:
+        made.repositories["made-up-lab/tern-proofs"] = {}
+    for name in made.repositories:
+        made.pages[f"github.com/{name}"] = article(name)
+    made.captures["http://heron-lab.example/news/heron"] = f"{today - timedelta(weeks=week - 5):%Y%m%d}120000"
+    return made
+
+
+def _sites(pages: dict[str, Answer], week: int) -> None:
+    for number in range(1, 13):
+        pages[f"workshop.example/talks/{number}"] = article(f"Workshop talk {number}")
+    pages["heron-lab.example/news/heron"] = article("Introducing Heron") if week < 10 else NOT_FOUND
+    pages["walled-news.example"] = (403, {"cf-mitigated": "challenge"}, "<title>Just a moment...</title>")
+    forum: Answer = (200, {}, '<title>Sign in</title><form><input type="password"></form>')
+    pages["forum.example/t/41"] = article("Notes from the panel") if week < 8 else forum
+    share, checked = ("65.7%", "checked") if week < 9 else ("61.2%", "partly checked")
+    pages["kestrel.example/blog/results"] = article(
+        "Kestrel results",
+        f"Kestrel proves {share} of the 6,336 theorems in the benchmark without human help.",
+        f"The proofs were {checked} by two independent teams. This page has {week * 311:,} views.",
+    )
+    pages["plover.example/contest"] = (
+        article("The Plover contest")
+        if week < 8
+        else article("Best casino bonuses", "Claim your welcome bonus today at the most trusted casino on the web.")
+    )
+    pages["old-institute.example/report"] = article("Annual report")
+    if week >= 7:
+        pages["old-institute.example/report"] = (301, {"Location": "http://institute.example/reports/annual"}, "")
+        pages["institute.example/reports/annual"] = article("Annual report")
+    pages["flaky.example/slides"] = NOT_FOUND if 7 <= week <= 9 else article("Slides of the keynote")
+    parked: Answer = (200, {}, "<title>proof-weekly.example is for sale</title><p>Buy this domain.</p>")
+    pages["proof-weekly.example"] = article("Proof Weekly, issue 12") if week < 5 else parked
+
+
+def _papers(made: Web, week: int, today: date) -> None:
+    def version(title: str, since_week: int = 0, **more: Any) -> list[dict[str, Any]]:
+        day = str(today - timedelta(weeks=week - since_week, days=1)) if since_week else _PAPER_DAY
+        return [{"title": title, "day": day, **more}] if week >= since_week else []
+
+    def work(title: str, notice: str = "", since_week: int = 0) -> dict[str, Any]:
+        day = today - timedelta(weeks=week - since_week, days=1)
+        update = {"type": notice, "updated": {"date-parts": [[day.year, day.month, day.day]]}}
+        updates = [update] if notice and week >= since_week else []
+        return {"title": [title], "issued": {"date-parts": [[2024, 3]]}, "updated-by": updates}
+
+    made.papers = {
+        "9901.00001": version("A Language Agent for Proofs") + version("Heron: Learning Proofs in Context"),
+        "9901.00002": version("Kestrel: Whole Proofs at Once", doi="10.5555/kestrel"),
+        "9901.00003": version("Tern Finds New Bounds") + version("Tern Finds New Bounds", 9),
+        "9901.00004": version("A Short Proof of the Egret Conjecture")
+        + version("A Short Proof of the Egret Conjecture", 10, withdrawn=True),
+        "9901.00005": version("Plover-V2: A Benchmark of Contest Problems"),
+        "9901.00006": version("Premises at Scale"),
+    }
+    made.works = {
+        "10.5555/ibis": work("Ibis Discovers Faster Sorting", "retraction", 6),
+        "10.5555/stork": work("Stork and the Geometry Olympiad", "expression_of_concern", 8),
+        "10.5555/crane": work("Crane: Verified Numerics", "correction", 9),
+    }
+    for doi, registered in made.works.items():
+        made.pages[f"doi.org/{doi}"] = (302, {"Location": f"http://journal.example/{doi[8:]}"}, "")
+        made.pages[f"journal.example/{doi[8:]}"] = article(registered["title"][0])
+
+
+def events(accessed: date) -> list[dict[str, Any]]:
+    def source(url: str, title: str, *, primary: bool = True, published: str = _PAPER_DAY) -> dict[str, Any]:
+        kind = "paper" if url.startswith(("arxiv.org", "doi.org")) else "official_announcement"
+        fields = {"id": url.replace("/", "-"), "type": kind, "title": title, "url": f"http://{url}"}
+        return {**fields, "primary": primary, "published_date": published, "accessed_at": str(accessed)}
+
+    def event(name: str, english: str, chinese: str, *sources: dict[str, Any], code: str = "") -> dict[str, Any]:
+        standing = {"status": "paper_released", "evidence_level": "E3" if code else "E2"}
+        first = {"date": _PAPER_DAY, **standing, "note": {"en": "Recorded.", "zh-CN": "已收录。"}}
+        artifact = {"id": "code", "kind": "code", "title": "The authors' code", "url": f"http://github.com/{code}"}
+        return {
+            "id": f"evt-2024-{name}",
+            "title": {"en": english, "zh-CN": chinese},
+            "dates": {"event": _PAPER_DAY, "last_updated": str(accessed)},
+            "claim": {"en": "It proves 65.7% of 6,336 theorems." if name == "kestrel" else f"{english}."},
+            "verification": {**standing, "history": [first]},
+            "sources": list(sources),
+            "artifacts": [artifact] if code else [],
+        }
+
+    talks = (source(f"workshop.example/talks/{n}", f"Workshop talk {n}", primary=False) for n in range(1, 13))
+    return [
+        event(
+            "heron",
+            "Heron learns proofs in context",
+            "Heron 在上下文中学习证明",
+            source("arxiv.org/abs/9901.00001", "A Language Agent for Proofs"),
+            source("heron-lab.example/news/heron", "Introducing Heron"),
+            source("walled-news.example/heron", "A machine that proves", primary=False),
+        ),
+        event(
+            "kestrel",
+            "Kestrel writes whole proofs",
+            "Kestrel 一次写出完整证明",
+            source("arxiv.org/abs/9901.00002", "Kestrel: Whole Proofs at Once"),
+            source("kestrel.example/blog/results", "Kestrel results"),
+            code="made-up-lab/kestrel",
+        ),
+        event(
+            "tern",
+            "Tern finds new bounds",
+            "Tern 发现新的界",
+            source("arxiv.org/abs/9901.00003", "Tern Finds New Bounds"),
+            code="made-up-lab/tern-proofs",
+        ),
+        event(
+            "egret",
+            "A model proves the Egret conjecture",
+            "模型证明 Egret 猜想",
+            source("arxiv.org/abs/9901.00004", "A Short Proof of the Egret Conjecture"),
+        ),
+        event(
+            "plover",
+            "The Plover contest opens",
+            "Plover 竞赛开幕",
+            source("arxiv.org/abs/9901.00005", "Plover: A Benchmark of Contest Problems"),
+            source("plover.example/contest", "The Plover contest", primary=False),
+        ),
+        event(
+            "ibis",
+            "Ibis sorts faster",
+            "Ibis 加速排序",
+            source("doi.org/10.5555/ibis", "Ibis Discovers Faster Sorting"),
+        ),
+        event(
+            "stork",
+            "Stork and Crane reach the journals",
+            "Stork 与 Crane 正式发表",
+            source("doi.org/10.5555/stork", "Stork and the Geometry Olympiad"),
+            source("doi.org/10.5555/crane", "Crane: Verified Numerics"),
+        ),
+        event(
+            "workshop",
+            "The first workshop on machine proof",
+            "首届机器证明研讨会",
+            source("arxiv.org/abs/9901.00006", "Premises at Scale", published="2024-04-03"),
+            source("old-institute.example/report", "Annual report"),
+            source("flaky.example/slides", "Slides of the keynote", primary=False),
+            source("forum.example/t/41", "Notes from the panel", primary=False),
+            source("proof-weekly.example/12", "Proof Weekly, issue 12", primary=False),
+            *talks,
+        ),
+    ]

@@ -1,0 +1,74 @@
+"""Runs the weeks."""
+
+import contextlib
+import shutil
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import yaml
+
+from provenance import reporting
+from provenance.apply import apply
+from provenance.check import check
+from provenance.config import DEFAULT_PATH, load_config
+from provenance.demo import story
+from provenance.demo.server import serving
+from provenance.model.product import InputError
+from provenance.model.settings import BUILT_IN_HOSTS, Registries
+from provenance.report.outline import Outline
+
+_NOTICE = "MADE-UP.txt"
+_APPLIED_IN_WEEKS = (1, 6)
+
+
+def tour(folder: Path, say: Callable[[str], None]) -> Outline:
+    """Returns the last week's report."""
+    _clear(folder)
+    first = datetime.now(UTC) - timedelta(weeks=story.WEEKS - 1)
+    with contextlib.chdir(folder), serving() as server:
+        Path(_NOTICE).write_text(
+            "`provenance demo` made up everything here, and replaces this folder when run again.\n"
+        )
+        for name in ("config", "events"):
+            Path(name).mkdir()
+        DEFAULT_PATH.write_text(offline_config(server.server_port))
+        for event in story.events(first.date() - timedelta(days=45)):
+            text = yaml.safe_dump(event, sort_keys=False, allow_unicode=True)
+            Path("events", f"{event['id']}.yaml").write_text(text, encoding="utf-8")
+        config = load_config()
+        for week in range(1, story.WEEKS + 1):
+            now = first + timedelta(weeks=week - 1)
+            server.web = story.web(week, now.date())
+            outline = reporting.outline(check(config=config, thorough=True, now=now), config)
+            edits = apply(outline.report, outline.routine, config, dry_run=False) if week in _APPLIED_IN_WEEKS else ()
+            refreshed = sum(len(edit.applied) for edit in edits)
+            say(
+                f"Week {week}: {outline.headline}" + (f" Refreshed {refreshed} accessed_at dates." if refreshed else "")
+            )
+    return outline
+
+
+def offline_config(port: int) -> str:
+    """Every host, the canaries included, is sent to a loopback port, so nothing can leave the machine."""
+    addresses = {name: value for name, value in Registries() if str(value).startswith("https:")}
+    return "\n".join(
+        [
+            'records = ["events"]\nrefresh_after_days = 28\nrepository_url = "https://code.example/chronicle"\n',
+            '[network]\nallow = ["127.0.0.1/32"]\nhost_interval = 0\nretry_wait = 0\ncanaries = ["http://canary.example"]',
+            f'connect_to = {{ "*" = "127.0.0.1:{port}" }}',
+            *(f'hosts."{host}".interval = 0' for host in BUILT_IN_HOSTS),
+            "\n[registries]",
+            *(f'{name} = "{url.replace("https:", "http:")}"' for name, url in addresses.items()),
+            "",
+        ]
+    )
+
+
+def _clear(folder: Path) -> None:
+    if (folder / _NOTICE).exists():
+        for name in ("config", "events", "reports", "state"):
+            shutil.rmtree(folder / name, ignore_errors=True)
+    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} exists and is not from an earlier demo; name another folder")
+    folder.mkdir(parents=True, exist_ok=True)
