@@ -29,28 +29,31 @@ def check(
     loop of its own, so from async code call it in a thread. Bad records are in the report; bad configuration raises
     `InputError`, and a state that cannot be used `StateError`.
     """
-    # Imported here so that importing the package, and so `--help`, stays quick.
-    from provenance import git, reporting
+    # Imports are late so that `--help` stays quick, and the heavy ones so that they overlap with reading the records.
     from provenance.config import load_config
+    from provenance.model.settings import Config
+    from provenance.records.ahead import start_reading
+
+    if not isinstance(config, Config):
+        config = load_config(None if config is None else Path(config))
+    named = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)] or list(config.records)
+    finish_reading = start_reading(named)
+
+    from provenance import git, reporting
     from provenance.decisions import load_decisions
     from provenance.judge.citations import Occasion
     from provenance.judge.run import conclude, subjects_of
-    from provenance.model.settings import Config
     from provenance.observe.survey import survey
-    from provenance.records.files import display_name, read_chronicle
+    from provenance.records.files import display_name
     from provenance.report.json import compressed
     from provenance.store import runs
     from provenance.store.database import open_state
 
-    if not isinstance(config, Config):
-        config = load_config(None if config is None else Path(config))
+    chronicle = finish_reading()
     now = (now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
     occasion = Occasion(now, config.refresh_after_days, load_decisions(config.decisions, now.date()))
-    named = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)] or list(config.records)
     names = sorted(map(display_name, named))
     scope = "" if names == sorted(map(display_name, config.records)) else "\n".join(names)
-
-    chronicle = read_chronicle(named)
     cited = [(event, citation) for event in chronicle.events for citation in event.citations]
     if changed_since is not None:
         cited = git.new_since(changed_since, cited)

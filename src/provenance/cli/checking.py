@@ -5,11 +5,15 @@ import sys
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from provenance.cli.options import ConfigFile, settings
+from provenance.cli.options import ConfigFile, progress_bar, settings
+
+if TYPE_CHECKING:
+    from provenance.model.report import Report
+    from provenance.model.settings import Config
 
 
 class CheckFormat(StrEnum):
@@ -52,18 +56,24 @@ def check(
     - `provenance check --changed-since origin/main --format github`
     """
     import provenance
-    from provenance import reporting
-    from provenance.cli.screen import Screen, progress_bar
-    from provenance.report import ci
-    from provenance.report.json import render_json
-    from provenance.report.markdown import render_markdown
-    from provenance.report.terminal import render_terminal
 
     chosen = settings(config)
     with progress_bar() as progress:
         found = provenance.check(
             paths or (), config=chosen, changed_since=changed_since, thorough=thorough, progress=progress
         )
+    _print(found, format, chosen, dated=changed_since is None)
+    raise typer.Exit(0 if allow_inconclusive and found.outcome == "inconclusive" else found.exit_code)
+
+
+def _print(found: "Report", format: CheckFormat, chosen: "Config", *, dated: bool) -> None:
+    from provenance import reporting
+    from provenance.cli.screen import Screen
+    from provenance.report import ci
+    from provenance.report.json import render_json
+    from provenance.report.markdown import render_markdown
+    from provenance.report.terminal import render_terminal
+
     if format is CheckFormat.JSON:
         sys.stdout.buffer.writelines(render_json(found))
     elif format is CheckFormat.JUNIT:
@@ -79,9 +89,8 @@ def check(
     else:
         screen = Screen()
         screen.show(render_terminal(reporting.outline(found, chosen), screen.width))
-        if changed_since is None and found.events and not found.inconclusive:
+        if dated and found.events and not found.inconclusive:
             screen.say(f"Report: {chosen.reports_dir / f'drift-{found.checked_at.date()}.html'}", "dim")
-    raise typer.Exit(0 if allow_inconclusive and found.outcome == "inconclusive" else found.exit_code)
 
 
 def report(

@@ -1,9 +1,8 @@
 """Standard output, with colour and wrapping only where a person is looking."""
 
-import contextlib
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 
 from rich.console import Console
 from rich.text import Text
@@ -31,16 +30,3 @@ class Screen:
             self.show(Text(printable(line), styles.get(line[:1], "")) for line in lines)
         else:  # Rich would turn tabs into spaces, and the diff would no longer apply
             sys.stdout.writelines(f"{printable(line)}\n" for line in lines)
-
-
-@contextlib.contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    columns = ("Checking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

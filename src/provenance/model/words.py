@@ -9,8 +9,12 @@ THOUSANDS = re.compile(r"(?<=\d)(?:[,'’\u00a0\u2009\u202f]|\{,\}|\\,)(?=\d{3}(
 
 _HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
 # Digits inside a name, such as GPT-4 or miniF2F, are not a figure.
-_FIGURE = re.compile(r"(?<![A-Za-z\d])(?<!\d\.)(?<![A-Za-z]-)\d{1,30}(?:\.\d{1,30})?")
-_SPACED_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(?: \d{3}){1,9}(?!\d)")
+_FIGURE = re.compile(r"[0-9](?<![A-Za-z0-9].)(?<!\d\..)(?<![A-Za-z]-.)[0-9]{0,30}(?:\.[0-9]{1,30})?")
+_SPACED_THOUSANDS = re.compile(r"[0-9](?<![\d.].)\d{0,2}(?: \d{3}){1,9}(?!\d)")
+
+
+def has_digit(text: str) -> bool:
+    return len(raw := text.encode(errors="replace")) != len(raw.translate(None, b"0123456789"))
 
 
 def count_words(text: str) -> int:
@@ -21,6 +25,8 @@ def count_words(text: str) -> int:
 
 def figures(text: str) -> frozenset[str]:
     """The numbers in a text, without thousands separators or trailing zeros."""
+    if not has_digit(text):
+        return frozenset()
     text = THOUSANDS.sub("", text)
     found = {number.rstrip("0").rstrip(".") if "." in number else number for number in _FIGURE.findall(text)}
     # "6 336" may be one number or two, so it counts as both.

@@ -1,4 +1,4 @@
-"""httpcore's network backend on plain asyncio: cheaper than its anyio one, and the place for the guard."""
+"""Connections for httpcore on plain asyncio, which is cheaper than its own anyio backend."""
 
 import asyncio
 import errno
@@ -53,7 +53,9 @@ class Stream(httpcore.AsyncNetworkStream):
         return self._writer.get_extra_info(info)
 
 
-class Backend(httpcore.AsyncNetworkBackend):
+class ProxyBackend(httpcore.AsyncNetworkBackend):
+    """Connects to the user's own proxy, which may well be private, and whose failures are not the site's."""
+
     def __init__(self, guard: Guard) -> None:
         self._guard = guard
 
@@ -65,27 +67,13 @@ class Backend(httpcore.AsyncNetworkBackend):
         local_address: str | None = None,
         socket_options: Any = None,
     ) -> Stream:
-        return await _connect(await self._guard.addresses(host, port))
-
-
-class ProxyBackend(Backend):
-    """Connects to the user's own proxy, which may well be private, and whose failures are not the site's."""
-
-    async def connect_tcp(
-        self,
-        host: str,
-        port: int,
-        timeout: float | None = None,
-        local_address: str | None = None,
-        socket_options: Any = None,
-    ) -> Stream:
         try:
-            return await _connect(await self._guard.resolve(host, port))
+            return await connect(await self._guard.resolve(host, port))
         except Unreachable as error:
             raise Unreachable(Reason.NO_ROUTE, f"the proxy: {error.detail}") from None
 
 
-async def _connect(addresses: list[Any]) -> Stream:
+async def connect(addresses: list[Any]) -> Stream:
     try:
         sock = await aiohappyeyeballs.start_connection(addresses, happy_eyeballs_delay=0.25)
     except OSError as error:

@@ -1,10 +1,9 @@
-"""An httpx transport with one small pool per site. A single shared pool costs quadratic time."""
+"""An httpx transport that keeps idle connections by origin. httpcore's pool rescans itself at every request."""
 
 import ssl
 import urllib.request
-from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import httpcore
@@ -14,9 +13,12 @@ from provenance.model.product import InputError
 from provenance.model.settings import Network
 from provenance.model.vocabulary import Reason
 from provenance.net.guard import Guard, Unreachable
-from provenance.net.sockets import Backend, ProxyBackend
+from provenance.net.sockets import ProxyBackend, connect
 
+KEEP_ALIVE_SECONDS = 20
 Origin = tuple[bytes, bytes, int | None]
+# Through a proxy, a pool of one does the tunnelling.
+Connection = httpcore.AsyncHTTP11Connection | httpcore.AsyncConnectionPool
 
 
 class _Body(httpx.AsyncByteStream):
@@ -27,19 +29,18 @@ class _Body(httpx.AsyncByteStream):
         return self._stream.__aiter__()  # type: ignore[no-any-return]
 
     async def aclose(self) -> None:
-        try:
-            await self._stream.aclose()
-        finally:
-            await self._done()
+        await self._stream.aclose()
+        await self._done()
 
 
 class Transport(httpx.AsyncBaseTransport):
+    """It does not limit how many connections are in use: the client's turns do."""
+
     def __init__(self, settings: Network) -> None:
         self._guard = Guard(settings)
         self._proxies = urllib.request.getproxies()
-        self._pools: dict[Origin, httpcore.AsyncConnectionPool] = {}  # least recently used first
-        self._busy: Counter[Origin] = Counter()
-        self._most_pools = 3 * settings.concurrency
+        self._idle: dict[Origin, list[Connection]] = {}  # least recently used first
+        self._most_idle_origins = 2 * settings.concurrency + 16
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
@@ -51,55 +52,63 @@ class Transport(httpx.AsyncBaseTransport):
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         url = request.url
         origin = url.raw_scheme, url.raw_host, url.port
-        if proxy := self._proxy_for(url):
-            await self._screen(url)
-        pool = self._pools[origin] = self._pools.pop(origin) if origin in self._pools else self._new_pool(proxy)
-        self._busy[origin] += 1
         target = httpcore.URL(scheme=origin[0], host=origin[1], port=origin[2], target=url.raw_path)
-        try:
-            response = await pool.handle_async_request(
-                httpcore.Request(request.method, target, headers=request.headers.raw, content=request.content)
-            )
-        except BaseException:
-            await self._release(origin)
-            raise
-        body = _Body(response.stream, lambda: self._release(origin))
+        connection = await self._reused(origin) or await self._opened(url, target.origin)
+        response = await connection.handle_async_request(
+            httpcore.Request(request.method, target, headers=request.headers.raw, content=request.content)
+        )
+        body = _Body(response.stream, partial(self._keep, origin, connection))
         return httpx.Response(response.status, headers=response.headers, stream=body, request=request)
 
     async def aclose(self) -> None:
         self._guard.close()
-        while self._pools:
-            await self._pools.popitem()[1].aclose()
+        await self._close_beyond(0)
 
-    async def _release(self, origin: Origin) -> None:
-        self._busy[origin] -= 1
-        if not self._busy[origin]:
-            del self._busy[origin]
-        if len(self._pools) > self._most_pools and (idle := next((o for o in self._pools if not self._busy[o]), None)):
-            await self._pools.pop(idle).aclose()
+    async def _reused(self, origin: Origin) -> Connection | None:
+        while idle := self._idle.get(origin):
+            connection = idle.pop()
+            if isinstance(connection, httpcore.AsyncConnectionPool) or not connection.has_expired():
+                return connection
+            await connection.aclose()
+        return None
 
-    def _new_pool(self, proxy: str | None) -> httpcore.AsyncConnectionPool:
-        route = None
-        if proxy:
-            if not proxy.startswith(("http://", "https://")) and "://" in proxy:
-                raise InputError(f"only HTTP proxies are supported, not {proxy.partition(':')[0]}")
-            parsed = httpx.Proxy(proxy if "://" in proxy else f"http://{proxy}")
-            route = httpcore.Proxy(str(parsed.url), auth=parsed.raw_auth)
-        backend = ProxyBackend(self._guard) if proxy else Backend(self._guard)
-        return httpcore.AsyncConnectionPool(
-            self._tls, proxy=route, max_connections=None, keepalive_expiry=20, network_backend=backend
-        )
+    async def _keep(self, origin: Origin, connection: Connection) -> None:
+        if isinstance(connection, httpcore.AsyncConnectionPool) or connection.is_idle():
+            self._idle[origin] = [*self._idle.pop(origin, []), connection]
+            await self._close_beyond(self._most_idle_origins)
 
-    def _proxy_for(self, url: httpx.URL) -> str | None:
-        proxy = self._proxies.get(url.scheme) or self._proxies.get("all")
-        if not proxy or self._guard.diverted(host := url.raw_host.decode()):
+    async def _close_beyond(self, count: int) -> None:
+        while len(self._idle) > count:
+            for connection in self._idle.pop(next(iter(self._idle))):
+                await connection.aclose()
+
+    async def _opened(self, url: httpx.URL, origin: httpcore.Origin) -> Connection:
+        host = origin.host.decode()
+        if proxy := self._proxy_for(url, host):
+            await self._screen(host, origin.port)
+            return httpcore.AsyncConnectionPool(self._tls, proxy=proxy, network_backend=ProxyBackend(self._guard))
+        tls = self._tls if url.scheme == "https" else None
+        stream = await connect(await self._guard.addresses(host, origin.port))
+        if tls:
+            await stream.start_tls(tls, host)
+        return httpcore.AsyncHTTP11Connection(origin, stream, KEEP_ALIVE_SECONDS)
+
+    def _proxy_for(self, url: httpx.URL, host: str) -> httpcore.Proxy | None:
+        address = self._proxies.get(url.scheme) or self._proxies.get("all")
+        if not address or self._guard.diverted(host) or urllib.request.proxy_bypass(url.netloc.decode()):
             return None
-        return None if urllib.request.proxy_bypass(f"{host}:{url.port}" if url.port else host) else proxy
+        try:
+            proxy = httpx.Proxy(address if "://" in address else f"http://{address}")
+        except (ValueError, httpx.InvalidURL):
+            proxy = None
+        if proxy is None or proxy.url.scheme not in ("http", "https"):
+            raise InputError(f"the proxy for {url.scheme} must be an http:// or https:// address")
+        return httpcore.Proxy(str(proxy.url), auth=proxy.raw_auth)
 
-    async def _screen(self, url: httpx.URL) -> None:
+    async def _screen(self, host: str, port: int) -> None:
         """A proxy resolves names itself, so the most we can do is refuse those that we see to be private."""
         try:
-            await self._guard.addresses(url.raw_host.decode(), url.port or 80)
+            await self._guard.addresses(host, port)
         except Unreachable as error:
             if error.reason is Reason.PRIVATE_ADDRESS:
                 raise

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from provenance.model.history import Past
+from provenance.model.web import Snapshot
 from provenance.store import history
 from provenance.store.database import State
 
@@ -26,7 +27,7 @@ class Keeper:
         self._chunks: dict[int, asyncio.Future[dict[str, Past]]] = {}
         self._files = state.archive.files()
         self._thread = ThreadPoolExecutor(1, "store")
-        self._saved_at = time.monotonic()
+        self._bytes, self._saved_at = 0, time.monotonic()
 
     def run(self, work: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._thread, work, self._state, *arguments)
@@ -39,14 +40,18 @@ class Keeper:
             self._chunks[chunk] = self.run(history.load_pasts, urls, self._files)
         return (await self._chunks[chunk]).pop(url, None) or Past()
 
+    def add_snapshot(self, snapshot: Snapshot) -> None:
+        self.gathered.snapshots.append(snapshot)
+        self._bytes += len(snapshot.record)
+
     async def save_if_due(self) -> None:
-        waiting = self.gathered
-        large = len(waiting.readings) >= BATCH or sum(len(each.record) for each in waiting.snapshots) > BATCH_BYTES
+        large = len(self.gathered.readings) >= BATCH or self._bytes > BATCH_BYTES
         if large or time.monotonic() - self._saved_at > BATCH_SECONDS:
             await self.save()
 
     async def save(self) -> None:
-        gathered, self.gathered, self._saved_at = self.gathered, history.Gathered(), time.monotonic()
+        gathered, self.gathered = self.gathered, history.Gathered()
+        self._bytes, self._saved_at = 0, time.monotonic()
         if self._state.writable and gathered != self.gathered:
             await self.run(history.save_gathered, gathered)
 

@@ -105,5 +105,5 @@ class Papers:
         answer = await self._readers.read(reply, hashlib.sha256(reply.body).hexdigest(), parse=False)
         if isinstance(answer, str) or answer[1] is None:
             return None
-        self._keeper.gathered.snapshots.append(answer[1])
+        self._keeper.add_snapshot(answer[1])
         return answer[1].digest

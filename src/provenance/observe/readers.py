@@ -4,11 +4,10 @@ import asyncio
 import contextlib
 import os
 import pickle
-import sys
 from collections import deque
 from datetime import datetime
-from pathlib import Path
 
+from provenance.model.product import helper_command
 from provenance.model.web import Page, Reply, Snapshot
 
 SECONDS_A_PAGE = 15
@@ -67,13 +66,13 @@ class _Helper:
                     self._answer(f"parsing it crashed, or took more than {self._seconds:g} s")
 
     async def _run_process(self) -> None:
-        # -P and the explicit path: the helper must be this package, and never a module in the chronicle's folder.
-        path = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), str(Path(__file__).parents[2]))))
+        command, environment = helper_command("provenance.observe.reader")
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "provenance.observe.reader", str(self._seconds)),
+            *command,
+            str(self._seconds),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": path},
+            env=environment,
             limit=2**20,
         )
         assert process.stdin and process.stdout

@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 Progress = Callable[[int, int], None]
 
 
-@dataclass
+@dataclass(repr=False)  # asyncio.run takes the repr of its result
 class Survey:
     judged: dict[int, Judged] = field(default_factory=dict)  # by the identity of the citation
     standings: list[h.Standing] = field(default_factory=list)
@@ -107,6 +107,8 @@ class _Surveyor:
         self.captures = Captures(wayback, self.keeper, load_captures(state), occasion.now.date())
         self.siblings: dict[str, asyncio.Task[tuple[Look, Snapshot | None]]] = {}
         self.visited = asyncio.Event()
+        self.sites_left = len(self.lanes)
+        self.slots_to_spare: asyncio.Future[None] = asyncio.Future()
 
     async def run(self, thorough: bool) -> Survey:
         async with self.tasks:
@@ -142,8 +144,15 @@ class _Surveyor:
             if is_doi(lane[0].url):  # the resolver answers at once, and the time is spent at many publishers
                 at_once *= 8
             async with asyncio.TaskGroup() as workers:
-                for _ in range(min(len(lane), at_once)):
+                first = workers.create_task(self.work(lane))
+                # While there are more sites than slots, a second connection to one would only cost a handshake.
+                if self.sites_left >= self.config.network.concurrency:
+                    await asyncio.wait([first, self.slots_to_spare], return_when=asyncio.FIRST_COMPLETED)
+                for _ in range(min(len(lane), at_once) - 1):
                     workers.create_task(self.work(lane))
+            self.sites_left -= 1
+            if self.sites_left < self.config.network.concurrency and not self.slots_to_spare.done():
+                self.slots_to_spare.set_result(None)
 
     async def work(self, lane: deque[Subject]) -> None:
         """Takes first looks only. The rest may wait on other hosts, so it goes on in a task of its own."""
@@ -206,5 +215,5 @@ class _Surveyor:
         if reading := judgement.reading:
             self.keeper.gathered.readings.append((subject.url, reading))
             if inquiry.snapshot and not reading.snapshot_kept:
-                self.keeper.gathered.snapshots.append(inquiry.snapshot)
+                self.keeper.add_snapshot(inquiry.snapshot)
         self.progress(len(self.result.standings), len(self.subjects))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from provenance.model.addresses import as_doi, without_fragment
 from provenance.model.web import Page, Reply, digest, pack
-from provenance.model.words import WORD, figures
+from provenance.model.words import WORD, figures, has_digit
 from provenance.pages.charset import decode
 from provenance.pages.content import Content
 from provenance.pages.documents import read_pdf, read_text
@@ -50,7 +50,7 @@ def read_page(reply: Reply) -> Page:
         citation_title=content.meta.get("citation_title", "")[:500],
         citation_doi=as_doi(content.meta.get("citation_doi", ""))[:300],
         prose_words=words,
-        figures=tuple(sorted(figures(" ; ".join(block.text for block in own if not block.text.isalpha())))),
+        figures=tuple(sorted(figures(" ; ".join(block.text for block in own if has_digit(block.text))))),
         signs=read_signs(content, reply),
         prose=pack(prose),
         other_text=pack(other),

@@ -67,10 +67,10 @@ def _text(node: LexborNode | None) -> str:
 
 
 def _drop_menus(tree: LexborHTMLParser) -> None:
-    """Menus are most of a page's elements, so one link stands in for each. An unclosed one may hold the story."""
+    """Menus are most of a page's elements, so three links stand in for each. An unclosed one may hold the story."""
     for menu in reversed(tree.tags("nav")[:200]):
-        if menu.css_first("main, article, h1, p") is None and len(links := menu.css("a")) > 3:
-            menu.inner_html = '<p><a href="/">menu</a></p>' * min(len(links), 3)
+        if menu.css_first("main, article, h1, p") is None and len(menu.css("a")) > 3:
+            menu.inner_html = '<p><a href="/">menu</a></p>' * 3
 
 
 def _shallow(markup: str) -> str:

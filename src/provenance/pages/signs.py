@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from provenance.model.addresses import site
 from provenance.model.web import Reply, Sign
@@ -58,6 +59,7 @@ def _signs(content: Content, reply: Reply) -> Iterator[Sign]:
         yield Sign.BARE_AND_SCRIPTED
 
 
+@lru_cache(maxsize=1024)
 def _says_only_missing(heading: str) -> bool:
     """True of "404 – Page not found", and not of "Page not found: a history of link rot"."""
     if len(heading) > 120 or not wording.NOT_FOUND.search(heading):

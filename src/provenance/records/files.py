@@ -13,9 +13,14 @@ SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".txt")
 
 
 def read_chronicle(paths: Sequence[Path]) -> Chronicle:
-    events: list[Event] = []
     problems: list[Problem] = []
-    for name in record_files(paths, problems):
+    return read_files(paths, record_files(paths, problems), problems)
+
+
+def read_files(paths: Sequence[Path], names: Sequence[str], problems: list[Problem]) -> Chronicle:
+    """`names` and `problems` are what listing `paths` gave."""
+    events: list[Event] = []
+    for name in names:
         try:
             found, faults = read_content(read_bytes(Path(name)), name)
         except Unreadable as error:

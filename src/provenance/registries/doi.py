@@ -38,18 +38,21 @@ class Dois:
         datacite = found("DataCite", await self._get(f"{self._settings.datacite}/dois/{quote(doi)}"), datacite_work)
         if isinstance(datacite, Work):
             return datacite
-        for answer in (crossref, datacite):
-            if isinstance(answer, Unavailable):
-                return answer
-        return found("doi.org", await self._get(f"{self._settings.doi}/api/handles/{quote(doi)}?type=URL"), handle_work)
+        if isinstance(crossref, Unavailable):
+            return crossref
+        if isinstance(datacite, Unavailable):
+            return datacite
+        handle = await self._get(f"{self._settings.doi}/api/handles/{quote(doi)}?type=URL")
+        registration: Answer = found("doi.org", handle, handle_work)
+        return registration
 
     async def _crossref(self, doi: str) -> Answer:
         if "," in doi:  # it would end the filter
             return await self._crossref_alone(doi)
         if not self._waiting:
             self._tasks.create_task(self._drain())
-        answer = self._waiting[doi] = asyncio.get_running_loop().create_future()
-        return await answer
+        self._waiting[doi] = asyncio.Future()
+        return await self._waiting[doi]
 
     async def _drain(self) -> None:
         while self._waiting:

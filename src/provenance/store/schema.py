@@ -29,8 +29,7 @@ def _required(kind: Any, *names: str) -> list[sa.Column[Any]]:
 
 
 def _by_url(name: str, *columns: sa.Column[Any]) -> sa.Table:
-    # PostgreSQL's ordinary indexes refuse a value as long as a URL can be.
-    index = sa.Index(f"{name}_by_url", "url", postgresql_using="hash")
+    index = sa.Index(f"{name}_by_url", "url")
     return sa.Table(
         name, metadata, sa.Column("id", sa.Integer, primary_key=True), *_required(sa.Text, "url"), *columns, index
     )

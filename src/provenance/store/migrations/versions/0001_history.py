@@ -19,6 +19,7 @@ def _create(name: str, keys: dict[str, Any], required: dict[str, Any], optional:
         *(sa.Column(column, kind) for column, kind in optional.items()),
     )
     if "url" in required and "id" in keys:
+        # PostgreSQL's ordinary indexes refuse a value as long as a URL can be.
         op.create_index(f"{name}_by_url", name, ["url"], postgresql_using="hash")
 
 
