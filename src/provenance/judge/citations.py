@@ -120,7 +120,7 @@ class _Case:
             capture=capture,
             waiver=f"{waiver.reason} (until {waiver.expires})" if waiver else "",
             weeks=timeline.weeks(self.spells, self.today),
-            gaps=tuple(found.gaps),
+            gaps=(*found.gaps, *found.limits),
         )
         # No field may be added to a record.
         suggestions = (suggest(event, citation, edit, about) for edit, about in edits if edit.field in citation.written)

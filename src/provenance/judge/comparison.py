@@ -26,7 +26,8 @@ class Edit:
 class Comparison:
     findings: list[Finding] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)  # what could not be compared
+    gaps: list[str] = field(default_factory=list)  # what could not be compared this time
+    limits: list[str] = field(default_factory=list)  # what never can be
     title_matches: bool = False  # with a registry's
     dates: tuple[Period, ...] = ()  # the registry's
     change: str = ""  # names the version or text that an editor may accept

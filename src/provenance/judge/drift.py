@@ -56,7 +56,7 @@ def drift(before: Page, after: Page, *, living: bool = False) -> Drift:
         return Drift.NONE
     if surviving(before, after) >= 0.2 or not before.prose:
         return Drift.CHANGED
-    if before.title and after.title and not _same_name(before, after):
+    if before.title and after.title and not _same_name(before, after, living=living):
         return Drift.REPLACED
     # A front page turns over entirely, and one edit is all of a very short page.
     return Drift.CHANGED if living or (len(gone) < 4 and after.prose) else Drift.REPLACED
@@ -69,7 +69,9 @@ def is_new_text(last: Page, page: Page, claimed: frozenset[str]) -> bool:
     return claimed.intersection(last.figures) != claimed.intersection(page.figures)
 
 
-def _same_name(before: Page, after: Page) -> bool:
-    old, new = ({fold(name) for name in (page.title, *page.headings[:1])} - {""} for page in (before, after))
-    same_heading = not (before.headings and after.headings) or fold(before.headings[0]) == fold(after.headings[0])
-    return bool(old & new) and same_heading
+def _same_name(before: Page, after: Page, *, living: bool) -> bool:
+    """By the headline, since titles get a new suffix. A front page's headline is only its lead story."""
+    same_title = fold(before.title) == fold(after.title)
+    if not (before.headings and after.headings):
+        return same_title
+    return fold(before.headings[0]) == fold(after.headings[0]) or (living and same_title)

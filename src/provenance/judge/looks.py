@@ -62,19 +62,17 @@ def assess(subject: Subject, look: Look, sibling: Look | None, past: Past) -> Ru
         return READ
     titled = carries_cited_title(subject, page)
     familiar = any(surviving(reading.page, page) >= 0.5 for reading in comparable(past.readings))
-    # A paper may be called "Page not found". Otherwise that heading outweighs a title that is only the site's name.
+    # An essay may be called "Page not found". Otherwise such words outweigh a title that may be only the site's name.
     says_missing = bool(_MISSING.intersection(page.signs)) and not _is_cited_as(subject, page)
     if not ((titled or familiar) and page.prose_words >= LITTLE_PROSE / 2) and (ruling := _obstacle(page)):
         return ruling
     headed_missing = says_missing and Sign.HEADED_MISSING in page.signs
     brief_notice = says_missing and page.prose_words < LITTLE_PROSE / 2
-    if headed_missing and page.prose_words < LITTLE_PROSE:
+    if headed_missing and page.prose_words < LITTLE_PROSE and not titled:
         return dead(Reason.SOFT_NOT_FOUND, _name(page))
     if (titled or familiar or _is_last_reading(page, past)) and not (headed_missing or brief_notice):
         return READ
-    # A DOI's landing page is what its registration says, unless the page itself says otherwise.
-    landed = is_doi(subject.url) and not is_root(look.url) and not brief_notice
-    if (landed or is_root(subject.url) or github_path(look.url)) and not headed_missing:
+    if (is_root(subject.url) or github_path(look.url)) and not headed_missing:
         return READ
     if sibling is None:
         return NeedSibling(sibling_of(_probed(subject, look)))
@@ -115,7 +113,7 @@ def _obstacle(page: Page) -> Ruling | None:
         return dead(Reason.PARKED, name)
     if Sign.HEADED_MISSING in signs:
         return None
-    if Sign.WALL_WORDING in signs and page.prose_words < 2 * LITTLE_PROSE:
+    if Sign.WALL_WORDING in signs:
         return unknown(Reason.BOT_WALL, name)
     for sign, reason in (
         (Sign.SIGN_IN, Reason.SIGN_IN),
@@ -153,7 +151,7 @@ def _beside_sibling(subject: Subject, look: Look, page: Page, sibling: Look, *, 
         return unknown(Reason.LOOKS_MISSING, name) if says_missing and brief else READ
     if says_missing:
         return dead(Reason.SOFT_NOT_FOUND, name)
-    if Sign.WALL_WORDING in page.signs or (little and Sign.BARE_AND_SCRIPTED in page.signs):
+    if little and Sign.GATELIKE in page.signs:
         return unknown(Reason.BOT_WALL, name)
     return dead(Reason.SOFT_NOT_FOUND, name) if little and likeness == 1 else unknown(Reason.CATCH_ALL, name)
 
@@ -175,7 +173,7 @@ def _likeness(subject: Subject, page: Page, sibling: Look) -> float:
 
 def _is_cited_as(subject: Subject, page: Page) -> bool:
     headline = fold(page.headings[0] if page.headings else page.title)
-    return any(fold(citation.title) == headline for _, citation in subject.cited_by if citation.is_paper)
+    return Sign.HEADED_MISSING in page.signs and any(fold(cited.title) == headline for _, cited in subject.cited_by)
 
 
 def _is_last_reading(page: Page, past: Past) -> bool:

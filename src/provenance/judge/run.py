@@ -15,7 +15,7 @@ from provenance.model.vocabulary import Reason, Rule, Verdict
 from provenance.model.words import counted
 
 MANY_HOSTS = 8
-_UNREACHED = frozenset({Reason.NO_SUCH_HOST, Reason.UNRESOLVABLE, Reason.REFUSED, Reason.NO_ROUTE, Reason.TIMEOUT})
+_UNREACHED = frozenset({Reason.NO_SUCH_HOST, Reason.UNRESOLVABLE, Reason.REFUSED, Reason.NO_ROUTE})
 _RULE_ORDER = {rule: rank for rank, rule in enumerate(Rule)}
 
 

@@ -28,6 +28,7 @@ RIPE_DAYS = 14
 _CLOSED = frozenset(
     {Reason.BOT_WALL, Reason.SIGN_IN, Reason.SCRIPT_SHELL, Reason.FORBIDDEN, Reason.RATE_LIMITED, Reason.TIMEOUT}
     | {Reason.REDIRECT_LOOP, Reason.CERTIFICATE, Reason.UNEXPECTED_STATUS, Reason.NOT_ASKED, Reason.BROKEN_REPLY}
+    | {Reason.NO_ROUTE}
 )
 
 
@@ -107,7 +108,7 @@ def _with_work(subject: Subject, ruling: Ruling, evidence: Evidence) -> Ruling:
     if isinstance(work, Work) and (ruling.reason in _CLOSED or (at_resolver and ruling.verdict is Verdict.UNKNOWN)):
         return _vouched(work.agency, ruling)
     # doi.org redirects only what is registered.
-    if is_doi(subject.url) and not at_resolver and ruling.reason in _CLOSED:
+    if is_doi(subject.url) and not at_resolver and ruling.reason in (*_CLOSED, Reason.CATCH_ALL):
         return _vouched("doi.org", ruling)
     return ruling
 

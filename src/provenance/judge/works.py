@@ -27,7 +27,7 @@ def compare_with_work(
     if isinstance(answer, Unavailable):
         found.gaps.append(f"{answer.registry} could not be used ({answer.why}), so DOI records were not compared")
     elif work and not work.titles and citation.is_paper:
-        found.gaps.append("the DOI is registered, but no title for it was to be had")
+        found.limits.append("the DOI is registered with an agency that gives us no title")
     if citation.is_paper and citation.title:
         _compare_title(citation, work, page.citation_title if page else "", found)
     if work is None:

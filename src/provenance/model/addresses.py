@@ -9,7 +9,8 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 _ARXIV_ID = r"(?:(\d{4}\.\d{4,5})|([a-z]+(?:-[a-z]+)?)(?:\.[a-z-]+)?(/\d{7}))(?:v([1-9]\d{0,2}))?"
 _ARXIV_PATH = re.compile(
-    rf"/+(?:abs|pdf|html|ps|src|e-print|format|papers|overview)/(?:arxiv:)?{_ARXIV_ID}(?:\.pdf)?/*", re.I | re.A
+    rf"/+(?:abs|pdf|html|ps|src|e-print|format|papers|overview|ftp/arxiv/papers/\d{{4}})/(?:arxiv:)?{_ARXIV_ID}(?:\.pdf)?/*",
+    re.I | re.A,
 )
 _ARXIV_DOI = re.compile(rf"10\.48550/arxiv\.{_ARXIV_ID}", re.I | re.A)
 _ARXIV_MIRRORS = frozenset({"alphaxiv.org", "ar5iv.org", "huggingface.co"})

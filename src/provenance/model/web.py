@@ -54,7 +54,7 @@ class Sign(StrEnum):
     PLACEHOLDER = auto()
     HEADED_MISSING = auto()
     SAYS_MISSING = auto()
-    BARE_AND_SCRIPTED = auto()
+    GATELIKE = auto()
     ARCHIVED = auto()
 
 

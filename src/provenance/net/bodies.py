@@ -16,15 +16,16 @@ class Undecodable(Exception):
 async def read_body(response: httpx.Response, coding: str, cap: int) -> tuple[bytes, bool]:
     """Returns the body and whether it reached the cap."""
     coding = coding.strip().lower()
-    if coding in ("br", "zstd", "compress") or "," in coding:
-        raise Undecodable
-    compressed = coding in ("gzip", "x-gzip", "deflate")  # other values, such as "utf-8", are a server's slip
+    foreign = coding in ("br", "zstd", "compress") or "," in coding
+    compressed = foreign or coding in ("gzip", "x-gzip", "deflate")  # other values, such as "utf-8", are a slip
     inflater = None
     parts: list[bytes] = []
     size = 0
     async for chunk in response.aiter_raw():
         if not parts and chunk.lstrip().startswith((b"<", b"%PDF")):
             compressed = False  # some servers label even a plain body
+        if compressed and foreign:
+            raise Undecodable
         if compressed:
             inflater = inflater or zlib.decompressobj(_window(coding, chunk))
             inflater, chunk = _inflate(inflater, chunk, cap - size + 1)

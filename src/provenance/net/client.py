@@ -123,7 +123,8 @@ class Client:
             return is_transient(reply) and host.worth_retrying and (retry_after(reply) or 0) <= LONGEST_PAUSE
 
         # A stall has already cost a whole deadline.
-        retries = min(self.settings.retries, 1) if failed.failure is Reason.TIMEOUT else self.settings.retries
+        stalled = failed.failure in (Reason.TIMEOUT, Reason.NO_ROUTE)
+        retries = min(self.settings.retries, 1) if stalled else self.settings.retries
         reply: Reply = await tenacity.AsyncRetrying(
             retry=tenacity.retry_if_result(worth_another),
             stop=tenacity.stop_after_attempt(retries + 1),
@@ -133,18 +134,23 @@ class Client:
         return failed if reply.failure is Reason.NOT_ASKED else reply
 
     async def _attempt(self, host: Host, request: httpx.Request, url: str, visit: Visit) -> Reply:
+        if unasked := host.unasked(url):
+            return unasked
         async with host:
-            if host.given_up:
-                return host.unasked(url)
+            if unasked := host.unasked(url):  # given up while this one waited
+                return unasked
             try:
                 async with asyncio.timeout(self.settings.timeout):
                     reply = await self._exchange(request, url, visit)
             except Undecodable:
                 reply = Reply(url, failure=Reason.UNREADABLE, detail="the body is not encoded as declared")
             except TimeoutError:
-                detail = f"no complete answer in {self.settings.timeout:g} s"
-                return Reply(url, failure=Reason.TIMEOUT, detail=detail)
+                if request.url.raw_host not in self._transport.connected:
+                    return Reply(url, failure=Reason.NO_ROUTE, detail=f"no connection in {self.settings.timeout:g} s")
+                return Reply(url, failure=Reason.TIMEOUT, detail=f"no complete answer in {self.settings.timeout:g} s")
             except Unreachable as error:
+                if error.reason not in (Reason.REFUSED, Reason.CERTIFICATE):
+                    host.refund()
                 return Reply(url, failure=error.reason, detail=error.detail)
             except httpcore.ProxyError as error:
                 return Reply(url, failure=Reason.NO_ROUTE, detail=f"the proxy: {error}")
@@ -166,6 +172,8 @@ class Client:
             if "set-cookie" in headers:
                 visit.setting_cookies.append(response)
             coding = headers.get("content-encoding", "")
+            if status in _REDIRECTS and "content-length" not in headers:
+                return Reply(url, status, headers)  # not worth waiting for a body that may never end
             if status >= 300:
                 body = b""
                 # The status is the answer, whatever becomes of the body.

@@ -5,6 +5,7 @@ import time
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
+from provenance.model.addresses import split
 from provenance.model.vocabulary import Reason
 from provenance.model.web import Reply
 
@@ -29,6 +30,10 @@ class Host:
         return max(0.0, self._next_start - time.monotonic())
 
     @property
+    def _closed(self) -> bool:
+        return self.given_up is not None and self.given_up.failure not in _UNREACHED
+
+    @property
     def worth_retrying(self) -> bool:
         return self._failures < 3 and not self.given_up
 
@@ -37,7 +42,7 @@ class Host:
         await self._slots.acquire()
         try:
             async with self._queue:
-                while not self.given_up and (wait := self.wait):
+                while not self._closed and (wait := self.wait):
                     await asyncio.sleep(wait)
                 await self._everyone.acquire()
                 self.pause(self._interval)
@@ -65,12 +70,18 @@ class Host:
         if self._strikes >= _PATIENCE:
             self.given_up = reply
 
-    def unasked(self, url: str) -> Reply:
-        """A site that takes no connections takes none for any address. Other refusals say nothing of this one."""
-        assert self.given_up
-        if self.given_up.failure in _UNREACHED:
-            return Reply(url, failure=self.given_up.failure, detail=self.given_up.detail)
-        return Reply(url, failure=Reason.NOT_ASKED, detail=f"the site kept answering: {self.given_up.trouble}")
+    def unasked(self, url: str) -> Reply | None:
+        """What stands for a reply once the site is left alone, or None if it may be asked."""
+        if not (last := self.given_up):
+            return None
+        if last.failure not in _UNREACHED:
+            return Reply(url, failure=Reason.NOT_ASKED, detail=f"the site kept answering: {last.trouble}")
+        # A port that takes no connections takes none for any address, and says nothing of another port.
+        return Reply(url, failure=last.failure, detail=last.detail) if split(url)[:2] == split(last.url)[:2] else None
+
+    def refund(self) -> None:
+        """A request that never reached the site owes it no pause."""
+        self._next_start -= self._interval
 
 
 def is_transient(reply: Reply) -> bool:

@@ -37,6 +37,7 @@ class Transport(httpx.AsyncBaseTransport):
     """It does not limit how many connections are in use: the client's turns do."""
 
     def __init__(self, settings: Network) -> None:
+        self.connected: set[bytes] = set()  # hosts that have taken a connection
         self._guard = Guard(settings)
         self._proxies = urllib.request.getproxies()
         self._idle: dict[Origin, list[Connection]] = {}  # least recently used first
@@ -54,6 +55,7 @@ class Transport(httpx.AsyncBaseTransport):
         origin = url.raw_scheme, url.raw_host, url.port
         target = httpcore.URL(scheme=origin[0], host=origin[1], port=origin[2], target=url.raw_path)
         connection = await self._reused(origin) or await self._opened(url, target.origin)
+        self.connected.add(origin[1])
         response = await connection.handle_async_request(
             httpcore.Request(request.method, target, headers=request.headers.raw, content=request.content)
         )

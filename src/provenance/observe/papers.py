@@ -73,7 +73,7 @@ class Papers:
 
     async def _turn_comes(self, name: ArxivId, others_done: asyncio.Event | None) -> bool:
         wait = self._client.host(self._arxiv.page_url(name)).wait
-        if self._failures >= 2 or time.monotonic() + wait > self._deadline:
+        if self._failures >= 3 or time.monotonic() + wait > self._deadline:
             return False
         if others_done is None or not wait:
             return True
@@ -88,7 +88,7 @@ class Papers:
         page = read_abstract_page(name, reply.body) if reply.ok else None
         pages = {**paper.pages, name.version: page} if page else paper.pages
         paper = self._papers[name.paper] = replace(paper, looks=looks, pages=pages)
-        # arXiv takes it as an attack when a client goes on after a 403.
+        # arXiv takes it as an attack when a client goes on after a 403, so that counts double.
         self._failures = 0 if page or reply.status in (404, 410) else self._failures + 1 + (reply.status == 403)
         if page:
             shown = name.version or page.latest

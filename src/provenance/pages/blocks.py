@@ -27,7 +27,7 @@ _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "dialog", "menu"})
 _FURNITURE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "dialog", "search", "menu"})
 _FURNITURE_NAMES = re.compile(
-    r"(?<![a-z])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|side-?bar|aside|rail|footer|masthead|widgets?"
+    r"(?<![a-z])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|side-?bar|aside|rail|footer|masthead|widget-area"
     r"|ads?|advert\w*|sponsor\w*|promo\w*|related\w*|recommend\w*|popular|trending|most-?(?:read|viewed)|teasers?"
     r"|more-(?:stories|articles|posts|news|from)|read-?(?:more|next)|recirc\w*|outbrain|taboola|ticker|carousel"
     r"|comments?|disqus|share|sharing|social|newsletter|subscri\w+|signup|cookies?|consent|gdpr|modal|popup"
@@ -43,7 +43,11 @@ _LIST_HEADING = re.compile(
     r"|相关(?:文章|新闻|阅读|推荐)|热门\w{2}|推荐阅读)\W*",
     re.I,
 )
-_ADVERT = re.compile(r"(?:advertisement|sponsored|ad|广告) ?[:：|–—-]|(?:read|see) (?:also|more):|related:", re.I)
+_ASIDE = re.compile(
+    r"(?:advertisement|sponsored|ad|广告)(?: ?[:：|–—]| - )|(?:read|see) (?:also|more):|related:"
+    r"|(?:sign up|subscribe) (?:for|to) ",
+    re.I,
+)
 _EDITORIAL_NOTICE = re.compile(
     r"\b(?:retract(?:ed|ion)|withdrawn|correction|erratum|expression of concern)\b|撤稿", re.I
 )
@@ -75,7 +79,7 @@ def read_blocks(body: LexborNode) -> list[Block]:
     blocks, regions = _flatten(body)
     for block in blocks:
         long = block.words >= LONG_BLOCK or (block.words >= SHORT_SENTENCE and _ENDS_A_SENTENCE.search(block.text))
-        block.prose = bool(long) and block.linked < 0.5 and not _ADVERT.match(block.text)
+        block.prose = bool(long) and block.linked < 0.5 and not _ASIDE.match(block.text)
     _mark_furniture(blocks, regions)
     start, end = _story(blocks, regions)
     for block in blocks[:start] + blocks[end:]:
@@ -135,13 +139,13 @@ def _flatten(body: LexborNode) -> tuple[list[Block], list[_Region]]:
         else:
             if parts:
                 flush()
-            stack.append((node, _Region(name, len(blocks), 0, _is_suspect(name, node.attributes)), in_link))
+            stack.append((node, _Region(name, len(blocks), 0, is_suspect(name, node.attributes)), in_link))
             tag, node = name, node.first_child
     flush()
     return blocks, regions
 
 
-def _is_suspect(tag: str, attributes: dict[str, str | None]) -> bool:
+def is_suspect(tag: str, attributes: dict[str, str | None]) -> bool:
     if tag in _FURNITURE_TAGS or not attributes:
         return tag in _FURNITURE_TAGS
     if attributes.get("role") in _FURNITURE_ROLES or "hidden" in attributes or attributes.get("aria-hidden") == "true":

@@ -36,8 +36,8 @@ def _guess(body: bytes) -> str:
 
     # Markup and scripts are ASCII, and drown the evidence.
     sample = b" ".join(run for run in re.findall(rb"[^<>]+", body[: 2**20]) if not run.isascii())
-    guesses = charset_normalizer.from_bytes(sample)
-    best = guesses.best()
+    runs = re.findall(rb"[\x80-\xff]+", sample)
     # Scattered accents fit every Latin code page, and the web's default is then the likeliest.
-    scattered = len(re.findall(rb"[\x80-\xff]", sample)) * 25 < len(sample)
-    return body.decode("cp1252" if best is None or scattered else best.encoding, "replace")
+    scattered = sum(map(len, runs)) < min(1.3 * len(runs), len(sample) / 4)
+    best = None if scattered else charset_normalizer.from_bytes(sample).best()
+    return body.decode(best.encoding if best else "cp1252", "replace")

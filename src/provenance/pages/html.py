@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from provenance.pages.blocks import read_blocks
+from provenance.pages.blocks import is_suspect, read_blocks
 from provenance.pages.content import Content
 from provenance.pages.signs import LONG_NOTICE
 
@@ -45,7 +45,7 @@ def read_html(markup: str) -> Content:
         frames=tuple(node.attrs.get("src") or "" for node in tree.css("frame, iframe")),
         has_script=bool(scripts),
         has_media=tree.css_first("frame, embed, object, video, audio, img, iframe") is not None and not scripts,
-        has_password_field=tree.css_first('input[type="password" i]') is not None,
+        has_password_field=any(map(_in_the_open, tree.css('input[type="password" i]')[:10])),
         has_empty_mount=any(len(_text(node)) < 40 for node in tree.css(_MOUNTS)[:10]),
         acts_by_itself="refresh" in meta
         or tree.css_first("form, iframe, noscript, script[src]") is not None
@@ -60,6 +60,15 @@ def refresh_target(instruction: str, base: str) -> tuple[int, str] | None:
         return (int(match[1]), urljoin(base, match[2].strip())) if match else None
     except ValueError:
         return None
+
+
+def _in_the_open(node: LexborNode) -> bool:
+    """Many sites have a sign-in box in the header or a dialog of every page."""
+    while (parent := node.parent) and parent.tag not in ("body", "main", "html"):
+        if parent.tag == "header" or is_suspect(parent.tag or "", parent.attributes):
+            return parent.css_first("h1") is not None and parent.tag != "header"
+        node = parent
+    return True
 
 
 def _text(node: LexborNode | None) -> str:

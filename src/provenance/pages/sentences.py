@@ -31,6 +31,7 @@ _FROM_A_DIGIT = (
     r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\b)?(?: (?:utc|gmt|[a-z]{1,2}[sde]t)\b)?",
     rf"\d{{1,4}}(?:{_AGO}| ?(?:秒|分钟|小时|天|周|个月)前)",
     rf"{_NUMBER}(?: ?{_COUNTED}\b|[次人条](?:阅读|浏览|评论))",
+    rf"{_NUMBER} ?(?:other )?(?:people|users|readers|visitors) (?:have |has |are |already )*(?:{_COUNTING}|reading)",
     r"\d{1,3}(?:\.\d{1,3}){3}\b",
     _HEX_TOKEN,
 )
@@ -39,7 +40,9 @@ _FROM_A_WORD = (
     rf"(?:about |over |almost )?(?:\d{{1,4}}|an?|one|a few){_AGO}",
     r"(?:(?<=updated )|(?<=posted )|(?<=edited ))(?:yesterday|today|just now|last \w+)",
     r"(?:vor|il y a|hace) \d{1,4} (?:sek|se[cg]|min|stund|heure|hora|tag|jour|día|woche|sem|monat|mois|mes)\w*",
-    rf"{_COUNTED}(?: count| number| no\.)? ?[:(] ?{_NUMBER}",
+    rf"{_COUNTED}(?: count| number| no\.| so far| to date| today| online| this \w+)? ?[:(] ?{_NUMBER}",
+    rf"(?:updated|modified|edited|reviewed|generated|retrieved|accessed|as of):?(?: on| in)? {_WEEKDAY}"
+    rf"(?:\d\d? {_MONTH}|{_MONTH}(?= \d))(?: \d{{1,4}}(?:st|nd|rd|th)?,?){{0,2}}(?!\w)",
     rf"{_COUNTING}(?: by| a total of| more than| over)?:? {_NUMBER}(?: ?times?\b)?",
     rf"(?:visitor (?:number|no\.|#) ?|generated in |rendered in ){_NUMBER}",
     rf"copyright(?: ©| \(c\))?{_YEARS}",

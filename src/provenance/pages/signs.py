@@ -8,6 +8,7 @@ from provenance.model.addresses import site
 from provenance.model.web import Reply, Sign
 from provenance.model.words import count_words
 from provenance.pages import vendors, wording
+from provenance.pages.blocks import Block
 from provenance.pages.content import Content
 
 # Words of prose. Articles mention captchas and sales too, so wording counts only where there is little else.
@@ -21,42 +22,53 @@ def read_signs(content: Content, reply: Reply) -> tuple[Sign, ...]:
 
 
 def _signs(content: Content, reply: Reply) -> Iterator[Sign]:
-    names = [*_TITLE_PARTS.split(content.title), *content.headings[:3]]
-    if any(_says_only_missing(name) for name in names):
+    own = [block for block in content.blocks if not block.furniture]
+    if any(map(_says_only_missing, [*_TITLE_PARTS.split(content.title), *content.headings[:3]])):
         yield Sign.HEADED_MISSING
+    elif wording.NOT_FOUND.search(content.title) or any(_is_missing_line(block) for block in own[:40]):
+        yield Sign.SAYS_MISSING
     if site(reply.url) == "github.com" and any(wording.REPOSITORY_ARCHIVED.match(b.shown) for b in content.blocks):
         yield Sign.ARCHIVED
     if _sent_to_a_seller(reply, content):
         yield Sign.PARKED
-    prose = content.prose_words
-    if prose >= LONG_NOTICE:
-        return
-    own = [block for block in content.blocks if not block.furniture]
+    if content.prose_words < LONG_NOTICE:
+        yield from _signs_of_a_notice(content, reply, own)
+
+
+def _signs_of_a_notice(content: Content, reply: Reply, own: list[Block]) -> Iterator[Sign]:
+    prose, words = content.prose_words, sum(block.words for block in own)
     said = "\n".join([content.title, *(block.shown for block in own if block.linked < 0.5)])[:5000]
-    words = sum(block.words for block in own)
-    blank = words < 3 and not content.has_media
+    # A front page of nothing but teasers is not blank.
+    blank = words < 3 and not content.has_media and sum(b.words for b in content.blocks if b.words > 10) < 2 * NOTICE
+    missing = prose < 2 * NOTICE and wording.NOT_FOUND.search(said) is not None
 
     marks = vendors.WALL_MARKS + (vendors.BLANK_WALL_MARKS if blank else ())
     if vendors.WALL_TITLE.match(content.title) or any(mark in content.markup for mark in marks):
         yield Sign.WALL
     if _is_parked(content, reply, said, words):
         yield Sign.PARKED
-    if wording.WALL_WORDING.search(said) or (blank and wording.WALL_WORDING.search(content.noscript)):
+    # The longer the text, the more of a wall's phrases it has to hold.
+    demands = {match[0].lower() for match in wording.WALL_WORDING.finditer(said + content.noscript * blank)}
+    if len(demands) * 90 > count_words(said):
         yield Sign.WALL_WORDING
-    sent_to_sign_in = reply.hops and wording.SIGN_IN_ADDRESS.search(reply.url)
-    if sent_to_sign_in or (prose < NOTICE and words < 200 and _asks_to_sign_in(content, said)):
+    asks = wording.SIGN_IN_WORDING.search(said) or (content.has_password_field and not missing)
+    if (reply.hops and not missing and wording.SIGN_IN_ADDRESS.search(reply.url)) or (asks and prose < NOTICE):
         yield Sign.SIGN_IN
-    if prose < 2 * NOTICE and wording.NOT_FOUND.search(said):
-        yield Sign.SAYS_MISSING
-    if prose < NOTICE and wording.PLACEHOLDER_WORDING.search(said):
-        yield Sign.PLACEHOLDER
     waiting = content.has_empty_mount or wording.LOADING.search(said)
-    if content.has_script and (blank or (waiting and prose < 15 and words < 40)):
+    if missing:
+        yield Sign.SAYS_MISSING
+    elif content.has_script and (blank or (waiting and prose < 15 and words < 40)):
         yield Sign.SHELL
-    elif blank and not content.title:
+    elif (blank and not words) or (prose < NOTICE and wording.PLACEHOLDER_WORDING.search(said)):
         yield Sign.PLACEHOLDER
-    if content.acts_by_itself and sum(block.linked > 0 for block in content.blocks) <= 2:
-        yield Sign.BARE_AND_SCRIPTED
+    # An error page keeps the site's links; a gate has next to none, and something that opens it.
+    bare = sum(block.linked > 0 for block in content.blocks) <= 2 and len(content.blocks) < 30
+    if (bare and content.acts_by_itself) or wording.GATE_WORDS.search(said):
+        yield Sign.GATELIKE
+
+
+def _is_missing_line(block: Block) -> bool:
+    return 2 <= block.words <= 12 and block.tag not in ("pre", "li", "tr") and _says_only_missing(block.shown)
 
 
 @lru_cache(maxsize=1024)
@@ -65,10 +77,6 @@ def _says_only_missing(heading: str) -> bool:
     if len(heading) > 120 or not wording.NOT_FOUND.search(heading):
         return False
     return not wording.NOT_FOUND_FILLER.sub("", wording.NOT_FOUND.sub(" ", heading))
-
-
-def _asks_to_sign_in(content: Content, said: str) -> bool:
-    return content.has_password_field or wording.SIGN_IN_WORDING.search(said) is not None
 
 
 def _sent_to_a_seller(reply: Reply, content: Content) -> bool:
@@ -87,11 +95,12 @@ def _is_parked(content: Content, reply: Reply, said: str, words: int) -> bool:
     host = site(reply.url)
     domain = re.sub(r"^ww\d+\.", "", host)
     named_after_domain = content.title.lower().removeprefix("www.") in (host, domain)
-    if wording.FOR_SALE.search(said):
-        about_itself = domain in said.lower() or "this domain" in said.lower()
-        return about_itself or count_words(said) < 25
+    if wording.FOR_SALE.search(content.title) and domain in content.title.lower():
+        return True
     if content.prose_words >= NOTICE:
         return False
+    if wording.FOR_SALE.search(said):
+        return domain in said.lower() or "this domain" in said.lower() or count_words(said) < 40
     # Real sites live at ww2.* too, so the redirect needs a second sign.
     if reply.hops and domain != host and domain == site(reply.hops[0].url):
         return named_after_domain or words < 5 or wording.PARKING_LINKS.search(said) is not None

@@ -28,11 +28,17 @@ WALL_WORDING = _any(
 SIGN_IN_WORDING = _any(
     r"(?:sign|log) ?in (?:\w+ ){0,4}to (?:continue|view|see|read|access)|subscribe to (?:continue|read)",
     r"(?:must|need to) (?:be )?(?:sign|log)(?:ged|ed)? ?in|(?:login|sign-in|authentication) (?:is )?required",
-    r"before you continue|we value your privacy|accept all|请先?登录",
+    r"before you continue|we value your privacy|accept all|请先?登录|(?:members|subscribers)[ -]only",
+    r"(?m:^(?:sign[ -]?in|log ?in|anmelden|connexion|se connecter|iniciar sesión|accedi|войти|вход|登录|ログイン)\b)",
 )
 SIGN_IN_ADDRESS = _any(
+    r"[?&](?:next|continue|return_?(?:to|ur[il])?|redirect_?(?:to|ur[il])?|destination|goto|service)=(?:https?|/|%2f)",
     r"//(?:consent|guce|login|signin|accounts?|auth|sso|idp)\.",
     r"/(?:log-?in|sign[-_]?in|sso|saml2?|oauth2?|authorize|authwall|consent|servicelogin|wp-login)(?:\.\w+)?(?:[/?]|$)",
+)
+# Words that most languages share, and that a gate uses more than an error page does.
+GATE_WORDS = _any(
+    r"cookie|javascript|captcha|robot|browser|navigateur|navegador|браузер|浏览器|ブラウザ|passwor|\bvpn\b|\bip\b"
 )
 PLACEHOLDER_WORDING = _any(
     r"(?:under|down for|scheduled|undergoing|performing(?: some)?) (?:\w+ )?maintenance|maintenance mode",

@@ -20,6 +20,7 @@ class Github:
     def __init__(self, client: Client, settings: Registries, token: str) -> None:
         self._client, self._api, self._token = client, settings.github, token
         self._left = ANONYMOUS_QUOTA
+        self._refusals = 0  # in a row; the first ends the optional requests, the second all
         self._answers: dict[str, Answer] = {}
         self._turn = asyncio.Lock()  # GitHub asks for requests one at a time, and the ration needs it too
 
@@ -28,7 +29,7 @@ class Github:
         async with self._turn:
             if key not in self._answers:
                 # A renamed or a missing repository takes two requests.
-                if self._left < (2 if urgent else RESERVE):
+                if self._left < (2 if urgent else RESERVE) or self._refusals > urgent:
                     return Unavailable(_NAME, "its hourly limit is used up; set GITHUB_TOKEN to raise it")
                 reply = await self._ask(name)
                 if reply.status == 404 and urgent:
@@ -47,9 +48,9 @@ class Github:
             self._token, self._left = "", ANONYMOUS_QUOTA
             return await self._ask(name)
         stated = reply.headers.get("x-ratelimit-remaining", "")
-        if reply.status == 429 or (reply.status == 403 and not _block(reply)):
-            self._left = 0
-        elif stated.isdecimal():
+        refused = reply.status == 429 or (reply.status == 403 and not _block(reply))
+        self._refusals = self._refusals + 1 if refused else 0
+        if stated.isdecimal() and not refused:
             self._left = int(stated[:9])
         elif not self._token:
             self._left -= 1 + len(reply.hops)

@@ -42,7 +42,7 @@ REASONS: dict[Reason, tuple[str, str]] = {
     Reason.BROKEN_REPLY: ("The reply was dropped, cut off or malformed", _OPEN),
     Reason.UNREADABLE: ("The reply could not be decoded or parsed", _OPEN),
     Reason.INVALID_URL: ("It is not a usable web address", "Correct the URL."),
-    Reason.NO_ROUTE: ("There is no way to it from this machine", _OPEN),
+    Reason.NO_ROUTE: ("No connection to it could be made from this machine", _OPEN),
     Reason.OFFLINE: ("The run was inconclusive", "Check this machine's network, and run again."),
     Reason.INTERNAL_ERROR: ("provenance failed on it", "Report the traceback in the log as a bug."),
     Reason.OTHER_SCHEME: ("Not an http or https address", _NOTHING),
