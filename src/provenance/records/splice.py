@@ -62,7 +62,10 @@ def _replace(speller: Speller, node: Node, value: str, *, in_flow: bool) -> Spli
             return Splice(start, end, speller.scalar(value, None, in_flow=False))
         return Splice(header.end(), end, value)
     spelled = speller.scalar(value, node, in_flow=in_flow)
-    return Splice(start, node.end, spelled if node.end > start or text[start - 1] == " " else f" {spelled}")
+    if node.end > start:
+        return Splice(start, node.end, spelled)
+    # An empty value stands right after its colon, perhaps before a space that was left for it.
+    return Splice(start, start + text.startswith((" \n", " \r"), start), f" {spelled}")
 
 
 def _line_end(text: str, offset: int) -> int:

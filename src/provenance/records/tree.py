@@ -160,6 +160,8 @@ def _parse_yaml(document: Document) -> None:
         _grow_yaml(_Builder(document), _LOADER(document.text))
     except yaml.MarkedYAMLError as error:
         line = document.line(error.problem_mark.index) if error.problem_mark else 1
+        if "nesting depth" in str(error.problem):  # newer versions of libyaml have a limit of their own
+            raise Unreadable(_TOO_DEEP, line) from None
         raise Unreadable(f"is not valid YAML: {error.problem} {error.context or ''}".strip(), line) from None
     except yaml.reader.ReaderError as error:
         line = document.text.encode()[: error.position].count(b"\n") + 1

@@ -1,0 +1,45 @@
+name: provenance
+description: Fails on a dead primary source in a research chronicle, and on nothing else that the web does.
+
+inputs:
+  changed-since:
+    description: Check only citations that are new since this git ref. Needs a checkout with fetch-depth 0.
+    default: ""
+  paths:
+    description: Record files or folders, one a line, if not the configured ones.
+    default: ""
+  config:
+    description: The configuration, if not config/provenance.toml.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-python@v6
+      id: python
+      with:
+        python-version: "3.11"
+        update-environment: false
+    - name: Install
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv "$RUNNER_TEMP/provenance"
+        "$RUNNER_TEMP/provenance/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+    - name: Check
+      shell: bash
+      env:
+        PROVENANCE: ${{ runner.temp }}/provenance/bin/provenance
+        SINCE: ${{ inputs.changed-since }}
+        CONFIG: ${{ inputs.config }}
+        PATHS: ${{ inputs.paths }}
+      run: |
+        arguments=(--format github --allow-inconclusive)
+        if [ -n "$SINCE" ]; then arguments+=(--changed-since "$SINCE"); fi
+        if [ -n "$CONFIG" ]; then arguments+=(--config "$CONFIG"); fi
+        arguments+=(--)
+        while IFS= read -r path; do
+          if [ -n "$path" ]; then arguments+=("$path"); fi
+        done <<< "$PATHS"
+        "$PROVENANCE" check "${arguments[@]}"

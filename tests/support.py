@@ -1,0 +1,212 @@
+"""A loopback server that plays every host, and a scratch chronicle whose connections all go to it."""
+
+import contextlib
+import json
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import yaml
+
+import provenance
+from provenance.demo import server as stand_ins
+from provenance.demo.story import Web
+from provenance.demo.tour import offline_config
+
+NOW = datetime.now(UTC).replace(microsecond=0)
+TODAY = NOW.date()
+LONG_AGO = str(TODAY - timedelta(100))
+TITLE = "Notes on proof search"
+URL = "http://lab.test/notes/paper"
+
+
+@dataclass
+class Request:
+    method: str
+    host: str
+    path: str
+    headers: dict
+    body: bytes
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.asked = Request(self.command, self.headers["Host"], self.path, dict(self.headers), body)
+        self.server.log.append(self.asked)
+        answer = self.server.find(self.asked)
+        with contextlib.suppress(OSError):
+            if answer := answer(self) if callable(answer) else answer:
+                self.reply(*answer)
+            else:
+                self.close_connection = True
+
+    do_POST = do_PATCH = do_GET
+
+    def reply(self, status, headers, body):
+        body = body if isinstance(body, bytes) else body.encode()
+        self.send_response(status)
+        for name, value in {"Content-Type": "text/html", "Content-Length": len(body), **headers}.items():
+            if value is not None:
+                self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+class Site(ThreadingHTTPServer):
+    """`pages` maps "host/path", or a host, to an answer, a function of the handler, or a list used up in turn."""
+
+    request_queue_size = 256
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.pages, self.log, self.web, self.stopped = {}, [], Web(), threading.Event()
+
+    def find(self, request):
+        for key in (request.host + request.path, request.host + request.path.partition("?")[0], request.host):
+            if key in self.pages:
+                answer = self.pages[key]
+                return (answer.pop(0) if len(answer) > 1 else answer[0]) if isinstance(answer, list) else answer
+        return self.stand_in(request)
+
+    def stand_in(self, request):
+        return stand_ins.answer(self.web, request.host, request.path)
+
+    def serve(self, url, answer):
+        self.pages[url.partition("://")[2] or url] = answer
+
+    def asked(self, host):
+        return [request for request in self.log if request.host == host]
+
+    def stop(self):
+        self.stopped.set()
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, *_):
+        pass
+
+
+def stall(handler):
+    handler.server.stopped.wait(30)
+
+
+def page(*extra, title=TITLE, topic="algebra", length=8, head="", around=""):
+    text = [
+        f"Section {n} treats {topic} in enough detail for a careful reader to repeat the work." for n in range(length)
+    ]
+    story = "".join(f"<p>{paragraph}</p>" for paragraph in [*text, *extra])
+    menu = '<nav><a href="/">Home</a></nav><footer><a href="/a">About</a><p><a href="/b">Jobs</a></footer>'
+    return 200, {}, f"<head><title>{title} | Lab</title>{head}</head>{menu}<main><h1>{title}</h1>{story}</main>{around}"
+
+
+def notice(title, text):
+    return page(text, title=title, length=0)
+
+
+def html(markup):
+    return 200, {}, markup
+
+
+def status(code, **headers):
+    return code, {name.replace("_", "-"): value for name, value in headers.items()}, ""
+
+
+def redirect(to, code=301):
+    return status(code, Location=to)
+
+
+def as_json(value, code=200, **headers):
+    return code, {"Content-Type": "application/json", **headers}, json.dumps(value)
+
+
+def source(url=URL, **fields):
+    cited = {"id": "main", "type": "paper", "title": TITLE, "url": url, "primary": True}
+    return {**cited, "published_date": None, "accessed_at": LONG_AGO, **fields}
+
+
+def event(*sources, name="a", artifacts=(), level="E2", state="paper_released", claim="A result."):
+    entry = {
+        "date": "2024-03-04",
+        "status": state,
+        "evidence_level": level,
+        "note": {"en": "Added.", "zh-CN": "收录。"},
+    }
+    return {
+        "id": f"evt-2024-{name}",
+        "title": {"en": f"Event {name}", "zh-CN": f"事件 {name}"},
+        "dates": {"event": "2024-03-04", "last_updated": LONG_AGO},
+        "claim": {"en": claim},
+        "verification": {"evidence_level": level, "status": state, "history": [entry]},
+        "sources": list(sources) or [source()],
+        "artifacts": [{"id": f"code-{n}", "url": url} for n, url in enumerate(artifacts)],
+    }
+
+
+def codes(result):
+    return {finding.code for finding in result.findings}
+
+
+def changes(report, rule):
+    """The values that the report's suggestions of one kind would set, by pointer."""
+    steps = (step for each in report.suggestions if each.rule == rule for step in each.patch if step.op != "test")
+    return {step.path: step.value for step in steps}
+
+
+class Project:
+    def __init__(self, root, site):
+        self.root, self.site = root, site
+        (root / "events").mkdir()
+        (root / "config").mkdir()
+        self.configure()
+
+    def configure(self, top="", network="", registries="", end=""):
+        text = offline_config(self.site.server_port).replace("[network]", f"[network]\n{network}")
+        text = text.replace("[registries]", f"[registries]\n{registries}")
+        (self.root / "config/provenance.toml").write_text(f"{top}\n{text}\n{end}")
+
+    def add(self, record):
+        path = self.root / f"events/{record['id']}.yaml"
+        path.write_text(yaml.safe_dump(record, sort_keys=False, allow_unicode=True), encoding="utf-8")
+        return path
+
+    def cite(self, url=URL, answer=None, **fields):
+        if answer:
+            self.site.serve(url, answer)
+        return self.add(event(source(url, **fields)))
+
+    def check(self, day=0, **options):
+        return provenance.check(now=NOW + timedelta(day), **{"thorough": True, **options})
+
+    def result(self, day=0, **options):
+        return self.check(day, **options).citations[0]
+
+    def run(self, *arguments, **options):
+        command = [sys.executable, "-m", "provenance", *arguments]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+
+    def start(self, *arguments):
+        command = [sys.executable, "-m", "provenance", *arguments]
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def git(*arguments, cwd=None):
+    return subprocess.run(["git", *arguments], cwd=cwd, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def until(condition):
+    pause = threading.Event()
+    for _ in range(3000):
+        if condition():
+            return
+        pause.wait(0.02)
+    raise AssertionError("it never happened")
