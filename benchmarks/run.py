@@ -1,0 +1,135 @@
+"""Usage: python benchmarks/run.py [lychee] [scale] [slow-host] [year]. Linux only; see docs/performance.md."""
+
+import contextlib
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from web import PORT, address, serving
+
+import provenance
+
+BIN = Path(sys.executable).parent
+# Canaries and the archive are pointed away from the Internet, in case a page fails.
+CONFIG = f"""records = ["events"]
+[network]
+allow = ["127.77.0.0/16"]
+canaries = []
+concurrency = 128
+host_interval = 0
+[registries]
+wayback = "https://{address(0)}:{PORT}"
+"""
+
+
+def pages(count: int, hosts: int, kind: str = "page") -> list[str]:
+    return [f"https://{address(n % hosts)}:{PORT}/{kind}/{n}" for n in range(count)]
+
+
+@contextlib.contextmanager
+def chronicle(urls: Sequence[str]) -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for name in ("config", "events"):
+            Path(name).mkdir()
+        Path("config/provenance.toml").write_text(CONFIG)
+        Path("urls.txt").write_text("\n".join(urls))
+        for start in range(0, len(urls), 3):
+            sources = "".join(
+                f"- id: s{n}\n  title: Notes\n  url: {url}\n  primary: true\n  accessed_at: '2020-01-01'\n"
+                for n, url in enumerate(urls[start : start + 3])
+            )
+            Path(f"events/{start}.yaml").write_text(f"id: evt-{start}\ntitle: Event {start}\nsources:\n{sources}")
+        yield
+
+
+def megabytes(pid: int) -> float:
+    """The peak resident size of a process, plus those of its helpers."""
+    with contextlib.suppress(OSError, TypeError):
+        peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])  # type: ignore[index]
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return peak / 1024 + sum(megabytes(int(child)) for child in children)
+    return 0
+
+
+def timed(command: Sequence[str | Path], expected: str) -> tuple[float, float]:
+    """Seconds and megabytes. A run that did not find every page does not count."""
+    with tempfile.TemporaryFile("w+") as output:
+        started, peak = time.monotonic(), 0.0
+        process = subprocess.Popen(command, stdout=output)
+        while process.poll() is None:
+            peak = max(peak, megabytes(process.pid))
+            time.sleep(0.02)
+        seconds = time.monotonic() - started
+        output.seek(0)
+        if expected not in (printed := output.read()):
+            raise SystemExit(f"{command[0]} did not print {expected!r}:\n{printed[-2000:]}")
+    return seconds, peak
+
+
+def check(count: int) -> tuple[float, float]:
+    return timed([BIN / "provenance", "check"], f" {count:,} alive")
+
+
+def lychee() -> None:
+    limits = ["--max-concurrency", "128", "--host-concurrency", "2", "--host-request-interval", "0ms"]
+    command = [str(BIN / "lychee"), "--no-progress", "--format", "json", *limits, "urls.txt"]
+    rounds = []
+    for _ in range(3):
+        with chronicle(pages(3000, 150)):
+            rounds.append([timed(command, json.dumps({"successful": 3000})[1:-1]), check(3000), check(3000)])
+    medians = [statistics.median(seconds for seconds, _ in runs) for runs in zip(*rounds, strict=True)]
+    for name, seconds in zip(("lychee", "first run", "repeat run"), medians, strict=True):
+        print(f"{name}: {seconds:.1f} s, {seconds / medians[0]:.2f} x lychee")
+
+
+def scale() -> None:
+    for count in (10_000, 100_000):
+        with chronicle(pages(count, 1000)):
+            for name in ("first", "repeat"):
+                seconds, peak = check(count)
+                print(f"{count:,} URLs, {name} run: {seconds:.0f} s, {peak:.0f} MB")
+
+
+def slow_host() -> None:
+    def others_done(slow: int) -> None:
+        moments = []
+        with chronicle([f"https://{address(999)}:{PORT}/slow/{n}" for n in range(slow)] + pages(1000, 100)):
+            started = time.monotonic()
+            provenance.check(progress=lambda done, total: moments.append(time.monotonic() - started))
+        print(f"with {slow} slow URLs: 1,000 done in {moments[999]:.1f} s, all in {moments[-1]:.1f} s")
+
+    with chronicle(pages(1, 1)):
+        provenance.check()  # pays for the imports
+    others_done(0)
+    others_done(12)
+
+
+def year() -> None:
+    with chronicle(pages(300, 50, "token")):
+        for week in range(1, 53):
+            started = time.monotonic()
+            provenance.check(now=datetime.now(UTC) + timedelta(weeks=week))
+            seconds = time.monotonic() - started
+            snapshots = sum(path.stat().st_size for path in Path("state/snapshots").iterdir())
+            if week in (1, 2, 3, 51, 52):
+                database = Path("state/history.sqlite").stat().st_size
+                print(f"week {week}: {seconds:.2f} s, snapshots {snapshots:,} bytes, database {database:,} bytes")
+
+
+BENCHMARKS: dict[str, Callable[[], None]] = {"lychee": lychee, "scale": scale, "slow-host": slow_host, "year": year}
+
+if __name__ == "__main__":
+    if set(sys.argv[1:]) - set(BENCHMARKS):
+        raise SystemExit(__doc__)
+    with tempfile.TemporaryDirectory() as scratch, serving(1000, authority := Path(scratch, "authority.pem")):
+        os.environ.update(SSL_CERT_FILE=str(authority), NO_PROXY="*", no_proxy="*")
+        for chosen in sys.argv[1:] or BENCHMARKS:
+            BENCHMARKS[chosen]()

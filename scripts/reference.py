@@ -1,0 +1,67 @@
+"""Writes the parts of docs/ that come from the code. A test fails when they are stale."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import typer.main
+
+from provenance.cli import app
+from provenance.model.vocabulary import Code, Reason
+from provenance.report import advice
+from provenance.report.json import report_schema
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def table(header: str, rows: Iterable[Iterable[str]]) -> str:
+    lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
+    return "\n".join([header, "|" + "---|" * (header.count("|") - 1), *lines])
+
+
+def parameter(item: Any) -> tuple[str, str]:
+    if item.param_type_name == "argument":
+        return f"`{item.metavar or item.name.upper()}`", item.help
+    value = "" if item.is_flag else f" {item.metavar or item.name.upper()}"
+    kind = type(item.default)
+    choices = f" One of {', '.join(kind.__members__.values())}." if hasattr(kind, "__members__") else ""
+    default = " Required." if item.required else f" Default: {item.default}." if item.default else ""
+    return f"`{item.opts[0]}{value}`", item.help + choices + default
+
+
+def commands() -> Iterator[str]:
+    group: Any = typer.main.get_command(app)
+    for name, command in group.commands.items():
+        yield f"## {name}\n\n{command.help}"
+        if rows := [parameter(item) for item in command.params if item.name != "config"]:
+            yield table("| Argument | Meaning |", rows)
+
+
+def generated() -> dict[Path, str]:
+    def reasons(first: Reason, last: Reason) -> str:
+        order = list(Reason)
+        chosen = order[order.index(first) : order.index(last) + 1]
+        return table("| Reason | Meaning | What to do |", ((f"`{each}`", *advice.REASONS[each]) for each in chosen))
+
+    parts = {
+        "commands": "\n\n".join(commands()),
+        "alive": reasons(Reason.READ, Reason.VOUCHED),
+        "dead": reasons(Reason.NOT_FOUND, Reason.UNREGISTERED_DOI),
+        "ripening": reasons(Reason.REFUSED, Reason.SERVER_ERROR),
+        "unknown": reasons(Reason.BOT_WALL, Reason.INTERNAL_ERROR),
+        "skipped": reasons(Reason.OTHER_SCHEME, Reason.EXCLUDED),
+        "findings": table("| Code | Shown as | What to do |", ((f"`{code}`", *advice.FINDINGS[code]) for code in Code)),
+    }
+    marked = re.compile(r"(?s)(<!-- generated: (\w+) -->\n).*?(<!-- end -->)")
+    files = {
+        path: marked.sub(lambda match: f"{match[1]}{parts[match[2]]}\n{match[3]}", path.read_text(encoding="utf-8"))
+        for path in DOCS.glob("*.md")
+    }
+    return files | {DOCS / "report.schema.json": json.dumps(report_schema(), indent=2) + "\n"}
+
+
+if __name__ == "__main__":
+    for file, text in generated().items():
+        file.write_text(text, encoding="utf-8")
