@@ -46,9 +46,8 @@ async def _answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) ->
                 continue
             token, etag = (secrets.token_hex(), "") if kind == "token" else ("", 'ETag: "1"\r\n')
             body = f"{_template(int(number) % 200)}<p>This is note {number} of the series.</p></main><!--{token}-->"
-            writer.write(
-                f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n{etag}Content-Length: {len(body)}\r\n\r\n{body}".encode()
-            )
+            head = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n{etag}Content-Length: {len(body)}\r\n\r\n"
+            writer.write((head + body).encode())
 
 
 def _serve(hosts: int, authority_file: Path, ready: Event) -> None:

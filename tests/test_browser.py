@@ -39,6 +39,7 @@ def opened(browser, demo, **options):
 
 def test_filter_tick_and_run_the_command(browser, demo):
     page = opened(browser, demo)
+    assert "<code>" not in page.inner_text("main")
     page.select_option("#tone", "dead")
     assert page.locator("article:visible").count() == 3
     page.select_option("#tone", "suggested")

@@ -33,7 +33,7 @@ def pdf(*lines):
 
 
 def teaser(topic):
-    return f'<div><h3><a href="/{topic}">All about {topic} today</a></h3><p>We look at why {topic} matters so much.</p></div>'
+    return f'<div><h3><a href="/{topic}">All about {topic} now</a></h3><p>We ask why {topic} matter.</p></div>'
 
 
 NOISE = {

@@ -105,6 +105,18 @@ def test_confirming_clears_the_warning_and_suggests_the_day(project):
     )
 
 
+@pytest.mark.parametrize("command", ["apply", "confirm"])
+def test_a_retraction_that_was_dealt_with_stops_asking(project, site, command):
+    site.web.papers["2403.00001"] = [{"title": "T", "day": "2024-03-04", "withdrawn": True}]
+    project.cite(url := "http://arxiv.org/abs/2403.00001", title="T")
+    [suggestion] = project.check().suggestions
+    assert "Needs a person" in REPORT.with_suffix(".md").read_text()
+    project.run(command, *([suggestion.id] if command == "apply" else [url, "--reason", "Known"]))
+    [finding] = project.result().findings
+    assert (finding.code, finding.severity, finding.acknowledged) == ("withdrawn", "warning", True)
+    assert "Needs a person" not in REPORT.with_suffix(".md").read_text()
+
+
 def test_decisions_keep_comments_and_replace_their_like(tmp_path):
     path = tmp_path / "d.toml"
     path.write_bytes(b"# ours\r\n")

@@ -74,7 +74,7 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1},' * 9}]\n" for n in
         ("a.yaml", "id: a\nsources:\n- id: s", "sources[0] has no `url`", 3),
         ("a.yaml", "id: a\nsources: []\nsources: []", "'sources' twice", 3),
         ("a.yaml", "id: a\nsources: x", "must be a list", 2),
-        ("a.yaml", "id: a\n\tsources: []", "not valid YAML", 2),
+        ("a.yaml", "id: a\n\tsources: []", "not tabs", 2),
         ("a.yaml", "title: a", "no `id` and no `sources`", 1),
         ("a.yaml", "id: a\ntitle: Gödel".encode("cp1252"), "save it as UTF-8", 2),
         ("a.yaml", "a: &a [*a]", "alias", 1),

@@ -47,6 +47,13 @@ CASES = {
     "padded-with-news": (None, page(title="Seite nicht gefunden", length=30), "dead", "soft_not_found"),
     "sent-home": (None, lambda h: HOME if h.path == "/" else redirect("/"), "dead", "sent_home"),
     "parked": (None, html("<title>lab.test is for sale</title><p>Make an offer.</p>"), "dead", "parked"),
+    "parked-under-the-cited-name": (
+        None,
+        page(title="Notes on proof search: lab.test is for sale", length=3),
+        "dead",
+        "parked",
+    ),
+    "untestable": (notice("Maabara", "Ukurasa haukupatikana."), status(429), "unknown", "rate_limited"),
     "lander": (None, html("<script>location.href='/lander'</script>"), "dead", "parked"),
     "403": (status(403), None, "unknown", "forbidden"),
     "999": (status(999), None, "unknown", "unexpected_status"),

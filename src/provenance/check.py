@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from provenance.model.report import Report
     from provenance.model.settings import Config
 
-NO_HISTORY = "No earlier history was found: pages are not compared yet, and nothing has had time to ripen."
+NO_HISTORY = "No earlier history was found, so pages are not compared yet."
 
 
 def check(

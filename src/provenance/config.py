@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from provenance.model.product import InputError
 from provenance.model.settings import Config, HostLimits, Network, Registries, Schedule, Section
-from provenance.records.text import TextFile, Unreadable, decode, read_bytes
+from provenance.records.text import TextFile, Unreadable, decode, likely_slip, read_bytes
 
 DEFAULT_PATH = Path("config/provenance.toml")
 _SECTIONS: dict[str, type[Section]] = {
@@ -44,7 +44,8 @@ def read_toml(path: Path) -> tuple[TextFile, dict[str, Any]]:
         raise InputError(f"{path}:1: is nested too deeply") from None
     except ValueError as error:
         hint = "; write paths with / or in 'single quotes'" if "\\" in str(error) or "hex" in str(error) else ""
-        raise InputError(f"{path}: is not valid TOML: {error}{hint}") from None
+        line = int(found[1]) if (found := re.search(r"at line (\d+)", str(error))) else file.text.count("\n") + 1
+        raise InputError(f"{path}:{line}: is not valid TOML: {error}{hint or likely_slip(file.text, line)}") from None
 
 
 def _explain(path: Path, text: str, fault: Mapping[str, Any]) -> str:

@@ -47,10 +47,11 @@ class Daemon:
             scheduler.start()
             log.info("started")
             try:
-                while True:
+                while not self._stopping:
                     self._wake.clear()
                     finished = self.run_pass()
-                    self._wake.wait(None if finished else BUSY_RETRY_SECONDS)
+                    if not self._stopping:  # a finalizer can swallow the signal's exception
+                        self._wake.wait(None if finished else BUSY_RETRY_SECONDS)
             finally:
                 scheduler.shutdown(wait=False)
         log.info("stopped")

@@ -1,7 +1,5 @@
 """Between the store and the renderers: diffs from snapshots, digests from history, and the files in reports/."""
 
-import contextlib
-import os
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
@@ -14,6 +12,7 @@ from provenance.model.product import InputError, StateError
 from provenance.model.report import Digest, Finding, Report, Words
 from provenance.model.settings import Config
 from provenance.model.vocabulary import Code
+from provenance.records.text import write_atomically
 from provenance.report.html import render_html
 from provenance.report.json import parse_report, render_json
 from provenance.report.markdown import render_markdown
@@ -88,13 +87,7 @@ def write_reports(subject: Report | Digest, config: Config) -> None:
 
 
 def _write(path: Path, parts: Iterable[bytes]) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as stream:
-            stream.writelines(parts)
-        partial.replace(path)
+        write_atomically(path, parts)
     except OSError as error:
-        with contextlib.suppress(OSError):
-            partial.unlink()
         raise StateError(f"cannot write {path}: {error.strerror}") from None

@@ -16,8 +16,8 @@ from provenance.model.addresses import arxiv_id, github_path, is_root, split
 from provenance.model.history import Evidence, Past, Reading, Ruling, Standing
 from provenance.model.records import Citation, Decision, Decisions, Event, Subject
 from provenance.model.registries import Capture, Period, Repository, Unavailable
-from provenance.model.report import Result, Suggestion
-from provenance.model.vocabulary import SERIOUSNESS, Code, Reason, Rule, Verdict
+from provenance.model.report import Finding, Result, Suggestion
+from provenance.model.vocabulary import Code, Reason, Rule, Verdict
 from provenance.model.web import Sign, digest
 
 UNCONFIRMED_DAYS = 60
@@ -107,7 +107,7 @@ class _Case:
             line=citation.line,
             verdict=self.ruling.verdict,
             reason=self.ruling.reason,
-            findings=self._dated(found.findings),
+            findings=self._dated(event, found.findings, confirmation),
             title=citation.title,
             accessed_at=citation.accessed_at,
             detail=self.ruling.detail,
@@ -216,7 +216,7 @@ class _Case:
         if citation.kind != "source" or accessed >= self.today:
             return []
         if found.change:
-            message = "Accept the change: the source still supports the event as it reads today."
+            message = "Move accessed_at to today, if the source as it now reads still supports the event."
             return move(Rule.ACCEPT_CHANGE, self.today, message, found.change)
         if warned:
             return []
@@ -228,13 +228,19 @@ class _Case:
             return move(Rule.ACCESSED_AT, confirmation.decided, f"Opened by a person: {confirmation.reason}")
         return []
 
-    def _dated(self, findings: Sequence[report.Finding]) -> tuple[report.Finding, ...]:
-        return tuple(
-            replace(finding, since=self.past.warned_since.get(finding.code, self.occasion.now))
-            if finding.severity == "warning"
-            else finding
-            for finding in sorted(findings, key=lambda finding: (finding.severity == "info", SERIOUSNESS[finding.code]))
-        )
+    def _dated(self, event: Event, findings: Sequence[Finding], confirmation: Decision | None) -> tuple[Finding, ...]:
+        """A retraction never goes away, so once a person has dealt with a warning it stops asking for one."""
+        fallen = any(finding.code in (Code.RETRACTED, Code.WITHDRAWN) for finding in findings)
+        dated = []
+        for finding in sorted(findings, key=lambda each: each.rank):
+            if finding.severity == "warning":
+                since = self.past.warned_since.get(finding.code, self.occasion.now)
+                confirmed = confirmation is not None and confirmation.decided >= since.date()
+                finding = replace(
+                    finding, since=since, acknowledged=confirmed or (fallen and event.status == "retracted")
+                )
+            dated.append(finding)
+        return tuple(dated)
 
 
 def _with_fragment(url: str, citation: Citation) -> str:

@@ -13,6 +13,7 @@ from provenance.model.report import Step, Suggestion
 from provenance.model.vocabulary import Code, Rule, Verdict
 
 Pairs = list[tuple[Citation, Judged]]
+_NAMES = {"status": "Status", "evidence_level": "Evidence level"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ def suggest_standing(event: Event, judged: Sequence[Judged], today: date) -> Sug
     patch += [Step("test", pointer, event.written[pointer]) for pointer in tested if pointer in event.written]
     patch += [Step("replace", f"/verification/{name}", change.value) for name, change in changes.items()]
     note = {
-        "en": " ".join(change.english for change in changes.values()),
+        "en": " ".join(f"{_NAMES[name]}: {change.english}" for name, change in changes.items()),
         "zh-CN": "".join(change.chinese for change in changes.values()),
     }
     now = {"status": status.value if status else event.status, "evidence_level": level.value if level else event.level}
@@ -53,7 +54,7 @@ def suggest_standing(event: Event, judged: Sequence[Judged], today: date) -> Sug
         event=event.id,
         rule=rule,
         approval="editor",
-        message=note["en"],
+        message=" ".join(change.english for change in changes.values()),
         patch=tuple(patch),
         file=event.file,
         urls=tuple(dict.fromkeys(citation.url for citation in because.values())),
@@ -69,8 +70,7 @@ def _status(event: Event, papers: Pairs) -> _Change | None:
         return _Change(
             "retracted",
             fallen,
-            f"Status changed from {event.status} to retracted: every primary paper ({_ids(fallen)}) "
-            "has been withdrawn or retracted.",
+            f"{event.status} to retracted, as every primary paper ({_ids(fallen)}) has been withdrawn or retracted.",
             f"状态由 {event.status} 改为 retracted：所有主要论文（{_ids(fallen)}）均已撤回或撤稿。",
         )
     timely = [
@@ -83,7 +83,7 @@ def _status(event: Event, papers: Pairs) -> _Change | None:
     return _Change(
         "paper_released",
         timely[:1],
-        f"Status changed from claimed to paper_released: a registry confirms the primary paper {_ids(timely[:1])} "
+        f"claimed to paper_released, as a registry confirms the primary paper {_ids(timely[:1])} "
         "and dates it within a year of the event.",
         f"状态由 claimed 改为 paper_released：登记机构确认了主要论文 {_ids(timely[:1])}，其日期与事件相隔不超过一年。",
     )
@@ -94,7 +94,7 @@ def _level(event: Event, papers: Pairs, artifacts: Pairs, *, may_rise: bool) -> 
         return _Change(
             level,
             because,
-            f"Evidence level changed from {event.level} to {level}: {english.format(_ids(because))}.",
+            f"{event.level} to {level}, as {english.format(_ids(because))}.",
             f"证据等级由 {event.level} 调整为 {level}：{chinese.format(_ids(because))}。",
         )
 

@@ -64,7 +64,10 @@ def assess(subject: Subject, look: Look, sibling: Look | None, past: Past) -> Ru
     familiar = any(surviving(reading.page, page) >= 0.5 for reading in comparable(past.readings))
     # An essay may be called "Page not found". Otherwise such words outweigh a title that may be only the site's name.
     says_missing = bool(_MISSING.intersection(page.signs)) and not _is_cited_as(subject, page)
-    if not ((titled or familiar) and page.prose_words >= LITTLE_PROSE / 2) and (ruling := _obstacle(page)):
+    # A parked page is named after its domain, and so is many a citation.
+    only_the_domain = Sign.PARKED in page.signs and site(subject.url) in page.title.lower()
+    recognised = (familiar or (titled and not only_the_domain)) and page.prose_words >= LITTLE_PROSE / 2
+    if not recognised and (ruling := _obstacle(page)):
         return ruling
     headed_missing = says_missing and Sign.HEADED_MISSING in page.signs
     brief_notice = says_missing and page.prose_words < LITTLE_PROSE / 2
@@ -141,8 +144,11 @@ def _sent_home(subject: Subject, look: Look, sibling: Look) -> Ruling:
 
 def _beside_sibling(subject: Subject, look: Look, page: Page, sibling: Look, *, says_missing: bool) -> Ruling:
     name, little = _name(page), page.prose_words < LITTLE_PROSE
-    if sibling.failure or sibling.status == 429 or sibling.wall:
-        return unknown(Reason.LOOKS_MISSING, name) if says_missing else READ
+    if little and (sibling.failure in (Reason.TIMEOUT, Reason.NOT_ASKED) or sibling.status == 429):
+        # Passed now, a not-found page would become the baseline for good.
+        return unknown(
+            sibling.failure or Reason.RATE_LIMITED, "when testing whether this short page is a not-found page"
+        )
     if not look.hops and sibling.url == look.url and not says_missing:
         return READ  # the site sends lost visitors here, and here is what was cited
     likeness = _likeness(subject, page, sibling) if sibling.page else 0.0

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Any, Literal
 
 from provenance.model.records import Kind, Problem
-from provenance.model.vocabulary import Code, Reason, Rule, Verdict
+from provenance.model.vocabulary import SERIOUSNESS, Code, Reason, Rule, Verdict
 from provenance.model.web import Hop
 
 Outcome = Literal["passed", "failed", "inconclusive", "invalid"]
@@ -32,6 +32,15 @@ class Finding:
     actual: str = ""
     since: datetime | None = None
     diff: tuple[tuple[Words, ...], ...] = ()
+    acknowledged: bool = False
+
+    @property
+    def needs_a_person(self) -> bool:
+        return self.severity == "warning" and not self.acknowledged
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        return not self.needs_a_person, SERIOUSNESS[self.code]
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,9 @@
 import codecs
 import json
 import os
+import re
 import stat
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,14 +62,28 @@ def decode(content: bytes) -> TextFile:
         raise Unreadable(message, line) from None
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def likely_slip(text: str, line: int) -> str:
+    """A parser says what it expected. This says what a person probably did, as the end of a sentence."""
+    lines = text.split("\n")[max(0, line - 2) : line]
+    slips = (
+        ("\u00a0" in "".join(lines), "a no-break space stands where a space should"),
+        (lines and lines[-1].startswith("```"), "remove the Markdown fence"),
+        (lines and lines[-1].lstrip().startswith(("//", "/*")), "such comments are not allowed"),
+        (re.search(r",\s*[}\]]", "".join(lines)), "look for a comma after the last item"),
+        (lines and re.match(r' *\t\s*[^\s"]', lines[-1]), "indent with spaces, not tabs"),
+        (re.search("[“”]", "".join(lines)), "look for curly quotes"),
+    )
+    return next((f"; {advice}" for seen, advice in slips if seen), "")
+
+
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Replaces the file whole or not at all, keeping its permissions and any link that points to it."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         with partial.open("wb") as stream:
-            stream.write(content)
+            stream.writelines([content] if isinstance(content, bytes) else content)
             stream.flush()
             os.fsync(stream.fileno())
         if path.exists():

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from provenance.records.text import Unreadable
+from provenance.records.text import Unreadable, likely_slip
 
 MAX_DEPTH = 100
 MAX_ALIASED_NODES = 100_000
@@ -129,7 +129,8 @@ def _parse_json(document: Document, *, one_a_line: bool) -> None:
         except RecursionError:
             raise Unreadable(_TOO_DEEP, document.line(start)) from None
         except json.JSONDecodeError as error:
-            fault = Unreadable(f"is not valid JSON: {error.msg}", document.line(start if one_a_line else error.pos))
+            line = document.line(start if one_a_line else error.pos)
+            fault = Unreadable(f"is not valid JSON: {error.msg}{likely_slip(text, line)}", line)
             line_end = _LINE_END.search(text, start)
             if not one_a_line or len(document.bad_lines) >= 20:
                 raise fault from None
@@ -162,7 +163,8 @@ def _parse_yaml(document: Document) -> None:
         line = document.line(error.problem_mark.index) if error.problem_mark else 1
         if "nesting depth" in str(error.problem):  # newer versions of libyaml have a limit of their own
             raise Unreadable(_TOO_DEEP, line) from None
-        raise Unreadable(f"is not valid YAML: {error.problem} {error.context or ''}".strip(), line) from None
+        cause = f"{error.problem} {error.context or ''}".strip()
+        raise Unreadable(f"is not valid YAML: {cause}{likely_slip(document.text, line)}", line) from None
     except yaml.reader.ReaderError as error:
         line = document.text.encode()[: error.position].count(b"\n") + 1
         raise Unreadable(f"is not valid YAML: {error.reason}", line) from None

@@ -6,13 +6,13 @@ _REPLACE = "Find where it went and change the URL, or cite an archived copy."
 _WAIT = "Nothing yet; it counts as dead if this lasts 14 days."
 _OPEN = "Nothing now; if it lasts, open it yourself and run `provenance confirm`."
 _LOOK = "Open it yourself, then fix the URL or run `provenance confirm`."
-_NOTHING = "Nothing."
+NOTHING = "Nothing."
 
 REASONS: dict[Reason, tuple[str, str]] = {
-    Reason.READ: ("We read it", _NOTHING),
-    Reason.DOWNLOAD: ("It is served as a download, whose text is not compared", _NOTHING),
-    Reason.ARXIV_RECORD: ("arXiv's API has it", _NOTHING),
-    Reason.VOUCHED: ("The page is closed to us, and its registry vouches for it", _NOTHING),
+    Reason.READ: ("We read it", NOTHING),
+    Reason.DOWNLOAD: ("It is served as a download, whose text is not compared", NOTHING),
+    Reason.ARXIV_RECORD: ("arXiv's API has it", NOTHING),
+    Reason.VOUCHED: ("The page is closed to us, and its registry vouches for it", NOTHING),
     Reason.NOT_FOUND: ("Not found", _REPLACE),
     Reason.GONE: ("Removed for good", _REPLACE),
     Reason.NO_SUCH_HOST: ("The domain no longer exists", _REPLACE),
@@ -45,13 +45,13 @@ REASONS: dict[Reason, tuple[str, str]] = {
     Reason.NO_ROUTE: ("No connection to it could be made from this machine", _OPEN),
     Reason.OFFLINE: ("The run was inconclusive", "Check this machine's network, and run again."),
     Reason.INTERNAL_ERROR: ("provenance failed on it", "Report the traceback in the log as a bug."),
-    Reason.OTHER_SCHEME: ("Not an http or https address", _NOTHING),
+    Reason.OTHER_SCHEME: ("Not an http or https address", NOTHING),
     Reason.PRIVATE_ADDRESS: ("A private address", "To check it, add its range to `network.allow`."),
-    Reason.EXCLUDED: ("Excluded by the configuration", _NOTHING),
+    Reason.EXCLUDED: ("Excluded by the configuration", NOTHING),
 }
 
 _REREAD = "Read the change; if the source still supports the event, accept it."
-_REVIEW = "Read the notice, and review the event's claim and status."
+_REVIEW = "Read the notice, then change the event's status, or run `provenance confirm` if it stands."
 FINDINGS: dict[Code, tuple[str, str]] = {
     Code.RETRACTED: ("Retracted", _REVIEW),
     Code.WITHDRAWN: ("Withdrawn", _REVIEW),
@@ -70,8 +70,8 @@ FINDINGS: dict[Code, tuple[str, str]] = {
     Code.RETITLED: ("Retitled", "Take the new title, or pin the old version in the URL."),
     Code.MOVED: ("Moved", "Take the new address."),
     Code.PUBLISHED: ("Published", "Consider citing the published version too."),
-    Code.REPOSITORY_ARCHIVED: ("Repository archived", _NOTHING),
-    Code.RECOVERED: ("Recovered", _NOTHING),
+    Code.REPOSITORY_ARCHIVED: ("Repository archived", NOTHING),
+    Code.RECOVERED: ("Recovered", NOTHING),
 }
 
 RULES: dict[Rule, str] = {

@@ -85,7 +85,7 @@ def _link(url: str, text: str = "") -> Markup:
 
 def _with_code(advice_text: str) -> Markup:
     """Our own advice marks commands with backquotes."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(advice_text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(advice_text))))
 
 
 def _weeks(strip: str) -> list[str]:

@@ -71,7 +71,7 @@ def _entry(outline: Outline, entry: Entry) -> str:
 
 def _brief(entry: Entry) -> str:
     said = " ".join(filter(None, [entry.explanation, *(finding.message for finding in entry.findings)]))
-    step = "" if entry.next_step == "Nothing." else f" **Next:** {entry.next_step}"
+    step = "" if entry.next_step == advice.NOTHING else f" **Next:** {entry.next_step}"
     return f"- {markdown_link(entry.url)}: {markdown(said or 'It is alive again.')}{step}\n"
 
 

@@ -36,7 +36,7 @@ class Entry:
         """One of dead, warning, unknown and info."""
         if self.first.verdict is Verdict.DEAD:
             return "dead"
-        if self.first.reason is Reason.BLOCKED or any(finding.severity == "warning" for finding in self.findings):
+        if self.first.reason is Reason.BLOCKED or any(finding.needs_a_person for finding in self.findings):
             return "warning"
         return "unknown" if self.first.verdict is Verdict.UNKNOWN else "info"
 
@@ -67,10 +67,10 @@ class Entry:
                 return advice.DEAD_ARTIFACT
             typo = self.first.reason is Reason.UNREGISTERED_DOI
             return advice.REASONS[self.first.reason][1] if typo else advice.DEAD_SOURCE
-        if self.findings and self.tone != "unknown":
+        if self.findings and self.tone != "unknown" and self.first.reason is not Reason.BLOCKED:
             finding = self.findings[0]
             expected = finding.severity == "info" and finding.code in (Code.CONTENT_CHANGED, Code.CORRECTED)
-            return "Nothing." if expected else advice.FINDINGS[finding.code][1]
+            return advice.NOTHING if expected or finding.acknowledged else advice.FINDINGS[finding.code][1]
         return advice.REASONS[self.first.reason][1]
 
     @property
@@ -90,7 +90,7 @@ class Entry:
     @property
     def rank(self) -> tuple[int, int, bool]:
         """A dead primary source, then warnings that bear on a claim, then other dead links, then the rest."""
-        code = min((SERIOUSNESS[f.code] for f in self.findings if f.severity == "warning"), default=len(Code))
+        code = min((SERIOUSNESS[f.code] for f in self.findings if f.needs_a_person), default=len(Code))
         if any(result.fails for result in self.results):
             tier = 0
         elif code <= SERIOUSNESS[Code.FIGURE_GONE]:
@@ -232,9 +232,7 @@ def _entries(
 
 def distinct_findings(results: Sequence[Result]) -> tuple[Finding, ...]:
     """An address cited twice is often found to have changed twice, once as a warning and once not."""
-    ordered = sorted(
-        (f for r in results for f in r.findings), key=lambda f: (f.severity == "info", SERIOUSNESS[f.code])
-    )
+    ordered = sorted((f for r in results for f in r.findings), key=lambda finding: finding.rank)
     distinct: dict[tuple[Code, str, str], Finding] = {}
     for finding in ordered:
         distinct.setdefault(

@@ -90,7 +90,7 @@ def entry_lines(
         for result in entry.results:
             place = f"{result.file}:{result.line}"
             yield wrapped([(place, "dim"), (outline.event_title(result.event), "dim"), *since], width, 4)
-    if advise and entry.next_step != "Nothing.":
+    if advise and entry.next_step != advice.NOTHING:
         yield wrapped([("Next:", "bold"), (entry.next_step, "")], width, 4)
         yield from (wrapped([(offer, "")], width, 6) for offer in entry.offers)
 
