@@ -26,7 +26,7 @@ jobs:
       - name: Install provenance
         env:
           SOURCE: ${{ vars.PROVENANCE_SOURCE }}
-        run: pip install "provenance @ ${SOURCE:?set the repository variable PROVENANCE_SOURCE}"
+        run: pip install "${SOURCE:?set the repository variable PROVENANCE_SOURCE}"
       - name: Check the new citations
         env:
           BASE: ${{ github.base_ref }}

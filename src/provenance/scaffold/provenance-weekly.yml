@@ -42,7 +42,7 @@ jobs:
       - name: Install provenance
         env:
           SOURCE: ${{ vars.PROVENANCE_SOURCE }}
-        run: pip install "provenance @ ${SOURCE:?set the repository variable PROVENANCE_SOURCE}"
+        run: pip install "${SOURCE:?set the repository variable PROVENANCE_SOURCE}"
       - name: Restore the history
         run: provenance history restore
       - uses: actions/cache/restore@v4
