@@ -143,7 +143,7 @@ def test_any_bytes_give_a_page_that_equals_itself(body, label):
 def test_a_page_that_hangs_the_parser_costs_only_itself():
     async def run():
         readers = Readers(NOW, seconds=1)
-        bodies = [b"<aside>" * 600_000, page()[2].encode()]  # a container that is not flattened
+        bodies = [b"1,2 " * 5_000_000, page()[2].encode()]  # far past the cap on a body
         answers = await asyncio.gather(
             *(readers.read(Reply(URL, 200, {"content-type": "text/html"}, b)) for b in bodies)
         )

@@ -99,7 +99,9 @@ def test_snapshots_are_standard_and_a_body_is_stored_once(stored, site):
 
 
 def test_the_database_holds_no_page_text(project, site):
-    project.cite(URL, edition(1))
+    site.serve(URL, edition(1))
+    site.serve(f"{URL}.txt", (200, {"Content-Type": "text/plain"}, "The first edition of a text starts here."))
+    project.add(event(source(), source(f"{URL}.txt")))
     project.check()
     site.serve(URL, edition(2))
     assert project.result(7).findings[0].diff

@@ -54,6 +54,8 @@ CASES = {
         "parked",
     ),
     "untestable": (notice("Maabara", "Ukurasa haukupatikana."), status(429), "unknown", "rate_limited"),
+    "long-sales-pitch": (None, page(title="Other.example is for sale", length=30), "dead", "parked"),
+    "news-of-a-sale": (page(title="Other.example is for sale", length=30), None, "alive", "read"),
     "lander": (None, html("<script>location.href='/lander'</script>"), "dead", "parked"),
     "403": (status(403), None, "unknown", "forbidden"),
     "999": (status(999), None, "unknown", "unexpected_status"),

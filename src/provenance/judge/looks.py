@@ -157,6 +157,8 @@ def _beside_sibling(subject: Subject, look: Look, page: Page, sibling: Look, *, 
         return unknown(Reason.LOOKS_MISSING, name) if says_missing and brief else READ
     if says_missing:
         return dead(Reason.SOFT_NOT_FOUND, name)
+    if Sign.FOR_SALE in page.signs:
+        return dead(Reason.PARKED, name)
     if little and Sign.GATELIKE in page.signs:
         return unknown(Reason.BOT_WALL, name)
     return dead(Reason.SOFT_NOT_FOUND, name) if little and likeness == 1 else unknown(Reason.CATCH_ALL, name)

@@ -50,6 +50,7 @@ class Sign(StrEnum):
     WALL_WORDING = auto()
     SIGN_IN = auto()
     PARKED = auto()
+    FOR_SALE = auto()
     SHELL = auto()
     PLACEHOLDER = auto()
     HEADED_MISSING = auto()

@@ -106,10 +106,10 @@ class Client:
         reply = await self._attempt(host, request, url, visit)
         if not visit.patient:
             return reply
+        host.note(reply)
         if is_transient(reply):
             reply = await self._retry(reply, host, request, visit)
-        if not host.given_up:
-            host.note(reply)
+        host.note_outcome(reply)
         return reply
 
     async def _retry(self, failed: Reply, host: Host, request: httpx.Request, visit: Visit) -> Reply:
@@ -138,6 +138,7 @@ class Client:
             return unasked
         async with host:
             if unasked := host.unasked(url):  # given up while this one waited
+                host.refund()
                 return unasked
             try:
                 async with asyncio.timeout(self.settings.timeout):

@@ -58,7 +58,7 @@ class Host:
         self._next_start = max(self._next_start, time.monotonic() + seconds)
 
     def note(self, reply: Reply) -> None:
-        """Counts the final outcome of one address."""
+        """Counts an address's first reply, since its retries may wait behind a long queue."""
         if (retry_after(reply) or 0) > LONGEST_PAUSE:
             strikes = _PATIENCE // 2
         elif reply.status == 429 or reply.failure is Reason.TIMEOUT or reply.failure in _UNREACHED:
@@ -66,9 +66,13 @@ class Host:
         else:
             strikes = int(reply.status == 403)
         self._strikes = self._strikes + strikes if strikes else 0
-        self._failures = self._failures + 1 if is_transient(reply) else 0
-        if self._strikes >= _PATIENCE:
+        if self._strikes >= _PATIENCE and not self.given_up:
             self.given_up = reply
+
+    def note_outcome(self, reply: Reply) -> None:
+        self._failures = self._failures + 1 if is_transient(reply) else 0
+        if reply.ok:
+            self._strikes = 0
 
     def unasked(self, url: str) -> Reply | None:
         """What stands for a reply once the site is left alone, or None if it may be asked."""

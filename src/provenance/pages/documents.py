@@ -3,8 +3,9 @@
 import re
 
 from provenance.model.words import count_words
-from provenance.pages.blocks import SHORT_SENTENCE, Block
+from provenance.pages.blocks import Block
 from provenance.pages.content import Content
+from provenance.pages.prose import SHORT_SENTENCE
 from provenance.pages.sentences import steady
 
 MAX_PDF_PAGES = 300
@@ -35,8 +36,7 @@ def read_pdf(body: bytes) -> Content:
     text = _DOWNLOAD_STAMP.sub("", "\n".join(pages).replace("\r\n", "\n"))
     # Lines and pages break wherever the layout likes, so the text is one run of sentences.
     blocks = _paragraphs(" ".join(text.split()))
-    opening = " ".join(text[:200].split())
-    return Content("pdf", blocks, " ".join(title.split())[:300], (opening,)) if blocks else Content("opaque")
+    return Content("pdf", blocks, " ".join(title.split())[:300]) if blocks else Content("opaque")
 
 
 def _paragraphs(text: str) -> list[Block]:

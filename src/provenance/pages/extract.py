@@ -46,7 +46,7 @@ def read_page(reply: Reply) -> Page:
     return Page(
         kind=content.kind,
         title=content.title,
-        headings=content.headings,
+        headings=content.headings if content.kind == "html" else (),  # a first line is text, and is not stored
         citation_title=content.meta.get("citation_title", "")[:500],
         citation_doi=as_doi(content.meta.get("citation_doi", ""))[:300],
         prose_words=words,

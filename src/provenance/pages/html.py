@@ -5,19 +5,25 @@ from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from provenance.pages.blocks import is_suspect, read_blocks
+from provenance.pages.blocks import is_suspect
 from provenance.pages.content import Content
+from provenance.pages.prose import read_blocks
 from provenance.pages.signs import LONG_NOTICE
 
 MAX_DEPTH = 1000
-_CONTAINER = re.compile(r"<(/?)(?:div|section|article|main|ul|ol|dl|blockquote|center|fieldset|span)\b[^<>]*>", re.I)
+MAX_TAGS = 200_000
+_CONTAINER = re.compile(
+    r"<(/?)(?:div|section|article|main|nav|aside|header|footer|figure|details|[uod]l|blockquote|center|fieldset|span)"
+    r"(?![\w-])[^<>]{0,5000}>",
+    re.I,
+)
 _REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;, ]\s*(?:url\s*=\s*)?[\"']?([^\"']+)", re.I)
 _MOUNTS = "#root, #app, #__next, #__nuxt, #react-root, #___gatsby, app-root, [ng-app], [ng-view], [data-reactroot]"
 _CHALLENGE_SCRIPT = re.compile(r"document\.cookie|location\.reload|\.submit\(\)|challenge|verif", re.I)
 
 
 def read_html(markup: str) -> Content:
-    tree = LexborHTMLParser(_shallow(markup))
+    tree = LexborHTMLParser(_bounded(markup))
     meta: dict[str, str] = {}
     for node in tree.tags("meta"):
         attributes = node.attributes
@@ -82,8 +88,8 @@ def _drop_menus(tree: LexborHTMLParser) -> None:
             menu.inner_html = '<p><a href="/">menu</a></p>' * 3
 
 
-def _shallow(markup: str) -> str:
-    """Flattens what lies deeper than MAX_DEPTH, because HTML parsing is quadratic in depth."""
+def _bounded(markup: str) -> str:
+    """Flattens what lies past MAX_DEPTH, as parsing is quadratic in depth, and drops what lies past MAX_TAGS."""
     if len(markup) < 25_000 or markup.count("<") < 5 * MAX_DEPTH:
         return markup
     depth = 0
@@ -93,4 +99,5 @@ def _shallow(markup: str) -> str:
         depth = max(0, depth - 1) if tag[1] else depth + 1
         return tag[0] if depth + len(tag[1]) <= MAX_DEPTH else "<hr>"
 
-    return re.sub(r"(?:<hr>){2,}", "<hr>", _CONTAINER.sub(level, markup))
+    shallow = re.sub(r"<hr>(?:<hr>)++", "<hr>", _CONTAINER.sub(level, markup))
+    return "<".join(shallow.split("<", MAX_TAGS + 1)[: MAX_TAGS + 1])

@@ -14,6 +14,7 @@ from provenance.pages.content import Content
 # Words of prose. Articles mention captchas and sales too, so wording counts only where there is little else.
 NOTICE = 60
 LONG_NOTICE = 250
+_DOMAIN_FIRST = re.compile(r"(?:[\w-]+\.)+[a-z]{2,12}\b", re.I)
 _TITLE_PARTS = re.compile(r" [|·•–—:»-]{1,2} |[|_｜]")
 
 
@@ -23,16 +24,25 @@ def read_signs(content: Content, reply: Reply) -> tuple[Sign, ...]:
 
 def _signs(content: Content, reply: Reply) -> Iterator[Sign]:
     own = [block for block in content.blocks if not block.furniture]
+    stated = bool(wording.NOT_FOUND.search(content.title)) or any(_is_missing_line(block) for block in own[:40])
     if any(map(_says_only_missing, [*_TITLE_PARTS.split(content.title), *content.headings[:3]])):
         yield Sign.HEADED_MISSING
-    elif wording.NOT_FOUND.search(content.title) or any(_is_missing_line(block) for block in own[:40]):
+    elif stated:
         yield Sign.SAYS_MISSING
+    if any(wording.FOR_SALE.search(name) for name in (content.title, *content.headings)):
+        yield Sign.PARKED if _DOMAIN_FIRST.match(content.title) and _is_about_itself(content, reply) else Sign.FOR_SALE
     if site(reply.url) == "github.com" and any(wording.REPOSITORY_ARCHIVED.match(b.shown) for b in content.blocks):
         yield Sign.ARCHIVED
     if _sent_to_a_seller(reply, content):
         yield Sign.PARKED
     if content.prose_words < LONG_NOTICE:
-        yield from _signs_of_a_notice(content, reply, own)
+        signs = _signs_of_a_notice(content, reply, own)
+        # Error pages carry their site's banners about cookies and old browsers.
+        yield from (sign for sign in signs if not (stated and sign is Sign.WALL_WORDING))
+
+
+def _is_about_itself(content: Content, reply: Reply) -> bool:
+    return site(reply.url) in content.title.lower() or content.prose_words < 2 * NOTICE
 
 
 def _signs_of_a_notice(content: Content, reply: Reply, own: list[Block]) -> Iterator[Sign]:
@@ -47,6 +57,8 @@ def _signs_of_a_notice(content: Content, reply: Reply, own: list[Block]) -> Iter
         yield Sign.WALL
     if _is_parked(content, reply, said, words):
         yield Sign.PARKED
+    if wording.FOR_SALE.search(said):
+        yield Sign.FOR_SALE
     # The longer the text, the more of a wall's phrases it has to hold.
     demands = {match[0].lower() for match in wording.WALL_WORDING.finditer(said + content.noscript * blank)}
     if len(demands) * 90 > count_words(said):
@@ -94,9 +106,7 @@ def _is_parked(content: Content, reply: Reply, said: str, words: int) -> bool:
         return True
     host = site(reply.url)
     domain = re.sub(r"^ww\d+\.", "", host)
-    named_after_domain = content.title.lower().removeprefix("www.") in (host, domain)
-    if wording.FOR_SALE.search(content.title) and domain in content.title.lower():
-        return True
+    named_after_domain = _DOMAIN_FIRST.fullmatch(_TITLE_PARTS.split(content.title)[0].strip()) is not None
     if content.prose_words >= NOTICE:
         return False
     if wording.FOR_SALE.search(said):

@@ -56,20 +56,23 @@ FOR_SALE = _any(
     r"domaine .{0,15}(?:à vendre|en vente)|dominio .{0,15}(?:en venta|a la venta|in vendita)",
     r"域名.{0,8}(?:出售|转让|到期|过期)|домен .{0,20}прода",
 )
-PARKING_LINKS = _any(r"related (?:searches|links)|sponsored listings|make an offer|this domain")
+PARKING_LINKS = _any(r"related searches|sponsored listings|make an offer|inquire about this domain")
 
 _NOT_FOUND = (
     r"not found|(?:page|file|article|post|content|site) (?:missing|unavailable|removed|deleted|gone)",
     r"(?:no such|missing|unknown) (?:page|file|article|post)|nothing (?:was )?(?:found|here)",
     r"(?:can.?t|cannot|could ?n.?t|could not|unable to|did ?n.?t) (?:be found|find|seem to find|locate)",
     r"(?:does ?n.?t|does not|no longer) exists?|no longer available|(?:has been|was) (?:removed|deleted)",
+    r"(?:page|looking for) (?:is(?:n.t| not) (?:here|there)|(?:may|might) have been (?:re)?moved)|broken link",
     r"nicht gefunden|existiert nicht|introuvable|non trouvée?|n.existe (?:pas|plus)|n[oã]o? (?:se ha )?encontrad[ao]",
     r"no existe|non (?:è stata )?trovat[ao]|niet gevonden|nie (?:została )?znalezion[ao]|nie istnieje|nenalezena?",
     r"не найден[ао]?|не існує|не знайдено|не существует|hittades inte|kunde inte hittas|ikke (?:funnet|fundet)",
     r"ei löy(?:dy|tynyt)|bulunamadı|nem található|nu a fost găsită|δεν βρέθηκε|tidak ditemukan|không tìm thấy",
     r"不存在|未找到|找不到|已被?删除|見つかりません(?:でした)?|찾을 수 없습니다|غير موجودة?|לא נמצא|یافت نشد|ไม่พบ",
 )
-NOT_FOUND = _any(*_NOT_FOUND, r"\b(?:error|erreur|fehler|errore|erro|błąd|ошибка|http)\W{1,3}404\b", r"^\W*404\b")
+NOT_FOUND = _any(
+    *_NOT_FOUND, r"\b(?:error|erreur|fehler|errore|erro|błąd|ошибка|http)\W{1,3}404\b", r"^\W*404\b|(?m:^404$)"
+)
 # What may stand beside such a phrase in a heading that says nothing else.
 NOT_FOUND_FILLER = _any(
     r"\b(?:404|410|http|error|o+ps|whoops|uh|oh|sorry|the|this|that|we|you|re|are|were|looking|for|requested|it|is|was"
