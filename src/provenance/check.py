@@ -54,9 +54,7 @@ def check(
     occasion = Occasion(now, config.refresh_after_days, load_decisions(config.decisions, now.date()))
     names = sorted(map(display_name, named))
     scope = "" if names == sorted(map(display_name, config.records)) else "\n".join(names)
-    cited = [(event, citation) for event in chronicle.events for citation in event.citations]
-    if changed_since is not None:
-        cited = git.new_since(changed_since, cited)
+    cited = chronicle.cited if changed_since is None else git.new_since(changed_since, chronicle.cited)
     subjects = subjects_of(cited, config.exclude, config.living)
     recording = changed_since is None and bool(chronicle.events)
 

@@ -87,7 +87,7 @@ class Daemon:
                 log.warning("checking the records as they are: %s", error)
         report = check(config=self._config, thorough=True)
         if not report.events:
-            raise ProvenanceError("; ".join(f"{p.file}:{p.line}: {p.message}" for p in report.problems[:5]))
+            raise ProvenanceError("; ".join(map(str, report.problems[:5])))
         outline = reporting.outline(report, self._config)
         level = logging.INFO if report.outcome == "passed" else logging.WARNING
         log.log(level, "check %s: %s %s", report.outcome, outline.headline, outline.tally)

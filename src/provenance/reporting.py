@@ -71,19 +71,23 @@ def build_digest(state: State, start: datetime, end: datetime) -> Digest:
     return Digest(report, start, end, runs.recovered_since(state, start))
 
 
+def report_file(subject: Report | Digest, config: Config, suffix: str) -> Path:
+    stem = f"digest-{subject.end.date()}" if isinstance(subject, Digest) else f"drift-{subject.checked_at.date()}"
+    return config.reports_dir / f"{stem}.{suffix}"
+
+
 def outline(subject: Report | Digest, config: Config) -> Outline:
     report = subject.report if isinstance(subject, Digest) else subject
-    json_file = (config.reports_dir / f"drift-{report.checked_at.date()}.json").as_posix()
+    json_file = report_file(report, config, "json").as_posix()
     return outline_of(subject, Setting(config.language, git.browse_url(config.repository_url), json_file))
 
 
 def write_reports(subject: Report | Digest, config: Config) -> None:
-    stem = f"digest-{subject.end.date()}" if isinstance(subject, Digest) else f"drift-{subject.checked_at.date()}"
     laid_out = outline(subject, config)
-    _write(config.reports_dir / f"{stem}.md", [render_markdown(laid_out).encode()])
-    _write(config.reports_dir / f"{stem}.html", (part.encode() for part in render_html(laid_out)))
+    _write(report_file(subject, config, "md"), [render_markdown(laid_out).encode()])
+    _write(report_file(subject, config, "html"), (part.encode() for part in render_html(laid_out)))
     if isinstance(subject, Report):
-        _write(config.reports_dir / f"{stem}.json", render_json(subject))
+        _write(report_file(subject, config, "json"), render_json(subject))
 
 
 def _write(path: Path, parts: Iterable[bytes]) -> None:

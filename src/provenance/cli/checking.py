@@ -90,7 +90,7 @@ def _print(found: "Report", format: CheckFormat, chosen: "Config", *, dated: boo
         screen = Screen()
         screen.show(render_terminal(reporting.outline(found, chosen), screen.width))
         if dated and found.events and not found.inconclusive:
-            screen.say(f"Report: {chosen.reports_dir / f'drift-{found.checked_at.date()}.html'}", "dim")
+            screen.say(f"Report: {reporting.report_file(found, chosen, 'html')}", "dim")
 
 
 def report(

@@ -38,8 +38,7 @@ class Dossier:
         say = self.screen.say
         say(self.url, "bold")
         for result in self.results[:1]:
-            detail = f": {result.detail}" if result.detail else ""
-            say(f"{result.verdict}: {advice.REASONS[result.reason][0]}{detail}", TONES.get(result.verdict, ""))
+            say(f"{result.verdict}: {advice.why(result)}", TONES.get(result.verdict, ""))
             for hop in result.redirects:
                 say(f"HTTP {hop.status} {hop.url}", indent=2)
             if result.status:
@@ -89,8 +88,8 @@ class Dossier:
 
     def _accessed(self) -> date | None:
         """From the records as they are now, so that accepting a change shows at once."""
-        citations = (citation for event in read_chronicle(self.config.records).events for citation in event.citations)
-        dates = [citation.accessed_at for citation in citations if without_fragment(citation.url) == self.url]
+        cited = read_chronicle(self.config.records).cited
+        dates = [citation.accessed_at for _, citation in cited if without_fragment(citation.url) == self.url]
         return min(filter(None, dates or [result.accessed_at for result in self.results]), default=None)
 
     def _list(self, heading: str, lines: list[str]) -> None:

@@ -1,13 +1,16 @@
 """`apply`, `review` and the decisions."""
 
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from provenance.cli.options import ConfigFile, FromReport, Url, settings
+from provenance.cli.options import DISMISSED_DAYS, ConfigFile, FromReport, Url, settings
 from provenance.model.product import InputError
+
+if TYPE_CHECKING:
+    from provenance.decisions import Verb
+    from provenance.model.settings import Config
 
 Because = Annotated[str, typer.Option("--reason", help="Why, for whoever reads the decision later.")]
 Days = Annotated[int, typer.Option(min=1, max=36500, help="For how many days it holds.")]
@@ -80,7 +83,7 @@ def review(source: FromReport = None, config: ConfigFile = None) -> None:
 def dismiss(
     id: Annotated[str, typer.Argument(metavar="ID", help="A suggestion.")],
     reason: Because,
-    days: Days = 365,
+    days: Days = DISMISSED_DAYS,
     until: Until = None,
     source: FromReport = None,
     config: ConfigFile = None,
@@ -93,8 +96,9 @@ def dismiss(
     """
     from provenance.apply import load_report, named
 
-    named(load_report(source, settings(config)), [id])
-    _decide("dismiss", id, reason, days, until, config)
+    chosen = settings(config)
+    named(load_report(source, chosen), [id])
+    _decide("dismiss", id, reason, days, until, chosen)
 
 
 def waive(url: Url, reason: Because, days: Days = 30, until: Until = None, config: ConfigFile = None) -> None:
@@ -104,7 +108,8 @@ def waive(url: Url, reason: Because, days: Days = 30, until: Until = None, confi
 
     - `provenance waive https://example.org/paper --reason "Asked the author" --until 2027-03-01`
     """
-    _decide("waive", _cited(url, config), reason, days, until, config)
+    chosen = settings(config)
+    _decide("waive", _cited(url, chosen), reason, days, until, chosen)
 
 
 def confirm(url: Url, reason: Because, days: Days = 180, until: Until = None, config: ConfigFile = None) -> None:
@@ -114,10 +119,11 @@ def confirm(url: Url, reason: Because, days: Days = 180, until: Until = None, co
 
     - `provenance confirm https://example.org/paper --reason "Opens in a browser"`
     """
-    _decide("confirm", _cited(url, config), reason, days, until, config)
+    chosen = settings(config)
+    _decide("confirm", _cited(url, chosen), reason, days, until, chosen)
 
 
-def _cited(url: str, config: Path | None) -> str:
+def _cited(url: str, config: "Config") -> str:
     """A decision about a mistyped address would silently do nothing."""
     import difflib
 
@@ -125,27 +131,19 @@ def _cited(url: str, config: Path | None) -> str:
     from provenance.records.files import read_chronicle
 
     url = without_fragment(url.strip())
-    events = read_chronicle(settings(config).records).events
-    cited = {without_fragment(citation.url) for event in events for citation in event.citations}
+    cited = {without_fragment(citation.url) for _, citation in read_chronicle(config.records).cited}
     if cited and url not in cited:
         close = difflib.get_close_matches(url, cited, n=1, cutoff=0.8)
         raise InputError(f"no record cites {url}" + (f"; did you mean {close[0]} ?" if close else ""))
     return url
 
 
-def _decide(
-    verb: Literal["dismiss", "waive", "confirm"],
-    target: str,
-    reason: str,
-    days: int,
-    until: datetime | None,
-    config: Path | None,
-) -> None:
+def _decide(verb: "Verb", target: str, reason: str, days: int, until: datetime | None, config: "Config") -> None:
     from provenance.cli.screen import Screen
     from provenance.decisions import record_decision
     from provenance.model.records import Decision
 
-    today, path = datetime.now(UTC).date(), settings(config).decisions
+    today, path = datetime.now(UTC).date(), config.decisions
     expires = until.date() if until else today + timedelta(days)
     if expires < today:
         raise InputError(f"--until {expires} is in the past")

@@ -13,6 +13,8 @@ import typer
 if TYPE_CHECKING:
     from provenance.model.settings import Config
 
+DISMISSED_DAYS = 365
+
 ConfigFile = Annotated[
     Path | None,
     typer.Option("--config", metavar="FILE", help="The configuration, if not config/provenance.toml."),

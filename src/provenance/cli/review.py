@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from provenance.apply import FileEdit, apply, load_report
+from provenance.cli.options import DISMISSED_DAYS
 from provenance.cli.screen import Screen
 from provenance.decisions import load_decisions, record_decision
 from provenance.model.addresses import without_fragment
@@ -17,8 +18,6 @@ from provenance.report import advice
 from provenance.report.escaping import href
 from provenance.report.outline import Setting, outline_of
 from provenance.report.terminal import entry_lines
-
-DISMISSED_DAYS = 365
 
 
 def review_suggestions(source: Path | None, config: Config) -> None:

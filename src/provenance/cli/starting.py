@@ -25,7 +25,7 @@ def demo(folder: Annotated[Path, typer.Argument(help="Where to leave its files."
     screen.say()
     screen.show(render_terminal(outline, screen.width))
     screen.say()
-    screen.say(f"Open {folder / outline.setting.json_file.removesuffix('json')}html", "bold")
+    screen.say(f"Open {(folder / outline.setting.json_file).with_suffix('.html')}", "bold")
     screen.say(f"Then try: `cd {folder} && provenance review`")
 
 
@@ -53,7 +53,7 @@ def init(
     names = [display_name(path) for path in records] if records else scaffold.find_records()
     chronicle = read_chronicle([Path(name) for name in names])
     if not chronicle.events:
-        raise InputError("\n".join(f"{p.file}:{p.line}: {p.message}" for p in chronicle.problems[:5]))
+        raise InputError("\n".join(map(str, chronicle.problems[:5])))
     screen.say(f"Found {counted(len(chronicle.events), 'event')} in {', '.join(names)}.")
     source = source or scaffold.installed_from()
     for path, written in scaffold.write_files(names, source):

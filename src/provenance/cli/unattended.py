@@ -133,12 +133,9 @@ def prune(
 
     chosen, now, screen = settings(config), datetime.now(UTC), Screen()
     chronicle = read_chronicle(paths or chosen.records)
-    for problem in chronicle.problems:
-        raise InputError(
-            f"{problem.file}:{problem.line}: {problem.message}\nbaselines are known only from sound records"
-        )
-    cited = [(event, citation) for event in chronicle.events for citation in event.citations]
-    subjects = {subject.url: subject for subject in subjects_of(cited, (), ())}
+    if chronicle.problems:
+        raise InputError(f"{chronicle.problems[0]}\nbaselines are known only from sound records")
+    subjects = {subject.url: subject for subject in subjects_of(chronicle.cited, (), ())}
     confirmed = load_decisions(chosen.decisions, now.date()).confirmed
     with open_state(chosen, write=True) as state:
         pruned = upkeep.prune(

@@ -17,7 +17,7 @@ from provenance.model.history import Evidence, Past, Reading, Ruling, Standing
 from provenance.model.records import Citation, Decision, Decisions, Event, Subject
 from provenance.model.registries import Capture, Period, Repository, Unavailable
 from provenance.model.report import Finding, Result, Suggestion
-from provenance.model.vocabulary import Code, Reason, Rule, Verdict
+from provenance.model.vocabulary import FALLEN, Code, Reason, Rule, Verdict
 from provenance.model.web import Sign, digest
 
 UNCONFIRMED_DAYS = 60
@@ -230,7 +230,7 @@ class _Case:
 
     def _dated(self, event: Event, findings: Sequence[Finding], confirmation: Decision | None) -> tuple[Finding, ...]:
         """A retraction never goes away, so once a person has dealt with a warning it stops asking for one."""
-        fallen = any(finding.code in (Code.RETRACTED, Code.WITHDRAWN) for finding in findings)
+        fallen = any(finding.code in FALLEN for finding in findings)
         dated = []
         for finding in sorted(findings, key=lambda each: each.rank):
             if finding.severity == "warning":

@@ -10,7 +10,7 @@ from provenance.judge.suggestions import guard, suggestion_id
 from provenance.judge.works import YEAR
 from provenance.model.records import Citation, Event
 from provenance.model.report import Step, Suggestion
-from provenance.model.vocabulary import Code, Rule, Verdict
+from provenance.model.vocabulary import FALLEN, Code, Rule, Verdict
 
 Pairs = list[tuple[Citation, Judged]]
 _NAMES = {"status": "Status", "evidence_level": "Evidence level"}
@@ -63,7 +63,7 @@ def suggest_standing(event: Event, judged: Sequence[Judged], today: date) -> Sug
 
 def _status(event: Event, papers: Pairs) -> _Change | None:
     # A retraction behind a mismatched title is some other paper's.
-    fallen = [pair for pair in papers if _has(pair[1], Code.RETRACTED, Code.WITHDRAWN)]
+    fallen = [pair for pair in papers if _has(pair[1], *FALLEN)]
     if fallen and len(fallen) == len(papers) and not any(_has(each, Code.TITLE_MISMATCH) for _, each in fallen):
         if event.status in ("", "retracted"):
             return None
@@ -111,7 +111,7 @@ def _level(event: Event, papers: Pairs, artifacts: Pairs, *, may_rise: bool) -> 
 
 
 def _confirmed(papers: Pairs) -> Pairs:
-    return [pair for pair in papers if pair[1].confirmed and not _has(pair[1], Code.RETRACTED, Code.WITHDRAWN)]
+    return [pair for pair in papers if pair[1].confirmed and not _has(pair[1], *FALLEN)]
 
 
 def _has(judged: Judged, *codes: Code) -> bool:

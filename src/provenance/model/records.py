@@ -53,11 +53,18 @@ class Problem:
     line: int
     message: str
 
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
 
 @dataclass(frozen=True, slots=True)
 class Chronicle:
     events: tuple[Event, ...]
     problems: tuple[Problem, ...] = ()
+
+    @property
+    def cited(self) -> list[tuple[Event, Citation]]:
+        return [(event, citation) for event in self.events for citation in event.citations]
 
 
 @dataclass(frozen=True, slots=True)

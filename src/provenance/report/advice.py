@@ -1,5 +1,6 @@
 """Each reason and finding in plain words, and what to do about it."""
 
+from provenance.model.report import Result
 from provenance.model.vocabulary import Code, Reason, Rule
 
 _REPLACE = "Find where it went and change the URL, or cite an archived copy."
@@ -86,3 +87,7 @@ RULES: dict[Rule, str] = {
 DEAD_ARTIFACT = "Find where it went and change the URL, or remove the artifact."
 DEAD_SOURCE = _REPLACE
 WAIVED = "Nothing until the waiver expires."
+
+
+def why(result: Result) -> str:
+    return REASONS[result.reason][0] + (f": {result.detail}" if result.detail else "")

@@ -56,8 +56,8 @@ def render_junit(report: Report) -> str:
 
 
 def _account(result: Result) -> str:
-    why = advice.REASONS[result.reason][0] + (f": {result.detail}." if result.detail else ".")
-    parts = [why if result.verdict is not Verdict.ALIVE else "", *(finding.message for finding in result.warnings)]
+    why = "" if result.verdict is Verdict.ALIVE else f"{advice.why(result)}."
+    parts = [why, *(finding.message for finding in result.warnings)]
     return " ".join(filter(None, [*parts, result.waiver and f"Waived: {result.waiver}"]))
 
 

@@ -14,7 +14,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from provenance.model.report import EventSummary, Result, Suggestion
-from provenance.model.vocabulary import Code, Rule, Verdict
+from provenance.model.vocabulary import FALLEN, Rule, Verdict
 from provenance.report import advice, chart
 from provenance.report.escaping import href, printable
 from provenance.report.outline import Outline, compared_values
@@ -102,7 +102,7 @@ def _evidence(outline: Outline) -> list[EvidenceRow]:
         own = results.get((event.file, event.id), [])
         primary, artifacts = [r for r in own if r.primary], [r for r in own if r.kind == "artifact"]
         support = f"Primary sources: {_standing(primary)}. Artifacts: {_standing(artifacts)}."
-        troubled = any(_word(result) in ("dead", Code.RETRACTED, Code.WITHDRAWN) for result in primary + artifacts)
+        troubled = any(_word(result) in ("dead", *FALLEN) for result in primary + artifacts)
         rows.append(EvidenceRow(event, support, offered.get((event.file, event.id)), troubled))
     return sorted(rows, key=lambda row: row.suggestion is None)
 
@@ -112,6 +112,6 @@ def _standing(results: Sequence[Result]) -> str:
 
 
 def _word(result: Result) -> str:
-    if result.findings and result.findings[0].code in (Code.RETRACTED, Code.WITHDRAWN):
+    if result.findings and result.findings[0].code in FALLEN:
         return result.findings[0].code
     return "can't tell" if result.verdict is Verdict.UNKNOWN else result.verdict

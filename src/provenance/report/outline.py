@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from provenance.model.addresses import without_fragment
 from provenance.model.report import Digest, Finding, Report, Result, Suggestion
-from provenance.model.vocabulary import SERIOUSNESS, Code, Reason, Rule, Verdict
+from provenance.model.vocabulary import RIPENING, SERIOUSNESS, Code, Reason, Rule, Verdict
 from provenance.model.words import counted
 from provenance.report import advice
 
@@ -53,10 +53,7 @@ class Entry:
     @property
     def explanation(self) -> str:
         """Why it has its verdict, unless that is simply that we read it."""
-        result = self.first
-        if result.verdict is Verdict.ALIVE:
-            return ""
-        return advice.REASONS[result.reason][0] + (f": {result.detail}." if result.detail else ".")
+        return "" if self.first.verdict is Verdict.ALIVE else f"{advice.why(self.first)}."
 
     @property
     def next_step(self) -> str:
@@ -65,8 +62,8 @@ class Entry:
                 return advice.WAIVED
             if all(result.kind == "artifact" for result in self.results):
                 return advice.DEAD_ARTIFACT
-            typo = self.first.reason is Reason.UNREGISTERED_DOI
-            return advice.REASONS[self.first.reason][1] if typo else advice.DEAD_SOURCE
+            # A ripening reason's own advice is to wait, and the wait is over.
+            return advice.DEAD_SOURCE if self.first.reason in RIPENING else advice.REASONS[self.first.reason][1]
         if self.findings and self.tone != "unknown" and self.first.reason is not Reason.BLOCKED:
             finding = self.findings[0]
             expected = finding.severity == "info" and finding.code in (Code.CONTENT_CHANGED, Code.CORRECTED)
@@ -125,6 +122,12 @@ class Outline:
     @property
     def all_clear(self) -> bool:
         return self.report.outcome == "passed" and not self.open_entries and not self.for_editors
+
+    @property
+    def tone(self) -> str:
+        if self.report.outcome == "passed":
+            return "warning" if self.open_entries else "alive"
+        return "unknown" if self.report.outcome == "inconclusive" else "dead"
 
     @property
     def headline(self) -> str:

@@ -73,8 +73,7 @@ def render_terminal(outline: Outline, width: int | None = None) -> Iterator[Text
         yield wrapped([(note, "dim")], width)
     if outline.routine:
         yield wrapped([(outline.routine_line, "")], width)
-    tone = "dead" if report.outcome != "passed" else "warning" if outline.open_entries else "alive"
-    yield wrapped([(outline.headline, TONES[tone]), (outline.tally, "")], width)
+    yield wrapped([(outline.headline, TONES[outline.tone]), (outline.tally, "")], width)
 
 
 def entry_lines(

@@ -101,8 +101,7 @@ def load_marks(state: State) -> dict[str, Mark]:
         return {name: Mark(at, note) for name, at, note in connection.execute(marks.select())}
 
 
-def set_mark(state: State, name: str, mark: Mark | None) -> None:
+def set_mark(state: State, name: str, mark: Mark) -> None:
     with state.engine.begin() as connection:
         connection.execute(marks.delete().where(marks.c.name == name))
-        if mark:
-            connection.execute(marks.insert().values(name=name, at=mark.at, note=mark.note))
+        connection.execute(marks.insert().values(name=name, at=mark.at, note=mark.note))
