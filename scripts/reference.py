@@ -9,9 +9,9 @@ from typing import Any
 import typer.main
 
 from provenance.cli import app
-from provenance.model.vocabulary import Code, Reason
+from provenance.model.codes import Code, Reason
 from provenance.report import advice
-from provenance.report.json import report_schema
+from provenance.report.formats.json import report_schema
 
 DOCS = Path(__file__).parents[1] / "docs"
 

@@ -43,13 +43,13 @@ class Handler(BaseHTTPRequestHandler):
         answer = self.server.find(self.asked)
         with contextlib.suppress(OSError):
             if answer := answer(self) if callable(answer) else answer:
-                self.reply(*answer)
+                self.response(*answer)
             else:
                 self.close_connection = True
 
     do_POST = do_PATCH = do_GET
 
-    def reply(self, status, headers, body):
+    def response(self, status, headers, body):
         body = body if isinstance(body, bytes) else body.encode()
         self.send_response(status)
         for name, value in {"Content-Type": "text/html", "Content-Length": len(body), **headers}.items():

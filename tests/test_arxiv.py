@@ -3,9 +3,9 @@ from datetime import date, timedelta
 import pytest
 from support import TITLE, TODAY, as_json, changes, codes, event, html, source, status
 
-from provenance.model.addresses import ArxivId, arxiv_id
-from provenance.model.web import Reply
+from provenance.model.web import Response
 from provenance.registries.arxiv import read_abstract_page, search
+from provenance.urls import ArxivId, arxiv_id
 
 ID = "2403.00001"
 ABS = f"http://arxiv.org/abs/{ID}"
@@ -116,7 +116,7 @@ def test_a_withdrawal_is_remembered_and_pages_wait_for_the_budget(project, site)
 def test_recorded_replies(shared):
     def versions(name, code=200):
         body = (shared / f"recorded/arxiv/{name}.xml").read_bytes()
-        return search(["1", "2"], "http://unused", lambda url: Reply(url, code, body=body))[1]
+        return search(["1", "2"], "http://unused", lambda url: Response(url, code, body=body))[1]
 
     [single] = versions("single")
     assert (single.paper, single.number, single.submitted) == ("1605.08386", 1, date(2016, 5, 26))

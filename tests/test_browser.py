@@ -9,10 +9,10 @@ import pytest
 from playwright.sync_api import sync_playwright
 from support import NOW, TODAY
 
+from provenance.model.codes import Reason, Verdict
 from provenance.model.report import Report, Result
-from provenance.model.vocabulary import Reason, Verdict
-from provenance.report.html import render_html
-from provenance.report.outline import Setting, outline_of
+from provenance.report.formats.html import render_html
+from provenance.report.outline import ReportOptions, outline_of
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +81,7 @@ def test_one_of_ten_thousand_citations_can_be_found(browser, tmp_path):
         Result("e", "source", "s", True, f"http://a.test/{n}x", "f", 1, Verdict.ALIVE, Reason.READ)
         for n in range(10_000)
     )
-    outline = outline_of(Report(checked_at=NOW, outcome="passed", citations=tuple(results)), Setting())
+    outline = outline_of(Report(checked_at=NOW, outcome="passed", citations=tuple(results)), ReportOptions())
     (tmp_path / "a.html").write_text("".join(render_html(outline)), encoding="utf-8")
     page = browser.new_page()
     page.goto((tmp_path / "a.html").as_uri())

@@ -9,7 +9,7 @@ import pytest
 from support import redirect, status
 
 import provenance
-from provenance.model.web import Reply, unpack
+from provenance.model.web import Response, unpack
 from provenance.pages.extract import read_page
 
 RELEASE = Path(__file__).parent / "fixtures/release-1"
@@ -97,5 +97,5 @@ def test_the_same_bytes_give_the_same_digests_unless_the_extractor_is_newer():
     released = json.loads((RELEASE / "digests.json").read_text())
     for name, digests in released["prose"].items():
         _, headers, body = served(name)
-        page = read_page(Reply("http://lab.test/", 200, {"content-type": headers["Content-Type"]}, body))
+        page = read_page(Response("http://lab.test/", 200, {"content-type": headers["Content-Type"]}, body))
         assert page.extractor > released["extractor"] or sorted(unpack(page.prose)) == digests

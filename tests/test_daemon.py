@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from support import NOW, URL, as_json, event, git, page, source, stall, status, until
 
-from provenance import daemon
 from provenance.check import check
 from provenance.config import load_config
-from provenance.schedule import timetable
+from provenance.daemon import service as daemon
+from provenance.daemon.schedule import timetable
 
 
 @pytest.mark.parametrize(

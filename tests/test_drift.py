@@ -9,17 +9,17 @@ from hypothesis import strategies as st
 from support import NOW, TODAY, URL, changes, codes, event, page, status
 
 from provenance.judge.drift import Drift, drift
-from provenance.model.web import Reply, unpack
-from provenance.model.words import figures
-from provenance.observe.readers import Readers
+from provenance.model.web import Response, unpack
+from provenance.observe.parser_pool import ParserPool
 from provenance.pages.extract import prose_sentences, read_page
+from provenance.text import figures
 
 CLAIM = "The kernel accepted all 6,336 of the proofs without any help from people."
 
 
 def read(answer, content_type="text/html", encoding="utf-8"):
     body = answer[2] if isinstance(answer, tuple) else answer
-    return read_page(Reply(URL, 200, {"content-type": content_type}, body.encode(encoding) if encoding else body))
+    return read_page(Response(URL, 200, {"content-type": content_type}, body.encode(encoding) if encoding else body))
 
 
 def pdf(*lines):
@@ -142,10 +142,10 @@ def test_any_bytes_give_a_page_that_equals_itself(body, label):
 
 def test_a_page_that_hangs_the_parser_costs_only_itself():
     async def run():
-        readers = Readers(NOW, seconds=1)
+        readers = ParserPool(NOW, seconds=1)
         bodies = [b"1,2 " * 5_000_000, page()[2].encode()]  # far past the cap on a body
         answers = await asyncio.gather(
-            *(readers.read(Reply(URL, 200, {"content-type": "text/html"}, b)) for b in bodies)
+            *(readers.read(Response(URL, 200, {"content-type": "text/html"}, b)) for b in bodies)
         )
         await readers.aclose()
         return answers

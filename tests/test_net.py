@@ -11,18 +11,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import URL, Site, html, redirect, stall, status
 
-from provenance.model import addresses
-from provenance.model.settings import Network
-from provenance.model.web import Reply
-from provenance.net.client import Client, Visit
+from provenance import urls as addresses
+from provenance.model.web import Response
+from provenance.net.addresses import redirect_target, requestable
+from provenance.net.client import Client, RequestOptions
 from provenance.net.guard import Guard
 from provenance.net.hosts import retry_after
-from provenance.net.urls import redirect_target, requestable
+from provenance.settings import Network
 
 OK = html("<p>fine</p>")
 
 
-def fetch(site, *urls, visit=None, together=False, **settings):
+def fetch(site, *urls, options=None, together=False, **settings):
     local = {"allow": ["127.0.0.1/32"], "connect_to": {"*": f"127.0.0.1:{site.server_port}"}}
 
     async def run():
@@ -30,7 +30,7 @@ def fetch(site, *urls, visit=None, together=False, **settings):
         try:
             if together:
                 return await asyncio.gather(*map(client.get, urls))
-            return [await client.get(url, visit) for url in urls or [URL]]
+            return [await client.get(url, options) for url in urls or [URL]]
         finally:
             await client.aclose()
 
@@ -45,7 +45,7 @@ def test_a_passing_failure_is_retried(site, stray):
 
 def test_retries_end_and_a_404_gets_none(site):
     site.pages.update({"a.test": status(500), "b.test": status(404)})
-    assert [reply.status for reply in fetch(site, "http://a.test/", "http://b.test/")] == [500, 404]
+    assert [response.status for response in fetch(site, "http://a.test/", "http://b.test/")] == [500, 404]
     assert (len(site.asked("a.test")), len(site.asked("b.test"))) == (3, 1)
 
 
@@ -72,7 +72,7 @@ def test_raw_bytes_in_a_location_and_international_hosts(site):
 
 def test_a_token_stays_with_its_origin(site):
     site.pages.update({"lab.test": redirect("http://other.test/"), "other.test": OK})
-    fetch(site, visit=Visit(authorization="Bearer x"))
+    fetch(site, options=RequestOptions(authorization="Bearer x"))
     assert [request.headers.get("Authorization") for request in site.log] == ["Bearer x", None]
 
 
@@ -99,7 +99,7 @@ def test_an_undecodable_body_is_fetched_again_uncompressed(site):
 
 def flow(piece, pause):
     def answer(handler):
-        handler.reply(200, {"Content-Length": None, "Connection": "close"}, "")
+        handler.response(200, {"Content-Length": None, "Connection": "close"}, "")
         while not handler.server.stopped.wait(pause):
             handler.wfile.write(piece)
 
@@ -109,9 +109,9 @@ def flow(piece, pause):
 def test_endless_and_explosive_bodies_are_capped(site):
     site.pages["a.test"] = flow(bytes(2**16), 0)
     site.pages["b.test"] = (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(50 * 2**20)))
-    for reply in fetch(site, "http://a.test/", "http://b.test/"):
-        assert reply.capped
-        assert len(reply.body) < 2**20
+    for response in fetch(site, "http://a.test/", "http://b.test/"):
+        assert response.capped
+        assert len(response.body) < 2**20
 
 
 def test_the_deadline_covers_the_body(site):
@@ -127,9 +127,9 @@ def test_a_cut_off_body_is_a_failure(site):
 @pytest.mark.parametrize(("answer", "most"), [(status(429, Retry_After=86400), 2), (status(403), 8), (stall, 8)])
 def test_a_refusing_site_is_left_alone_and_others_are_not(site, answer, most):
     site.pages.update({"lab.test": answer, "other.test": OK})
-    *replies, other = fetch(site, *(f"{URL}{n}" for n in range(20)), "http://other.test/", timeout=0.5)
+    *responses, other = fetch(site, *(f"{URL}{n}" for n in range(20)), "http://other.test/", timeout=0.5)
     assert len(site.asked("lab.test")) <= most
-    assert (replies[-1].failure, other.ok) == ("not_asked", True)
+    assert (responses[-1].failure, other.ok) == ("not_asked", True)
 
 
 def test_a_site_has_two_requests_at_once_and_delays_no_other(site):
@@ -147,13 +147,13 @@ def test_a_site_has_two_requests_at_once_and_delays_no_other(site):
 
     site.pages.update({"lab.test": slow, "other.test": quick})
     urls = [f"http://{host}/{n}" for host in ("lab.test", "other.test") for n in range(10)]
-    assert all(reply.ok for reply in fetch(site, *urls, together=True, concurrency=3))
+    assert all(response.ok for response in fetch(site, *urls, together=True, concurrency=3))
     assert seen[0] <= 2
 
 
 def test_retry_after_in_both_forms():
     def wait(value):
-        return retry_after(Reply("", 429, {"retry-after": value, "date": "Mon, 05 Jan 2026 10:00:00 GMT"}))
+        return retry_after(Response("", 429, {"retry-after": value, "date": "Mon, 05 Jan 2026 10:00:00 GMT"}))
 
     assert [wait("7"), wait("Mon, 05 Jan 2026 10:00:09 GMT"), wait("soon")] == [7, 9, None]
 
@@ -163,8 +163,8 @@ def test_the_guard_holds_on_every_hop(site):
     site.serve(URL, redirect("http://inside.test/"))
     assert fetch(site, allow=[])[0].failure == "private_address"
     assert not site.log
-    [reply] = fetch(site, connect_to={"*": f"127.0.0.1:{port}", "inside.test": f"127.0.0.2:{port}"})
-    assert (reply.failure, len(site.log)) == ("private_address", 1)
+    [response] = fetch(site, connect_to={"*": f"127.0.0.1:{port}", "inside.test": f"127.0.0.2:{port}"})
+    assert (response.failure, len(site.log)) == ("private_address", 1)
 
 
 def test_which_addresses_are_private():

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from support import LONG_AGO, URL, event, source
 
 from provenance.config import load_config
-from provenance.model.product import InputError
+from provenance.errors import InputError
 from provenance.records.ahead import start_reading
 from provenance.records.files import read_chronicle, read_content
-from provenance.records.text import MAX_BYTES, Unreadable
+from provenance.textfile import MAX_BYTES, Unreadable
 
 RECORD = event(source(published_date="2024-03-04"))
 CLEAN = yaml.safe_dump(RECORD, sort_keys=False, allow_unicode=True)

@@ -5,7 +5,7 @@ import pytest
 from support import TITLE, TODAY, URL, as_json, changes, codes, event, page, redirect, source, status
 
 from provenance.model.registries import Absent, Repository
-from provenance.model.web import Reply
+from provenance.model.web import Response
 from provenance.records.files import read_chronicle
 from provenance.registries.doi import crossref_work, datacite_work, handle_work
 from provenance.registries.github import read_repository
@@ -189,7 +189,7 @@ def test_recorded_replies(shared):
         return crossref_work(load(f"crossref/{name}")["message"])
 
     def repository(name, code=200):
-        return read_repository("a/b", Reply("", code, body=json.dumps(load(f"github/{name}")).encode()))
+        return read_repository("a/b", Response("", code, body=json.dumps(load(f"github/{name}")).encode()))
 
     assert (work("work_normal").dates[0].first, work("work_normal").dates[0].last) == (
         date(2007, 1, 1),

@@ -10,14 +10,14 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 from support import NOW, TODAY, URL, event, git, page, source
 
+from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.report import EventSummary, Finding, Report, Result, Words
-from provenance.model.vocabulary import Code, Reason, Verdict
-from provenance.report.ci import render_github
-from provenance.report.html import render_html, render_mail
-from provenance.report.json import parse_report, render_json
-from provenance.report.markdown import render_markdown
-from provenance.report.outline import Setting, outline_of
-from provenance.report.terminal import render_terminal
+from provenance.report.formats.ci import render_github
+from provenance.report.formats.html import render_html, render_mail
+from provenance.report.formats.json import parse_report, render_json
+from provenance.report.formats.markdown import render_markdown
+from provenance.report.formats.terminal import render_terminal
+from provenance.report.outline import ReportOptions, outline_of
 
 PIECES = [
     "<img src=x>",
@@ -58,7 +58,7 @@ def report_with(text, url=URL):
 
 @given(HOSTILE, st.sampled_from([URL, "javascript:"]))
 def test_text_stays_text_everywhere(text, start):
-    outline = outline_of(report_with(text, start + text), Setting())
+    outline = outline_of(report_with(text, start + text), ReportOptions())
     markdown = MarkdownIt().render(render_markdown(outline))
     for markup, scripts in (("".join(render_html(outline)), 1), (render_mail(outline), 0), (markdown, 0)):
         tree = LexborHTMLParser(markup)
@@ -75,7 +75,9 @@ def test_text_stays_text_everywhere(text, start):
 
 def test_a_narrow_terminal_never_breaks_an_address():
     url = f"{URL}/{'long-' * 20}"
-    lines = "\n".join(line.plain for line in render_terminal(outline_of(report_with("a b " * 30, url), Setting()), 40))
+    lines = "\n".join(
+        line.plain for line in render_terminal(outline_of(report_with("a b " * 30, url), ReportOptions()), 40)
+    )
     assert url in lines
     assert max(len(line) for line in lines.splitlines() if url not in line) <= 40
 
@@ -84,7 +86,7 @@ def test_a_large_report_fits_an_issue_most_serious_first():
     [dead] = report_with("a").citations
     minor = [replace(dead, url=f"{URL}{n}", primary=False) for n in range(3000)]
     report = replace(report_with("a"), citations=(*minor, dead))
-    text = render_markdown(outline_of(report, Setting()))
+    text = render_markdown(outline_of(report, ReportOptions()))
     assert len(text) < 65_536
     assert text.index("Dead primary source") < text.index("Dead source") < text.index("more entries")
     assert parse_report(b"".join(render_json(report)), "") == report

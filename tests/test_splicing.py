@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import LONG_AGO, TITLE, URL, event
 
+from provenance.model.codes import Rule
 from provenance.model.report import Step, Suggestion
-from provenance.model.vocabulary import Rule
 from provenance.records.patching import patched
 from provenance.records.splice import Refused
 from provenance.records.tree import parse

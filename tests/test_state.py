@@ -13,7 +13,7 @@ from support import NOW, TODAY, URL, codes, event, page, redirect, source, stall
 from warcio.archiveiterator import ArchiveIterator
 
 from provenance.config import load_config
-from provenance.model.product import InputError, StateError
+from provenance.errors import InputError, StateError
 from provenance.store import runs, schema
 from provenance.store.database import open_state
 

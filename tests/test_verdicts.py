@@ -13,12 +13,12 @@ from support import (
     status,
 )
 
-from provenance.judge.looks import sibling_of
+from provenance.judge.pages import sibling_of
 from provenance.judge.run import Reach
-from provenance.model.history import Evidence, Past
-from provenance.model.records import Subject
-from provenance.model.vocabulary import Reason
-from provenance.model.web import Look
+from provenance.model.codes import Reason
+from provenance.model.history import Evidence, UrlHistory
+from provenance.model.records import CitedUrl
+from provenance.model.web import Fetched
 
 HOME = page(title="Welcome to the institute", topic="admissions")
 SWAHILI = notice("Maabara", "Samahani, ukurasa huu haukupatikana.")
@@ -149,9 +149,9 @@ def test_a_canary_that_answers_makes_the_run_conclusive(project, site):
 def test_most_of_many_hosts_failing_is_our_fault(failing, doubted):
     reach = Reach()
     for n in range(10):
-        look = Look("", failure=Reason.NO_SUCH_HOST if n < failing else None)
-        reach.note(Subject(f"http://{n}.test/", ()), Evidence((look,)), Past())
-    assert bool(reach.doubt(anyone_answered=True)) is doubted
+        fetched = Fetched("", failure=Reason.NO_SUCH_HOST if n < failing else None)
+        reach.note(CitedUrl(f"http://{n}.test/", ()), Evidence((fetched,)), UrlHistory())
+    assert bool(reach.inconclusive_reason(anyone_answered=True)) is doubted
 
 
 def test_a_bug_of_ours_is_not_a_dead_link(project, monkeypatch):

@@ -1,7 +1,7 @@
 """Keeps a research chronicle's evidence honest."""
 
 from provenance.check import check
-from provenance.model.product import VERSION as __version__
-from provenance.model.product import InputError, ProvenanceError, StateError
+from provenance.errors import VERSION as __version__
+from provenance.errors import InputError, ProvenanceError, StateError
 
 __all__ = ["InputError", "ProvenanceError", "StateError", "__version__", "check"]

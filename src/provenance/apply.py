@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from provenance.model.product import InputError
+from provenance.errors import InputError
+from provenance.model.codes import Rule
 from provenance.model.report import Report, Suggestion
-from provenance.model.settings import Config
-from provenance.model.vocabulary import Rule
 from provenance.records.patching import patched
 from provenance.records.splice import Refused
-from provenance.records.text import Unreadable, decode, read_bytes, write_atomically
 from provenance.records.tree import parse
-from provenance.report.json import parse_report
+from provenance.report.formats.json import parse_report
+from provenance.settings import Config
+from provenance.textfile import Unreadable, decode, read_bytes, write_atomically
 
 MAX_REPORT_BYTES = 512 * 2**20
 
@@ -37,7 +37,7 @@ class FileEdit:
 def load_report(source: Path | None, config: Config) -> Report:
     """The report in a file, or else the latest check's."""
     if source is None:
-        from provenance.reporting import stored_report
+        from provenance.report.files import stored_report
         from provenance.store.database import open_state
 
         with open_state(config) as state:

@@ -9,9 +9,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from provenance.model.product import InputError
-from provenance.model.settings import Config, HostLimits, Network, Registries, Schedule, Section
-from provenance.records.text import TextFile, Unreadable, decode, likely_slip, read_bytes
+from provenance.errors import InputError
+from provenance.settings import Config, HostLimits, Network, Registries, Schedule, Section
+from provenance.textfile import TextFile, Unreadable, decode, likely_slip, read_bytes
 
 DEFAULT_PATH = Path("config/provenance.toml")
 _SECTIONS: dict[str, type[Section]] = {

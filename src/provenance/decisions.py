@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from provenance.config import read_toml
-from provenance.model.addresses import without_fragment
-from provenance.model.product import InputError
+from provenance.errors import InputError
 from provenance.model.records import Decision, Decisions
 from provenance.records.fields import read_date
-from provenance.records.text import TextFile, write_atomically
+from provenance.textfile import TextFile, write_atomically
+from provenance.urls import without_fragment
 
 Verb = Literal["dismiss", "waive", "confirm"]
 _TARGETS = {"dismiss": "id", "waive": "url", "confirm": "url"}

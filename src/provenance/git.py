@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from provenance.model.product import InputError
+from provenance.errors import InputError
 from provenance.model.records import Citation, Event
 from provenance.records.files import SUFFIXES, read_content
-from provenance.records.text import Unreadable
+from provenance.textfile import Unreadable
 
 Cited = tuple[Event, Citation]
 

@@ -11,7 +11,7 @@ import typer
 
 from provenance.cli import checking, editing, inspecting, starting, unattended
 from provenance.cli.options import ConfigFile
-from provenance.model.product import VERSION, ProvenanceError
+from provenance.errors import VERSION, ProvenanceError
 
 app = typer.Typer(
     name="provenance",

@@ -13,7 +13,7 @@ from provenance.cli.options import ConfigFile, progress_bar, settings
 
 if TYPE_CHECKING:
     from provenance.model.report import Report
-    from provenance.model.settings import Config
+    from provenance.settings import Config
 
 
 class CheckFormat(StrEnum):
@@ -67,30 +67,30 @@ def check(
 
 
 def _print(found: "Report", format: CheckFormat, chosen: "Config", *, dated: bool) -> None:
-    from provenance import reporting
     from provenance.cli.screen import Screen
-    from provenance.report import ci
-    from provenance.report.json import render_json
-    from provenance.report.markdown import render_markdown
-    from provenance.report.terminal import render_terminal
+    from provenance.report import files as report_files
+    from provenance.report.formats import ci
+    from provenance.report.formats.json import render_json
+    from provenance.report.formats.markdown import render_markdown
+    from provenance.report.formats.terminal import render_terminal
 
     if format is CheckFormat.JSON:
         sys.stdout.buffer.writelines(render_json(found))
     elif format is CheckFormat.JUNIT:
         sys.stdout.buffer.write(f"{ci.render_junit(found)}\n".encode())
     elif format is CheckFormat.MARKDOWN:
-        print(render_markdown(reporting.outline(found, chosen)))
+        print(render_markdown(report_files.outline(found, chosen)))
     elif format is CheckFormat.GITHUB:
-        outline = reporting.outline(found, chosen)
+        outline = report_files.outline(found, chosen)
         print(*ci.render_github(outline), sep="\n")
         if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
             with Path(summary).open("a", encoding="utf-8") as stream:
                 stream.write(render_markdown(outline))
     else:
         screen = Screen()
-        screen.show(render_terminal(reporting.outline(found, chosen), screen.width))
+        screen.show(render_terminal(report_files.outline(found, chosen), screen.width))
         if dated and found.events and not found.inconclusive:
-            screen.say(f"Report: {reporting.report_file(found, chosen, 'html')}", "dim")
+            screen.say(f"Report: {report_files.report_file(found, chosen, 'html')}", "dim")
 
 
 def report(
@@ -110,12 +110,12 @@ def report(
     - `provenance report --days 30`
     - `PROVENANCE_NOTIFY=mailtos://user:password@example.org provenance report --send`
     """
-    from provenance import reporting
     from provenance.cli.screen import Screen
     from provenance.deliver.channels import channels, deliver
-    from provenance.model.product import InputError, ProvenanceError
-    from provenance.report.markdown import render_markdown
-    from provenance.report.terminal import render_terminal
+    from provenance.errors import InputError, ProvenanceError
+    from provenance.report import files as report_files
+    from provenance.report.formats.markdown import render_markdown
+    from provenance.report.formats.terminal import render_terminal
     from provenance.store.database import open_state
 
     chosen = settings(config)
@@ -124,9 +124,9 @@ def report(
         raise InputError("there is nowhere to send it: set PROVENANCE_NOTIFY or `issue_repository`")
     now = datetime.now(UTC)
     with open_state(chosen, write=send) as state:
-        digest = reporting.build_digest(state, now - timedelta(days), now)
-        reporting.write_reports(digest, chosen)
-        outline = reporting.outline(digest, chosen)
+        digest = report_files.build_digest(state, now - timedelta(days), now)
+        report_files.write_reports(digest, chosen)
+        outline = report_files.outline(digest, chosen)
         if format is DigestFormat.MARKDOWN:
             print(render_markdown(outline))
         else:

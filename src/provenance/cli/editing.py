@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from provenance.cli.options import DISMISSED_DAYS, ConfigFile, FromReport, Url, settings
-from provenance.model.product import InputError
+from provenance.errors import InputError
 
 if TYPE_CHECKING:
     from provenance.decisions import Verb
-    from provenance.model.settings import Config
+    from provenance.settings import Config
 
 Because = Annotated[str, typer.Option("--reason", help="Why, for whoever reads the decision later.")]
 Days = Annotated[int, typer.Option(min=1, max=36500, help="For how many days it holds.")]
@@ -43,7 +43,7 @@ def apply(
     from provenance import apply as applying
     from provenance.cli.screen import Screen
     from provenance.decisions import load_decisions
-    from provenance.model.words import counted
+    from provenance.text import counted
 
     chosen = settings(config)
     report = applying.load_report(source, chosen)
@@ -127,8 +127,8 @@ def _cited(url: str, config: "Config") -> str:
     """A decision about a mistyped address would silently do nothing."""
     import difflib
 
-    from provenance.model.addresses import without_fragment
     from provenance.records.files import read_chronicle
+    from provenance.urls import without_fragment
 
     url = without_fragment(url.strip())
     cited = {without_fragment(citation.url) for _, citation in read_chronicle(config.records).cited}

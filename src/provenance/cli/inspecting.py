@@ -22,16 +22,16 @@ def show(
     - `provenance show https://arxiv.org/abs/2303.04910`
     - `provenance show https://example.org/paper.pdf --raw > paper.pdf`
     """
-    from provenance.cli.dossier import Dossier
+    from provenance.cli.show import UrlDetails
     from provenance.store.database import open_state
 
     chosen = settings(config)
     with open_state(chosen) as state:
-        dossier = Dossier(url, chosen, state)
+        details = UrlDetails(url, chosen, state)
         if text or raw:
-            dossier.print_page(raw=raw)
+            details.print_page(raw=raw)
         else:
-            dossier.print_account()
+            details.print_account()
 
 
 def diff(url: Url, config: ConfigFile = None) -> None:
@@ -41,9 +41,9 @@ def diff(url: Url, config: ConfigFile = None) -> None:
 
     - `provenance diff https://example.org/blog/result`
     """
-    from provenance.cli.dossier import Dossier
+    from provenance.cli.show import UrlDetails
     from provenance.store.database import open_state
 
     chosen = settings(config)
     with open_state(chosen) as state:
-        Dossier(url, chosen, state).print_change()
+        UrlDetails(url, chosen, state).print_change()

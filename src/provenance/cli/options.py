@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from provenance.model.settings import Config
+    from provenance.settings import Config
 
 DISMISSED_DAYS = 365
 

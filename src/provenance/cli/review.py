@@ -9,21 +9,21 @@ from provenance.apply import FileEdit, apply, load_report
 from provenance.cli.options import DISMISSED_DAYS
 from provenance.cli.screen import Screen
 from provenance.decisions import load_decisions, record_decision
-from provenance.model.addresses import without_fragment
 from provenance.model.records import Decision
 from provenance.model.report import Report, Suggestion
-from provenance.model.settings import Config
-from provenance.model.words import counted
 from provenance.report import advice
 from provenance.report.escaping import href
-from provenance.report.outline import Setting, outline_of
-from provenance.report.terminal import entry_lines
+from provenance.report.formats.terminal import entry_lines
+from provenance.report.outline import ReportOptions, outline_of
+from provenance.settings import Config
+from provenance.text import counted
+from provenance.urls import without_fragment
 
 
 def review_suggestions(source: Path | None, config: Config) -> None:
     report = load_report(source, config)
     if source is None:
-        from provenance.reporting import with_diffs
+        from provenance.report.files import with_diffs
         from provenance.store.database import open_state
 
         with open_state(config) as state:
@@ -34,7 +34,7 @@ def review_suggestions(source: Path | None, config: Config) -> None:
 class _Review:
     def __init__(self, report: Report, config: Config) -> None:
         self.report, self.config, self.screen = report, config, Screen()
-        self.outline = outline_of(report, Setting(config.language))
+        self.outline = outline_of(report, ReportOptions(config.language))
         self.entries = {entry.url: entry for section in self.outline.sections for entry in section.entries}
         self.today = datetime.now(UTC).date()
         self.tally: Counter[str] = Counter()

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from provenance.report.escaping import printable
-from provenance.report.terminal import wrapped
+from provenance.report.formats.terminal import wrapped
 
 
 class Screen:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from provenance.model.product import InputError
+from provenance.errors import InputError
 
 
 def demo(folder: Annotated[Path, typer.Argument(help="Where to leave its files.")] = Path("provenance-demo")) -> None:
@@ -17,7 +17,7 @@ def demo(folder: Annotated[Path, typer.Argument(help="Where to leave its files."
     """
     from provenance.cli.screen import Screen
     from provenance.demo.tour import tour
-    from provenance.report.terminal import render_terminal
+    from provenance.report.formats.terminal import render_terminal
 
     screen = Screen()
     screen.say("Every site, paper and event here is made up, and served from this machine.", "bold")
@@ -46,8 +46,8 @@ def init(
     """
     from provenance import scaffold
     from provenance.cli.screen import Screen
-    from provenance.model.words import counted
     from provenance.records.files import display_name, read_chronicle
+    from provenance.text import counted
 
     screen = Screen()
     names = [display_name(path) for path in records] if records else scaffold.find_records()

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from provenance.cli.options import ConfigFile, settings
-from provenance.model.product import InputError, StateError
+from provenance.errors import InputError, StateError
 
 
 class LogFormat(StrEnum):
@@ -31,8 +31,8 @@ def daemon(
 
     - `provenance daemon --log-format json`
     """
-    from provenance.daemon import Daemon
-    from provenance.logs import start_logging
+    from provenance.daemon.logs import start_logging
+    from provenance.daemon.service import Daemon
 
     start_logging(as_json=log_format is LogFormat.JSON)
     Daemon(settings(config)).run()
@@ -51,8 +51,8 @@ def status(
     - `provenance status --grace 120`
     """
     from provenance.cli.screen import Screen
-    from provenance.daemon import DIGEST, FAILURE, STARTED
-    from provenance.schedule import timetables
+    from provenance.daemon.schedule import timetables
+    from provenance.daemon.service import DIGEST, FAILURE, STARTED
     from provenance.store import runs
     from provenance.store.database import open_state
 
@@ -89,9 +89,9 @@ def verify(config: ConfigFile = None) -> None:
     - `provenance verify`
     """
     from provenance.cli.screen import Screen
-    from provenance.model.words import counted
     from provenance.store import upkeep
     from provenance.store.database import open_state
+    from provenance.text import counted
 
     screen = Screen()
     try:
@@ -125,17 +125,17 @@ def prune(
     from provenance.cli.screen import Screen
     from provenance.decisions import load_decisions
     from provenance.judge.drift import baselines
-    from provenance.judge.run import subjects_of
-    from provenance.model.words import counted
+    from provenance.judge.run import cited_urls
     from provenance.records.files import read_chronicle
     from provenance.store import upkeep
     from provenance.store.database import open_state
+    from provenance.text import counted
 
     chosen, now, screen = settings(config), datetime.now(UTC), Screen()
     chronicle = read_chronicle(paths or chosen.records)
     if chronicle.problems:
         raise InputError(f"{chronicle.problems[0]}\nbaselines are known only from sound records")
-    subjects = {subject.url: subject for subject in subjects_of(chronicle.cited, (), ())}
+    subjects = {subject.url: subject for subject in cited_urls(chronicle.cited, (), ())}
     confirmed = load_decisions(chosen.decisions, now.date()).confirmed
     with open_state(chosen, write=True) as state:
         pruned = upkeep.prune(
@@ -161,7 +161,7 @@ def history(
 
     - `provenance history restore && provenance check; provenance history save`
     """
-    from provenance.branch import restore, save
+    from provenance.store.branch import restore, save
     from provenance.store.database import DATABASE_FILE, open_state
     from provenance.store.lock import exclusive
 

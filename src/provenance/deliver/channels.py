@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from provenance.model.product import ProvenanceError
+from provenance.errors import ProvenanceError
 from provenance.report.outline import Outline
 from provenance.store.database import State
 from provenance.store.runs import Mark, set_mark

@@ -9,11 +9,11 @@ from typing import Any
 import httpx
 
 from provenance.deliver.channels import Undelivered
-from provenance.model.product import USER_AGENT, InputError
-from provenance.model.words import counted
+from provenance.errors import USER_AGENT, InputError
 from provenance.report.escaping import markdown, markdown_link
-from provenance.report.markdown import render_markdown
+from provenance.report.formats.markdown import render_markdown
 from provenance.report.outline import Outline
+from provenance.text import counted
 
 BODY_LIMIT = 65_536
 LABEL = "provenance"  # only collaborators can set one, so a stranger's issue is never taken for ours

@@ -8,11 +8,11 @@ from typing import Any
 import apprise
 
 from provenance.deliver.channels import Channel, Undelivered
-from provenance.model.product import USER_AGENT, InputError
-from provenance.report.html import render_mail
-from provenance.report.markdown import render_markdown
+from provenance.errors import USER_AGENT, InputError
+from provenance.report.formats.html import render_mail
+from provenance.report.formats.markdown import render_markdown
+from provenance.report.formats.terminal import render_plain
 from provenance.report.outline import Outline
-from provenance.report.terminal import render_plain
 
 _NEXT_URL = re.compile(r"[\s,]+(?=[\w+-]+://)")
 # What chat services take for a mention, even in plain text. An @ inside an address is left alone.

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import yaml
 
-from provenance import reporting
 from provenance.apply import apply
 from provenance.check import check
 from provenance.config import DEFAULT_PATH, load_config
 from provenance.demo import story
 from provenance.demo.server import serving
-from provenance.model.product import InputError
-from provenance.model.settings import BUILT_IN_HOSTS, Registries
+from provenance.errors import InputError
+from provenance.report import files as report_files
 from provenance.report.outline import Outline
+from provenance.settings import BUILT_IN_HOSTS, Registries
 
 _NOTICE = "MADE-UP.txt"
 _APPLIED_IN_WEEKS = (1, 6)
@@ -40,7 +40,7 @@ def tour(folder: Path, say: Callable[[str], None]) -> Outline:
         for week in range(1, story.WEEKS + 1):
             now = first + timedelta(weeks=week - 1)
             server.web = story.web(week, now.date())
-            outline = reporting.outline(check(config=config, thorough=True, now=now), config)
+            outline = report_files.outline(check(config=config, thorough=True, now=now), config)
             edits = apply(outline.report, outline.routine, config, dry_run=False) if week in _APPLIED_IN_WEEKS else ()
             refreshed = sum(len(edit.applied) for edit in edits)
             say(

@@ -12,19 +12,19 @@ from provenance.judge.papers import compare_with_arxiv
 from provenance.judge.suggestions import suggest
 from provenance.judge.works import compare_with_work
 from provenance.model import report
-from provenance.model.addresses import arxiv_id, github_path, is_root, split
-from provenance.model.history import Evidence, Past, Reading, Ruling, Standing
-from provenance.model.records import Citation, Decision, Decisions, Event, Subject
+from provenance.model.codes import RETRACTIONS, Code, Reason, Rule, Verdict
+from provenance.model.history import Evidence, HistoryUpdate, Reading, UrlHistory, UrlVerdict
+from provenance.model.records import Citation, CitedUrl, Decision, Decisions, Event
 from provenance.model.registries import Capture, Period, Repository, Unavailable
 from provenance.model.report import Finding, Result, Suggestion
-from provenance.model.vocabulary import FALLEN, Code, Reason, Rule, Verdict
-from provenance.model.web import Sign, digest
+from provenance.model.web import Sign, checksum
+from provenance.urls import arxiv_id, github_path, is_root, split
 
 UNCONFIRMED_DAYS = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Occasion:
+class RunContext:
     """What is the same for every citation of a run."""
 
     now: datetime
@@ -33,7 +33,7 @@ class Occasion:
 
 
 @dataclass(frozen=True, slots=True)
-class Judged:
+class CitationOutcome:
     result: Result
     suggestions: tuple[Suggestion, ...] = ()
     confirmed: bool = False  # a registry has a paper of this title
@@ -41,31 +41,41 @@ class Judged:
 
 
 @dataclass(frozen=True, slots=True)
-class Judgement:
-    citations: tuple[Judged, ...]  # in the order of the subject's
-    standing: Standing
+class UrlOutcome:
+    citations: tuple[CitationOutcome, ...]  # in the order of the subject's
+    standing: HistoryUpdate
     reading: Reading | None  # to store: new, or with the id of one whose details have changed
 
 
-def judge_subject(subject: Subject, ruling: Ruling, evidence: Evidence, past: Past, occasion: Occasion) -> Judgement:
-    case = _Case(subject, ruling, evidence, past, occasion)
+def judge_subject(
+    subject: CitedUrl, verdict: UrlVerdict, evidence: Evidence, past: UrlHistory, run_context: RunContext
+) -> UrlOutcome:
+    case = _Case(subject, verdict, evidence, past, run_context)
     judged = tuple(case.judge(event, citation) for event, citation in subject.cited_by)
     warned = {finding.code.value for each in judged for finding in each.result.warnings}
     # A warning that could not be looked for has not ended.
-    looked = ruling.verdict is Verdict.ALIVE and not any(each.result.gaps for each in judged)
+    looked = verdict.verdict is Verdict.ALIVE and not any(each.result.gaps for each in judged)
     ended = tuple(code for code in past.warned_since if looked and code not in warned)
-    standing = Standing(subject.url, case.spells[-1], tuple(warned.difference(past.warned_since)), ended)
+    standing = HistoryUpdate(subject.url, case.spells[-1], tuple(warned.difference(past.warned_since)), ended)
     unchanged = past.readings and case.reading is past.readings[-1]
-    return Judgement(judged, standing, None if unchanged else case.reading)
+    return UrlOutcome(judged, standing, None if unchanged else case.reading)
 
 
 class _Case:
-    def __init__(self, subject: Subject, ruling: Ruling, evidence: Evidence, past: Past, occasion: Occasion) -> None:
-        self.subject, self.ruling, self.evidence, self.past, self.occasion = subject, ruling, evidence, past, occasion
-        self.today = occasion.now.date()
-        self.alive = ruling.verdict is Verdict.ALIVE
-        self.look = evidence.looks[-1] if evidence.looks else None
-        self.spells = timeline.extended(past.spells, ruling, occasion.now)
+    def __init__(
+        self, subject: CitedUrl, verdict: UrlVerdict, evidence: Evidence, past: UrlHistory, run_context: RunContext
+    ) -> None:
+        self.subject, self.verdict, self.evidence, self.past, self.run_context = (
+            subject,
+            verdict,
+            evidence,
+            past,
+            run_context,
+        )
+        self.today = run_context.now.date()
+        self.alive = verdict.verdict is Verdict.ALIVE
+        self.fetched = evidence.looks[-1] if evidence.looks else None
+        self.spells = timeline.extended(past.spells, verdict, run_context.now)
         self.reading = self._reading()
         self.readings = past.readings
         if self.reading:
@@ -74,20 +84,33 @@ class _Case:
 
     def _reading(self) -> Reading | None:
         """A wall, an error or a cut-off body is never a reading."""
-        look = self.look
-        if not look or not look.page or look.capped or self.ruling.reason not in (Reason.READ, Reason.DOWNLOAD):
+        fetched = self.fetched
+        if (
+            not fetched
+            or not fetched.page
+            or fetched.capped
+            or self.verdict.reason not in (Reason.READ, Reason.DOWNLOAD)
+        ):
             return None
         last = self.past.readings[-1] if self.past.readings else None
         claimed = frozenset[str]().union(*(event.figures for event, _ in self.subject.cited_by))
-        if last is None or (last.page is not look.page and is_new_text(last.page, look.page, claimed)):
-            return Reading(self.occasion.now, look.page, look.url, look.body_digest, False, look.etag, look.body_digest)
-        if last.snapshot_kept and (look.etag, look.body_digest) == (last.etag, last.body_digest):
+        if last is None or (last.page is not fetched.page and is_new_text(last.page, fetched.page, claimed)):
+            return Reading(
+                self.run_context.now,
+                fetched.page,
+                fetched.url,
+                fetched.body_digest,
+                False,
+                fetched.etag,
+                fetched.body_digest,
+            )
+        if last.snapshot_kept and (fetched.etag, fetched.body_digest) == (last.etag, last.body_digest):
             return last
-        snapshot = last.snapshot if last.snapshot_kept else look.body_digest
-        return replace(last, page=look.page, etag=look.etag, body_digest=look.body_digest, snapshot=snapshot)
+        snapshot = last.snapshot if last.snapshot_kept else fetched.body_digest
+        return replace(last, page=fetched.page, etag=fetched.etag, body_digest=fetched.body_digest, snapshot=snapshot)
 
-    def judge(self, event: Event, citation: Citation) -> Judged:
-        decisions, look = self.occasion.decisions, self.look
+    def judge(self, event: Event, citation: Citation) -> CitationOutcome:
+        decisions, fetched = self.run_context.decisions, self.fetched
         confirmation = decisions.confirmed.get(self.subject.url)
         found = self._compare_with_registry(event, citation)
         content = self._compare_text(event, citation, confirmation, found)
@@ -96,7 +119,7 @@ class _Case:
         capture = self._archived_copy(citation, found)
         warned = any(finding.severity == "warning" for finding in found.findings)
         edits = [(edit, edit.value) for edit in found.edits] + self._new_date(citation, confirmation, found, warned)
-        waiver = decisions.waived.get(self.subject.url) if self.ruling.verdict is Verdict.DEAD else None
+        waiver = decisions.waived.get(self.subject.url) if self.verdict.verdict is Verdict.DEAD else None
         result = Result(
             event=event.id,
             kind=citation.kind,
@@ -105,16 +128,16 @@ class _Case:
             url=citation.url,
             file=event.file,
             line=citation.line,
-            verdict=self.ruling.verdict,
-            reason=self.ruling.reason,
+            verdict=self.verdict.verdict,
+            reason=self.verdict.reason,
             findings=self._dated(event, found.findings, confirmation),
             title=citation.title,
             accessed_at=citation.accessed_at,
-            detail=self.ruling.detail,
+            detail=self.verdict.detail,
             since=timeline.since(self.spells),
-            status=(look.status or None) if look else None,
-            redirects=look.hops if look else (),
-            final_url=look.url if look and look.hops else "",
+            status=(fetched.status or None) if fetched else None,
+            redirects=fetched.hops if fetched else (),
+            final_url=fetched.url if fetched and fetched.hops else "",
             content=content,
             snapshot=self.readings[-1].snapshot if self.readings else "",
             capture=capture,
@@ -124,14 +147,14 @@ class _Case:
         )
         # No field may be added to a record.
         suggestions = (suggest(event, citation, edit, about) for edit, about in edits if edit.field in citation.written)
-        return Judged(result, tuple(suggestions), self.alive and found.title_matches, found.dates)
+        return CitationOutcome(result, tuple(suggestions), self.alive and found.title_matches, found.dates)
 
     def _compare_with_registry(self, event: Event, citation: Citation) -> Comparison:
         paper = self.evidence.paper
         if paper and (name := arxiv_id(self.subject.url)):
             return (
                 Comparison()
-                if self.ruling.verdict is Verdict.DEAD
+                if self.verdict.verdict is Verdict.DEAD
                 else compare_with_arxiv(name, event, citation, paper)
             )
         return compare_with_work(event, citation, self.evidence.work, self.reading.page if self.reading else None)
@@ -139,7 +162,7 @@ class _Case:
     def _compare_text(
         self, event: Event, citation: Citation, confirmation: Decision | None, found: Comparison
     ) -> report.Comparison:
-        if self.ruling.verdict in (Verdict.DEAD, Verdict.SKIPPED):
+        if self.verdict.verdict in (Verdict.DEAD, Verdict.SKIPPED):
             return "not_compared"
         read_now = self.reading is not None and self.reading.page.kind != "opaque"
         if not (before := baseline(self.readings, accepted_on(citation, confirmation))):
@@ -147,8 +170,8 @@ class _Case:
         # A change stays reported while the page is closed to us.
         last = comparable(self.readings)[-1]
         page, snapshot = last.page, last.snapshot
-        if self.ruling.reason in (Reason.CATCH_ALL, Reason.LOOKS_MISSING) and self.look and self.look.page:
-            page, snapshot = self.look.page, ""
+        if self.verdict.reason in (Reason.CATCH_ALL, Reason.LOOKS_MISSING) and self.fetched and self.fetched.page:
+            page, snapshot = self.fetched.page, ""
         elif self.reading and not read_now:
             found.gaps.append("a document that used to be readable no longer is")
         url = self.subject.url
@@ -168,7 +191,7 @@ class _Case:
         gone = figures_gone(event, before.page.figures, page.figures, "page") if page is not before.page else []
         found.findings += gone
         if read_now and (gone or change is Drift.REPLACED or (change is Drift.CHANGED and not living)):
-            found.change = f"{digest(page.prose.hex())}"
+            found.change = f"{checksum(page.prose.hex())}"
         if change is not Drift.NONE or gone:
             return "changed"
         if not read_now:
@@ -185,13 +208,13 @@ class _Case:
         on_page = self.reading is not None and Sign.ARCHIVED in self.reading.page.signs
         if on_page or (isinstance(repository, Repository) and repository.archived):
             found.findings.append(info(Code.REPOSITORY_ARCHIVED, "Its owner has made the repository read-only."))
-        elif isinstance(repository, Unavailable) and self.ruling.verdict is Verdict.UNKNOWN:
+        elif isinstance(repository, Unavailable) and self.verdict.verdict is Verdict.UNKNOWN:
             found.gaps.append(f"{repository.registry} could not be used ({repository.why})")
 
     def _note_history(self, confirmation: Decision | None, found: Comparison) -> None:
         if self.alive and (died := timeline.dead_until_now(self.past.spells)):
             found.findings.append(info(Code.RECOVERED, f"It is alive again, after being dead since {died.date()}."))
-        if self.ruling.verdict is Verdict.UNKNOWN and not confirmation:
+        if self.verdict.verdict is Verdict.UNKNOWN and not confirmation:
             since = timeline.since(self.spells).date()
             if (self.today - since).days >= UNCONFIRMED_DAYS:
                 found.findings.append(warning(Code.LONG_UNCONFIRMED, f"No check has been able to tell since {since}."))
@@ -220,21 +243,21 @@ class _Case:
             return move(Rule.ACCEPT_CHANGE, self.today, message, found.change)
         if warned:
             return []
-        if self.ruling.reason in (Reason.READ, Reason.DOWNLOAD, Reason.ARXIV_RECORD):
+        if self.verdict.reason in (Reason.READ, Reason.DOWNLOAD, Reason.ARXIV_RECORD):
             # Moving the date would hide a notice or a version that we failed to look for.
-            due = (self.today - accessed).days >= self.occasion.refresh_after_days and not found.gaps
+            due = (self.today - accessed).days >= self.run_context.refresh_after_days and not found.gaps
             return move(Rule.ACCESSED_AT, self.today, f"Read on {self.today} with no warning.") if due else []
-        if confirmation and accessed < confirmation.decided and self.ruling.verdict is not Verdict.DEAD:
+        if confirmation and accessed < confirmation.decided and self.verdict.verdict is not Verdict.DEAD:
             return move(Rule.ACCESSED_AT, confirmation.decided, f"Opened by a person: {confirmation.reason}")
         return []
 
     def _dated(self, event: Event, findings: Sequence[Finding], confirmation: Decision | None) -> tuple[Finding, ...]:
         """A retraction never goes away, so once a person has dealt with a warning it stops asking for one."""
-        fallen = any(finding.code in FALLEN for finding in findings)
+        fallen = any(finding.code in RETRACTIONS for finding in findings)
         dated = []
         for finding in sorted(findings, key=lambda each: each.rank):
             if finding.severity == "warning":
-                since = self.past.warned_since.get(finding.code, self.occasion.now)
+                since = self.past.warned_since.get(finding.code, self.run_context.now)
                 confirmed = confirmation is not None and confirmation.decided >= since.date()
                 finding = replace(
                     finding, since=since, acknowledged=confirmed or (fallen and event.status == "retracted")

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from provenance.judge.titles import plain
-from provenance.model.addresses import doi_in
+from provenance.model.codes import Code, Rule
 from provenance.model.records import Event
 from provenance.model.registries import Period
 from provenance.model.report import Finding
-from provenance.model.vocabulary import Code, Rule
+from provenance.urls import doi_in
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from provenance.judge.titles import fold
 from provenance.model.history import Reading
-from provenance.model.records import Citation, Decision, Subject
+from provenance.model.records import Citation, CitedUrl, Decision
 from provenance.model.web import EXTRACTOR, Page, unpack
 
 
@@ -32,7 +32,7 @@ def accepted_on(citation: Citation, confirmation: Decision | None) -> date | Non
     return confirmation.decided if confirmation and citation.kind == "artifact" else citation.accessed_at
 
 
-def baselines(subject: Subject, readings: Sequence[Reading], confirmation: Decision | None) -> set[int]:
+def baselines(subject: CitedUrl, readings: Sequence[Reading], confirmation: Decision | None) -> set[int]:
     """The ids of the readings that are a baseline, or will be once a confirmation expires."""
     days = {accepted_on(citation, each) for _, citation in subject.cited_by for each in (confirmation, None)}
     return {reading.id for day in days if (reading := baseline(readings, day))}

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from provenance.judge.citations import Judged
+from provenance.judge.citations import CitationOutcome
 from provenance.judge.comparison import days_from
 from provenance.judge.suggestions import guard, suggestion_id
 from provenance.judge.works import YEAR
+from provenance.model.codes import RETRACTIONS, Code, Rule, Verdict
 from provenance.model.records import Citation, Event
 from provenance.model.report import Step, Suggestion
-from provenance.model.vocabulary import FALLEN, Code, Rule, Verdict
 
-Pairs = list[tuple[Citation, Judged]]
+Pairs = list[tuple[Citation, CitationOutcome]]
 _NAMES = {"status": "Status", "evidence_level": "Evidence level"}
 
 
@@ -24,7 +24,7 @@ class _Change:
     chinese: str
 
 
-def suggest_standing(event: Event, judged: Sequence[Judged], today: date) -> Suggestion | None:
+def suggest_status_and_level(event: Event, judged: Sequence[CitationOutcome], today: date) -> Suggestion | None:
     """`judged` is in the order of the event's citations."""
     pairs = list(zip(event.citations, judged, strict=True))
     papers = [(citation, each) for citation, each in pairs if citation.primary and citation.is_paper]
@@ -63,7 +63,7 @@ def suggest_standing(event: Event, judged: Sequence[Judged], today: date) -> Sug
 
 def _status(event: Event, papers: Pairs) -> _Change | None:
     # A retraction behind a mismatched title is some other paper's.
-    fallen = [pair for pair in papers if _has(pair[1], *FALLEN)]
+    fallen = [pair for pair in papers if _has(pair[1], *RETRACTIONS)]
     if fallen and len(fallen) == len(papers) and not any(_has(each, Code.TITLE_MISMATCH) for _, each in fallen):
         if event.status in ("", "retracted"):
             return None
@@ -111,10 +111,10 @@ def _level(event: Event, papers: Pairs, artifacts: Pairs, *, may_rise: bool) -> 
 
 
 def _confirmed(papers: Pairs) -> Pairs:
-    return [pair for pair in papers if pair[1].confirmed and not _has(pair[1], *FALLEN)]
+    return [pair for pair in papers if pair[1].confirmed and not _has(pair[1], *RETRACTIONS)]
 
 
-def _has(judged: Judged, *codes: Code) -> bool:
+def _has(judged: CitationOutcome, *codes: Code) -> bool:
     return any(finding.code in codes for finding in judged.result.findings)
 
 

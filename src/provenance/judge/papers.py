@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 from provenance.judge.comparison import Comparison, Edit, figures_gone, info, published, warning
-from provenance.judge.looks import failure_of, unknown
+from provenance.judge.pages import failure_of, unknown
 from provenance.judge.titles import plain, same_title
-from provenance.model.addresses import ArxivId
-from provenance.model.history import Ruling
+from provenance.model.codes import Code, Reason, Rule, Verdict
+from provenance.model.history import UrlVerdict
 from provenance.model.records import Citation, Event
 from provenance.model.registries import Paper, PaperVersion, Period, SeenVersion
-from provenance.model.vocabulary import Code, Reason, Rule, Verdict
+from provenance.urls import ArxivId
 
 _HINTS_AT_WITHDRAWAL = re.compile(r"withdr[ae]w|retract|removed|\b(?:flaw|incorrect|wrong|false|error in)", re.I)
 Cited = Sequence[tuple[ArxivId, Event, Citation]]
@@ -61,16 +61,16 @@ def pages_wanted(cited: Cited, paper: Paper) -> dict[int | None, Urgency]:
 
 def wants_second_look(paper: Paper, number: int | None) -> bool:
     looks = paper.looks.get(number, ())
-    ruling = failure_of(looks[0]) if len(looks) == 1 else None
-    return number not in paper.records and ruling is not None and ruling.verdict is Verdict.DEAD
+    verdict = failure_of(looks[0]) if len(looks) == 1 else None
+    return number not in paper.records and verdict is not None and verdict.verdict is Verdict.DEAD
 
 
-def paper_ruling(name: ArxivId, paper: Paper) -> Ruling:
+def paper_ruling(name: ArxivId, paper: Paper) -> UrlVerdict:
     """The API drops unknown ids silently and is sometimes wrongly empty, so only the page can say `dead`."""
     if name.version in paper.records:
-        return Ruling(Verdict.ALIVE, Reason.ARXIV_RECORD)
+        return UrlVerdict(Verdict.ALIVE, Reason.ARXIV_RECORD)
     if name.version in paper.pages:
-        return Ruling(Verdict.ALIVE, Reason.READ)
+        return UrlVerdict(Verdict.ALIVE, Reason.READ)
     if not (looks := paper.looks.get(name.version)):
         return unknown(Reason.NOT_ASKED, "arXiv's API gave no record, and the page's turn did not come")
     return failure_of(looks[-1]) or unknown(Reason.BOT_WALL, "the reply was not an abstract page")

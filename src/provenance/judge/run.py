@@ -4,28 +4,28 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from provenance.judge.citations import Judged, Occasion
-from provenance.judge.levels import suggest_standing
+from provenance.judge.citations import CitationOutcome, RunContext
+from provenance.judge.levels import suggest_status_and_level
 from provenance.judge.suggestions import suggestion_id
-from provenance.model.addresses import arxiv_id, matches, site, without_fragment
-from provenance.model.history import Evidence, Past
-from provenance.model.records import Chronicle, Citation, Event, Subject
+from provenance.model.codes import Reason, Rule, Verdict
+from provenance.model.history import Evidence, UrlHistory
+from provenance.model.records import Chronicle, Citation, CitedUrl, Event
 from provenance.model.report import EventSummary, Health, Outcome, Report, Result, Suggestion
-from provenance.model.vocabulary import Reason, Rule, Verdict
-from provenance.model.words import counted
+from provenance.text import counted
+from provenance.urls import arxiv_id, matches, site, without_fragment
 
 MANY_HOSTS = 8
 _UNREACHED = frozenset({Reason.NO_SUCH_HOST, Reason.UNRESOLVABLE, Reason.REFUSED, Reason.NO_ROUTE})
 _RULE_ORDER = {rule: rank for rank, rule in enumerate(Rule)}
 
 
-def subjects_of(
+def cited_urls(
     cited: Sequence[tuple[Event, Citation]], exclude: Sequence[str], living: Sequence[str]
-) -> list[Subject]:
+) -> list[CitedUrl]:
     by_url: dict[str, list[tuple[Event, Citation]]] = {}
     for event, citation in cited:
         by_url.setdefault(without_fragment(citation.url), []).append((event, citation))
-    return [Subject(url, tuple(by), matches(url, exclude), matches(url, living)) for url, by in by_url.items()]
+    return [CitedUrl(url, tuple(by), matches(url, exclude), matches(url, living)) for url, by in by_url.items()]
 
 
 @dataclass
@@ -35,18 +35,18 @@ class Reach:
     tried: bool = False
     reached: dict[str, bool] = field(default_factory=dict)
 
-    def note(self, subject: Subject, evidence: Evidence, past: Past) -> None:
+    def note(self, subject: CitedUrl, evidence: Evidence, past: UrlHistory) -> None:
         looks = evidence.looks
         self.tried |= evidence.paper is not None or any(
-            look.failure not in (Reason.PRIVATE_ADDRESS, Reason.INVALID_URL) for look in looks
+            fetched.failure not in (Reason.PRIVATE_ADDRESS, Reason.INVALID_URL) for fetched in looks
         )
         if not looks or looks[-1].failure in (Reason.PRIVATE_ADDRESS, Reason.INVALID_URL, Reason.NOT_ASKED):
             return
-        reached = any(look.hops or look.failure not in _UNREACHED for look in looks)
+        reached = any(fetched.hops or fetched.failure not in _UNREACHED for fetched in looks)
         if reached or not past.spells or past.spells[-1].reason not in _UNREACHED:
             self.reached[site(subject.url)] = reached or self.reached.get(site(subject.url), False)
 
-    def doubt(self, *, anyone_answered: bool) -> str:
+    def inconclusive_reason(self, *, anyone_answered: bool) -> str:
         """Why the run cannot be believed, or nothing."""
         if self.tried and not anyone_answered:
             return "no site answered, and neither did a canary"
@@ -58,9 +58,9 @@ class Reach:
 
 def conclude(
     chronicle: Chronicle,
-    judged: Mapping[int, Judged],
-    occasion: Occasion,
-    doubt: str,
+    judged: Mapping[int, CitationOutcome],
+    run_context: RunContext,
+    inconclusive_reason: str,
     notes: Sequence[str],
     trend: Sequence[Health],
 ) -> Report:
@@ -70,32 +70,36 @@ def conclude(
     events = []
     for event in chronicle.events:
         own = [judged[id(citation)] for citation in event.citations if id(citation) in judged]
-        results += [_disbelieved(each.result) if doubt else each.result for each in own]
+        results += [_disbelieved(each.result) if inconclusive_reason else each.result for each in own]
         suggestions += [suggestion for each in own for suggestion in each.suggestions]
         if own and len(own) == len(event.citations):
-            suggestions += filter(None, [suggest_standing(event, own, occasion.now.date())])
+            suggestions += filter(None, [suggest_status_and_level(event, own, run_context.now.date())])
         if own:
             events.append(EventSummary(event.id, event.file, event.level, event.status, dict(event.title)))
-    offered = [each for each in _distinct(suggestions) if each.id not in occasion.decisions.dismissed and not doubt]
+    offered = [
+        each
+        for each in _distinct(suggestions)
+        if each.id not in run_context.decisions.dismissed and not inconclusive_reason
+    ]
     gaps = Counter(gap for result in results for gap in result.gaps)
     return Report(
-        checked_at=occasion.now,
-        outcome=_outcome(chronicle, results, doubt),
+        checked_at=run_context.now,
+        outcome=_outcome(chronicle, results, inconclusive_reason),
         citations=tuple(results),
         suggestions=tuple(sorted(offered, key=lambda suggestion: _RULE_ORDER[suggestion.rule])),
         problems=chronicle.problems,
-        inconclusive=doubt,
+        inconclusive=inconclusive_reason,
         notes=(*notes, *(f"For {counted(count, 'citation')}, {gap}." for gap, count in gaps.most_common())),
         events=tuple(events),
-        trend=(*trend, *([] if doubt else [health(results, occasion)])),
+        trend=(*trend, *([] if inconclusive_reason else [health(results, run_context)])),
     )
 
 
-def health(results: Sequence[Result], occasion: Occasion) -> Health:
+def health(results: Sequence[Result], run_context: RunContext) -> Health:
     counts = Counter(
         "warned" if r.verdict is Verdict.ALIVE and r.findings and r.warnings else r.verdict for r in results
     )
-    return Health(occasion.now, counts["alive"], counts["warned"], counts["unknown"], counts["dead"])
+    return Health(run_context.now, counts["alive"], counts["warned"], counts["unknown"], counts["dead"])
 
 
 def worth_archiving(result: Result) -> bool:
@@ -104,10 +108,10 @@ def worth_archiving(result: Result) -> bool:
     return read and not arxiv_id(result.url) and site(result.url) != "web.archive.org"
 
 
-def _outcome(chronicle: Chronicle, results: Sequence[Result], doubt: str) -> Outcome:
+def _outcome(chronicle: Chronicle, results: Sequence[Result], inconclusive_reason: str) -> Outcome:
     if chronicle.problems:
         return "invalid"
-    if doubt:
+    if inconclusive_reason:
         return "inconclusive"
     return "failed" if any(result.fails for result in results) else "passed"
 

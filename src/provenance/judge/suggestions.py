@@ -3,9 +3,9 @@
 import hashlib
 
 from provenance.judge.comparison import Edit
+from provenance.model.codes import Rule
 from provenance.model.records import Citation, Event
 from provenance.model.report import Step, Suggestion
-from provenance.model.vocabulary import Rule
 
 
 def suggestion_id(*parts: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from provenance.model.words import THOUSANDS
+from provenance.text import THOUSANDS
 
 _TAG = re.compile(
     r"</?(?:[a-z]+:[a-z-]+|i|b|u|em|strong|su[bp]|scp?|span|tt|br|p|font|small|italic|title)\b[^<>]*>", re.I

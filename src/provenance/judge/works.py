@@ -4,12 +4,12 @@ from datetime import date
 
 from provenance.judge.comparison import Comparison, days_from, info, published, warning
 from provenance.judge.titles import same_title
-from provenance.model.addresses import is_doi
+from provenance.model.codes import Code
 from provenance.model.records import Citation, Event
 from provenance.model.registries import Absent, Unavailable, Update, Work
 from provenance.model.report import Finding
-from provenance.model.vocabulary import Code
 from provenance.model.web import Page
+from provenance.urls import is_doi
 
 YEAR = 366
 _NOTICES = {

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from provenance.model.codes import Reason, Verdict
 from provenance.model.registries import Absent, Capture, Paper, Repository, Unavailable, Work
-from provenance.model.vocabulary import Reason, Verdict
-from provenance.model.web import Look, Page
+from provenance.model.web import Fetched, Page
 
 
 @dataclass(frozen=True, slots=True)
-class Spell:
+class Streak:
     """Conclusive runs in a row that gave an address the same verdict for the same reason."""
 
     verdict: Verdict
@@ -36,10 +36,10 @@ class Reading:
 
 
 @dataclass(frozen=True, slots=True)
-class Past:
+class UrlHistory:
     """The history of one address, oldest first."""
 
-    spells: tuple[Spell, ...] = ()
+    spells: tuple[Streak, ...] = ()
     readings: tuple[Reading, ...] = ()
     warned_since: Mapping[str, datetime] = field(default_factory=dict)
 
@@ -48,8 +48,8 @@ class Past:
 class Evidence:
     """None means not asked."""
 
-    looks: tuple[Look, ...] = ()
-    sibling: Look | None = None
+    looks: tuple[Fetched, ...] = ()
+    sibling: Fetched | None = None
     paper: Paper | None = None
     work: Work | Absent | Unavailable | None = None
     repository: Repository | Absent | Unavailable | None = None
@@ -91,17 +91,17 @@ Need = NeedLook | NeedSibling | NeedPaper | NeedWork | NeedRepository | NeedCapt
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
+class UrlVerdict:
     verdict: Verdict
     reason: Reason
     detail: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class HistoryUpdate:
     """What a conclusive run adds to the history of one address."""
 
     url: str
-    spell: Spell
+    streak: Streak
     warnings_begun: tuple[str, ...] = ()
     warnings_ended: tuple[str, ...] = ()

@@ -68,7 +68,7 @@ class Chronicle:
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class CitedUrl:
     """One address to check, with everything that cites it."""
 
     url: str

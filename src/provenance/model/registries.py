@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from provenance.model.web import Look
+from provenance.model.web import Fetched
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ class Paper:
 
     records: Mapping[int | None, PaperVersion] = field(default_factory=dict)
     pages: Mapping[int | None, AbstractPage] = field(default_factory=dict)
-    looks: Mapping[int | None, tuple[Look, ...]] = field(default_factory=dict)
+    looks: Mapping[int | None, tuple[Fetched, ...]] = field(default_factory=dict)
     seen: Mapping[int, SeenVersion] = field(default_factory=dict)
     outage: Unavailable | None = None
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal
 
+from provenance.model.codes import SERIOUSNESS, Code, Reason, Rule, Verdict
 from provenance.model.records import Kind, Problem
-from provenance.model.vocabulary import SERIOUSNESS, Code, Reason, Rule, Verdict
 from provenance.model.web import Hop
 
 Outcome = Literal["passed", "failed", "inconclusive", "invalid"]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Literal
 
-from provenance.model.vocabulary import Reason
+from provenance.model.codes import Reason
 
 # Raise this whenever the same bytes would give other digests, so that an upgrade is not taken for an edit.
 EXTRACTOR = 1
@@ -22,7 +22,7 @@ class Hop:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class Response:
     """The end of a request: an answer, or a `failure`. Header names are lower case and the body is decoded."""
 
     url: str
@@ -39,7 +39,7 @@ class Reply:
         return self.failure is None and 200 <= self.status < 300
 
     @property
-    def trouble(self) -> str:
+    def failure_text(self) -> str:
         return self.detail or f"HTTP {self.status}"
 
 
@@ -79,7 +79,7 @@ class Page:
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class Fetched:
     """One visit to an address, with the body reduced to a `Page`."""
 
     url: str
@@ -106,7 +106,7 @@ class Snapshot:
     record: bytes
 
 
-def digest(text: str) -> int:
+def checksum(text: str) -> int:
     """32 bits are enough: a digest is only ever compared with those of one other page."""
     return zlib.crc32(text.encode())
 

@@ -6,8 +6,8 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from provenance.model.settings import Network
-from provenance.model.vocabulary import Reason
+from provenance.model.codes import Reason
+from provenance.settings import Network
 
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
 # Python 3.11 calls parts of these global.

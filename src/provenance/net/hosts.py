@@ -5,9 +5,9 @@ import time
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from provenance.model.addresses import split
-from provenance.model.vocabulary import Reason
-from provenance.model.web import Reply
+from provenance.model.codes import Reason
+from provenance.model.web import Response
+from provenance.urls import split
 
 LONGEST_PAUSE = 60
 # A site is left alone at 8 strikes with no ordinary reply in between: 4 addresses that stall, or 8 forbidden.
@@ -17,7 +17,7 @@ _UNREACHED = (Reason.REFUSED, Reason.UNRESOLVABLE, Reason.NO_ROUTE)
 
 class Host:
     def __init__(self, interval: float, concurrency: int, everyone: asyncio.Semaphore) -> None:
-        self.given_up: Reply | None = None
+        self.given_up: Response | None = None
         self._interval, self._everyone = interval, everyone
         self._slots = asyncio.Semaphore(concurrency)
         self._queue = asyncio.Lock()
@@ -57,52 +57,54 @@ class Host:
     def pause(self, seconds: float) -> None:
         self._next_start = max(self._next_start, time.monotonic() + seconds)
 
-    def note(self, reply: Reply) -> None:
+    def note(self, response: Response) -> None:
         """Counts an address's first reply, since its retries may wait behind a long queue."""
-        if (retry_after(reply) or 0) > LONGEST_PAUSE:
+        if (retry_after(response) or 0) > LONGEST_PAUSE:
             strikes = _PATIENCE // 2
-        elif reply.status == 429 or reply.failure is Reason.TIMEOUT or reply.failure in _UNREACHED:
+        elif response.status == 429 or response.failure is Reason.TIMEOUT or response.failure in _UNREACHED:
             strikes = 2
         else:
-            strikes = int(reply.status == 403)
+            strikes = int(response.status == 403)
         self._strikes = self._strikes + strikes if strikes else 0
         if self._strikes >= _PATIENCE and not self.given_up:
-            self.given_up = reply
+            self.given_up = response
 
-    def note_outcome(self, reply: Reply) -> None:
-        self._failures = self._failures + 1 if is_transient(reply) else 0
-        if reply.ok:
+    def note_outcome(self, response: Response) -> None:
+        self._failures = self._failures + 1 if is_transient(response) else 0
+        if response.ok:
             self._strikes = 0
 
-    def unasked(self, url: str) -> Reply | None:
+    def unasked(self, url: str) -> Response | None:
         """What stands for a reply once the site is left alone, or None if it may be asked."""
         if not (last := self.given_up):
             return None
         if last.failure not in _UNREACHED:
-            return Reply(url, failure=Reason.NOT_ASKED, detail=f"the site kept answering: {last.trouble}")
+            return Response(url, failure=Reason.NOT_ASKED, detail=f"the site kept answering: {last.failure_text}")
         # A port that takes no connections takes none for any address, and says nothing of another port.
-        return Reply(url, failure=last.failure, detail=last.detail) if split(url)[:2] == split(last.url)[:2] else None
+        return (
+            Response(url, failure=last.failure, detail=last.detail) if split(url)[:2] == split(last.url)[:2] else None
+        )
 
     def refund(self) -> None:
         """A request that never reached the site owes it no pause."""
         self._next_start -= self._interval
 
 
-def is_transient(reply: Reply) -> bool:
-    if reply.failure:
-        return reply.failure in (*_UNREACHED, Reason.TIMEOUT, Reason.BROKEN_REPLY)
-    return reply.status in (408, 425, 429) or 500 <= reply.status < 600
+def is_transient(response: Response) -> bool:
+    if response.failure:
+        return response.failure in (*_UNREACHED, Reason.TIMEOUT, Reason.BROKEN_REPLY)
+    return response.status in (408, 425, 429) or 500 <= response.status < 600
 
 
-def retry_after(reply: Reply) -> float | None:
-    text = reply.headers.get("retry-after", "").strip()
-    if not text or reply.status < 400:
+def retry_after(response: Response) -> float | None:
+    text = response.headers.get("retry-after", "").strip()
+    if not text or response.status < 400:
         return None
     try:
         if text.replace(".", "", 1).isdecimal():
             return float(text)
         # Against the server's own clock, where it gives one.
-        now = _http_date(reply.headers["date"]) if "date" in reply.headers else datetime.now(UTC)
+        now = _http_date(response.headers["date"]) if "date" in response.headers else datetime.now(UTC)
         return max(0.0, (_http_date(text) - now).total_seconds())
     except (ValueError, OverflowError):
         return None

@@ -8,7 +8,7 @@ from typing import Any
 import aiohappyeyeballs
 import httpcore
 
-from provenance.model.vocabulary import Reason
+from provenance.model.codes import Reason
 from provenance.net.guard import Guard, Unreachable
 
 

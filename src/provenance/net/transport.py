@@ -9,11 +9,11 @@ from typing import Any
 import httpcore
 import httpx
 
-from provenance.model.product import InputError
-from provenance.model.settings import Network
-from provenance.model.vocabulary import Reason
+from provenance.errors import InputError
+from provenance.model.codes import Reason
 from provenance.net.guard import Guard, Unreachable
 from provenance.net.sockets import ProxyBackend, connect
+from provenance.settings import Network
 
 KEEP_ALIVE_SECONDS = 20
 Origin = tuple[bytes, bytes, int | None]

@@ -4,22 +4,24 @@ from collections.abc import Iterable
 from datetime import date
 
 from provenance.model.registries import Absent, Capture, Unavailable
-from provenance.model.words import counted
-from provenance.observe.keeper import Keeper
+from provenance.observe.store_writer import StoreWriter
 from provenance.registries.wayback import Wayback
+from provenance.text import counted
 
 _LATEST = "latest"
 
 
 class Captures:
-    def __init__(self, wayback: Wayback, keeper: Keeper, known: dict[tuple[str, str], Capture], today: date) -> None:
-        self._wayback, self._keeper, self._known, self._today = wayback, keeper, known, today
+    def __init__(
+        self, wayback: Wayback, writer: StoreWriter, known: dict[tuple[str, str], Capture], today: date
+    ) -> None:
+        self._wayback, self._writer, self._known, self._today = wayback, writer, known, today
 
     async def nearest(self, url: str, near: date | None) -> Capture | Absent | Unavailable:
         key = str(near or "")
         answer = self._known.get((url, key)) or await self._wayback.nearest(url, near or self._today)
         if isinstance(answer, Capture) and (url, key) not in self._known:
-            self._keeper.gathered.captures.append((url, key, answer))
+            self._writer.pending.captures.append((url, key, answer))
         return answer
 
     async def secure(self, urls: Iterable[str], days: int) -> list[str]:
@@ -37,8 +39,8 @@ class Captures:
                 answer = await self._wayback.save(url)
                 saved += isinstance(answer, Capture)
             if isinstance(answer, Capture):
-                self._keeper.gathered.captures.append((url, _LATEST, answer))
-                await self._keeper.save_if_due()
+                self._writer.pending.captures.append((url, _LATEST, answer))
+                await self._writer.save_if_due()
             elif isinstance(answer, Unavailable):
                 failures.append(answer.why)
         notes = [f"The Wayback Machine saved {counted(saved, 'source')}."] if saved else []

@@ -8,29 +8,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from provenance.judge.papers import Urgency, pages_wanted, versions_wanted, wants_second_look
-from provenance.model.addresses import ArxivId, arxiv_id
-from provenance.model.records import Citation, Event, Subject
+from provenance.model.records import Citation, CitedUrl, Event
 from provenance.model.registries import Paper, SeenVersion, Unavailable
-from provenance.model.settings import Registries
-from provenance.model.web import Reply
-from provenance.net.client import Client, Visit
-from provenance.observe.keeper import Keeper
-from provenance.observe.readers import Readers
-from provenance.observe.visits import bare_look
+from provenance.model.web import Response
+from provenance.net.client import Client, RequestOptions
+from provenance.observe.fetch import bare_look
+from provenance.observe.parser_pool import ParserPool
+from provenance.observe.store_writer import StoreWriter
 from provenance.registries.arxiv import BATCH, Arxiv, read_abstract_page
+from provenance.settings import Registries
 from provenance.store.history import chunks, load_versions
+from provenance.urls import ArxivId, arxiv_id
 
 
 class Papers:
-    def __init__(self, client: Client, settings: Registries, readers: Readers, keeper: Keeper) -> None:
-        self._client, self._readers, self._keeper = client, readers, keeper
+    def __init__(self, client: Client, settings: Registries, readers: ParserPool, writer: StoreWriter) -> None:
+        self._client, self._readers, self._writer = client, readers, writer
         self._arxiv = Arxiv(client, settings)
         self._deadline = time.monotonic() + settings.time_budget
         self._papers: dict[str, Paper] = {}
         self._failures = 0
         self.pages_left = 0
 
-    async def gather(self, subjects: Sequence[Subject], others_done: asyncio.Event | None) -> dict[str, Paper]:
+    async def gather(self, subjects: Sequence[CitedUrl], others_done: asyncio.Event | None) -> dict[str, Paper]:
         """A page that is only for the record is taken while other work runs; with no event, until the budget ends."""
         cited: dict[str, list[tuple[ArxivId, Event, Citation]]] = {}
         for subject in subjects:
@@ -38,7 +38,7 @@ class Papers:
                 cited.setdefault(name.paper, []).extend((name, *pair) for pair in subject.cited_by)
         if not cited:
             return {}
-        seen = await self._keeper.run(load_versions, list(cited))
+        seen = await self._writer.run(load_versions, list(cited))
         papers = self._papers = {paper: Paper(seen=seen[paper]) for paper in cited}
         # The bare id gives the latest version, whose withdrawal also concerns a pinned one.
         await self._query([ArxivId(p, v) for p in cited for v in {None, *(name.version for name, _, _ in cited[p])}])
@@ -46,7 +46,7 @@ class Papers:
         wanted = [(urgency, ArxivId(p, v)) for p in cited for v, urgency in pages_wanted(cited[p], papers[p]).items()]
         for urgency, name in sorted(wanted, key=lambda pair: pair[0]):
             if await self._turn_comes(name, others_done if urgency is Urgency.SNAPSHOT else None):
-                await self._visit(name, patient=urgency is Urgency.DOUBT)
+                await self._visit(name, retry=urgency is Urgency.DOUBT)
             else:
                 self.pages_left += 1
         return papers
@@ -68,8 +68,8 @@ class Papers:
                     )
                     if not paper.seen.get(version.number, SeenVersion()).record_kept:
                         unkept.append(version)
-            if unkept and (digest := await self._snapshot(answer.reply)):
-                self._keeper.gathered.versions += [(v.paper, v.number, {"record_snapshot": digest}) for v in unkept]
+            if unkept and (digest := await self._snapshot(answer.response)):
+                self._writer.pending.versions += [(v.paper, v.number, {"record_snapshot": digest}) for v in unkept]
 
     async def _turn_comes(self, name: ArxivId, others_done: asyncio.Event | None) -> bool:
         wait = self._client.host(self._arxiv.page_url(name)).wait
@@ -81,29 +81,29 @@ class Papers:
             await asyncio.wait_for(others_done.wait(), wait)
         return not others_done.is_set()
 
-    async def _visit(self, name: ArxivId, *, patient: bool) -> None:
-        reply = await self._client.get(self._arxiv.page_url(name), Visit(patient=patient))
+    async def _visit(self, name: ArxivId, *, retry: bool) -> None:
+        response = await self._client.get(self._arxiv.page_url(name), RequestOptions(retry=retry))
         paper = self._papers[name.paper]
-        looks = {**paper.looks, name.version: (*paper.looks.get(name.version, ()), bare_look(reply))}
-        page = read_abstract_page(name, reply.body) if reply.ok else None
+        looks = {**paper.looks, name.version: (*paper.looks.get(name.version, ()), bare_look(response))}
+        page = read_abstract_page(name, response.body) if response.ok else None
         pages = {**paper.pages, name.version: page} if page else paper.pages
         paper = self._papers[name.paper] = replace(paper, looks=looks, pages=pages)
         # arXiv takes it as an attack when a client goes on after a 403, so that counts double.
-        self._failures = 0 if page or reply.status in (404, 410) else self._failures + 1 + (reply.status == 403)
+        self._failures = 0 if page or response.status in (404, 410) else self._failures + 1 + (response.status == 403)
         if page:
             shown = name.version or page.latest
             columns: dict[str, object] = {"withdrawn": shown in page.withdrawn}
             if not paper.seen.get(shown, SeenVersion()).page_kept:
-                columns["page_snapshot"] = await self._snapshot(reply)
-            self._keeper.gathered.versions.append((name.paper, shown, columns))
-            await self._keeper.save_if_due()
+                columns["page_snapshot"] = await self._snapshot(response)
+            self._writer.pending.versions.append((name.paper, shown, columns))
+            await self._writer.save_if_due()
         elif wants_second_look(paper, name.version):
             await asyncio.sleep(self._client.settings.retry_wait)
-            await self._visit(name, patient=patient)
+            await self._visit(name, retry=retry)
 
-    async def _snapshot(self, reply: Reply) -> str | None:
-        answer = await self._readers.read(reply, hashlib.sha256(reply.body).hexdigest(), parse=False)
+    async def _snapshot(self, response: Response) -> str | None:
+        answer = await self._readers.read(response, hashlib.sha256(response.body).hexdigest(), parse=False)
         if isinstance(answer, str) or answer[1] is None:
             return None
-        self._keeper.add_snapshot(answer[1])
+        self._writer.add_snapshot(answer[1])
         return answer[1].digest

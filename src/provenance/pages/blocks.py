@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from provenance.model.words import count_words
-from provenance.pages.sentences import steady
+from provenance.pages.sentences import strip_volatile
+from provenance.text import count_words
 
 _INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img", "ins"}
@@ -19,9 +19,9 @@ _SKIPPED = frozenset(
     | {"annotation", "video", "audio", "canvas", "object", "-comment", "relative-time"}
 )
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "dialog", "menu"})
-_FURNITURE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "dialog", "search", "menu"})
-_FURNITURE_NAMES = re.compile(
+BOILERPLATE_TAGS = frozenset({"nav", "aside", "footer", "dialog", "menu"})
+_BOILERPLATE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "dialog", "search", "menu"})
+_BOILERPLATE_NAMES = re.compile(
     r"(?<![a-z])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|side-?bar|aside|rail|footer|masthead|widget-area"
     r"|ads?|advert\w*|sponsor\w*|promo(?:s|tions?)?|related\w*|recommend\w*|popular|trending|most-?(?:read|viewed)|teasers?"
     r"|more-(?:stories|articles|posts|news|from)|read-?(?:more|next)|recirc\w*|outbrain|taboola|ticker|carousel"
@@ -39,7 +39,7 @@ class Block:
     words: int
     linked: float  # the share of its characters inside links
     tag: str
-    furniture: bool = False
+    boilerplate: bool = False
     prose: bool = False
 
 
@@ -64,7 +64,7 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
     def flush() -> None:
         nonlocal linked
         if shown := " ".join("".join(parts).split()):
-            text = steady(shown)
+            text = strip_volatile(shown)
             blocks.append(Block(shown, text, count_words(text), linked / len(shown), tag))
         parts.clear()
         linked = 0
@@ -112,18 +112,22 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
 
 
 def is_suspect(tag: str, attributes: dict[str, str | None]) -> bool:
-    if tag in FURNITURE_TAGS or not attributes:
-        return tag in FURNITURE_TAGS
-    if attributes.get("role") in _FURNITURE_ROLES or "hidden" in attributes or attributes.get("aria-hidden") == "true":
+    if tag in BOILERPLATE_TAGS or not attributes:
+        return tag in BOILERPLATE_TAGS
+    if (
+        attributes.get("role") in _BOILERPLATE_ROLES
+        or "hidden" in attributes
+        or attributes.get("aria-hidden") == "true"
+    ):
         return True
     if "display:none" in (attributes.get("style") or "").replace(" ", ""):
         return True
     # Documentation names a section or a heading after its subject, which may well be cookies.
     name = "" if tag == "section" or tag in HEADINGS else attributes.get("id") or ""
-    return _names_furniture(f"{attributes.get('class') or ''} {name}"[:500])
+    return _names_boilerplate(f"{attributes.get('class') or ''} {name}"[:500])
 
 
 @lru_cache(maxsize=8192)
-def _names_furniture(names: str) -> bool:
+def _names_boilerplate(names: str) -> bool:
     names = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names).lower().replace("_", "-")
-    return _FURNITURE_NAMES.search(_NOT_ABOUT_IT.sub("", names)) is not None
+    return _BOILERPLATE_NAMES.search(_NOT_ABOUT_IT.sub("", names)) is not None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from provenance.model.report import Words
-from provenance.model.words import UNSPACED
+from provenance.text import UNSPACED
 
 MAX_WORDS = 2000  # of one passage; matching is quadratic
 _TOKEN = re.compile(rf"[{UNSPACED}]\s*|[^\s{UNSPACED}]+\s*")

@@ -2,11 +2,11 @@
 
 import re
 
-from provenance.model.words import count_words
 from provenance.pages.blocks import Block
 from provenance.pages.content import Content
 from provenance.pages.prose import SHORT_SENTENCE
-from provenance.pages.sentences import steady
+from provenance.pages.sentences import strip_volatile
+from provenance.text import count_words
 
 MAX_PDF_PAGES = 300
 # Publishers stamp each copy with who fetched it and when.
@@ -43,6 +43,6 @@ def _paragraphs(text: str) -> list[Block]:
     blocks = []
     for paragraph in re.split(r"\n[ \t\r]*\n", text):
         if shown := " ".join(paragraph.split()):
-            words = count_words(constant := steady(shown))
+            words = count_words(constant := strip_volatile(shown))
             blocks.append(Block(shown, constant, words, 0.0, "p", prose=words >= SHORT_SENTENCE))
     return blocks

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from provenance.model.addresses import as_doi, without_fragment
-from provenance.model.web import Page, Reply, digest, pack
-from provenance.model.words import WORD, figures, has_digit
+from provenance.model.web import Page, Response, checksum, pack
 from provenance.pages.charset import decode
 from provenance.pages.content import Content
 from provenance.pages.documents import read_pdf, read_text
 from provenance.pages.html import read_html, refresh_target
-from provenance.pages.sentences import fold, split_sentences, steady
+from provenance.pages.sentences import fold, split_sentences, strip_volatile
 from provenance.pages.signs import LONG_NOTICE, NOTICE, read_signs
+from provenance.text import WORD, figures, has_digit
+from provenance.urls import as_doi, without_fragment
 
 PROMPT_REFRESH = 10  # seconds; after a longer wait, a page with prose was meant to be read
 _MARKUP = re.compile(rb"\s*<(?:!doctype html|html|head|body|title|script|meta|!--)", re.I)
@@ -31,8 +31,8 @@ def read_content(body: bytes, content_type: str) -> Content:
     return Content("opaque")
 
 
-def read_page(reply: Reply) -> Page:
-    content = read_content(reply.body, reply.headers.get("content-type", ""))
+def read_page(response: Response) -> Page:
+    content = read_content(response.body, response.headers.get("content-type", ""))
     if content.kind == "opaque":
         return Page("opaque")
     prose: list[int] = []
@@ -40,7 +40,7 @@ def read_page(reply: Reply) -> Page:
     for block in content.blocks:
         if block.words >= 3:
             (prose if block.prose else other).extend(_digests(block.text))
-    own = [block for block in content.blocks if not block.furniture]
+    own = [block for block in content.blocks if not block.boilerplate]
     words = content.prose_words
     said = " ".join([content.title, *(block.text for block in own)])[:50_000] if words < LONG_NOTICE else ""
     return Page(
@@ -51,11 +51,11 @@ def read_page(reply: Reply) -> Page:
         citation_doi=as_doi(content.meta.get("citation_doi", ""))[:300],
         prose_words=words,
         figures=tuple(sorted(figures(" ; ".join(block.text for block in own if has_digit(block.text))))),
-        signs=read_signs(content, reply),
+        signs=read_signs(content, response),
         prose=pack(prose),
         other_text=pack(other),
-        vocabulary=pack(digest(word) for word in WORD.findall(said.casefold()) if not word.isdigit()),
-        refresh=_refresh(content, reply, words),
+        vocabulary=pack(checksum(word) for word in WORD.findall(said.casefold()) if not word.isdigit()),
+        refresh=_refresh(content, response, words),
     )
 
 
@@ -65,21 +65,21 @@ def prose_sentences(body: bytes, content_type: str) -> list[tuple[int, str]]:
     for block in read_content(body, content_type).blocks:
         if block.prose:
             compared, shown = split_sentences(block.text), split_sentences(block.shown)
-            if [fold(steady(sentence)) for sentence in shown] != [fold(sentence) for sentence in compared]:
+            if [fold(strip_volatile(sentence)) for sentence in shown] != [fold(sentence) for sentence in compared]:
                 shown = compared  # a date held a full stop
-            sentences += [(digest(fold(a)), b.strip()) for a, b in zip(compared, shown, strict=True) if fold(a)]
+            sentences += [(checksum(fold(a)), b.strip()) for a, b in zip(compared, shown, strict=True) if fold(a)]
     return sentences
 
 
 def _digests(text: str) -> Iterator[int]:
-    return (digest(folded) for sentence in split_sentences(text) if (folded := fold(sentence)))
+    return (checksum(folded) for sentence in split_sentences(text) if (folded := fold(sentence)))
 
 
-def _refresh(content: Content, reply: Reply, words: int) -> str:
-    instruction = content.meta.get("refresh") or reply.headers.get("refresh")
-    if not instruction or not (found := refresh_target(instruction, reply.url)):
+def _refresh(content: Content, response: Response, words: int) -> str:
+    instruction = content.meta.get("refresh") or response.headers.get("refresh")
+    if not instruction or not (found := refresh_target(instruction, response.url)):
         return ""
     delay, target = found
-    if without_fragment(target) == reply.url or (delay > PROMPT_REFRESH and words >= NOTICE):
+    if without_fragment(target) == response.url or (delay > PROMPT_REFRESH and words >= NOTICE):
         return ""
     return target

@@ -33,7 +33,7 @@ def read_html(markup: str) -> Content:
     _drop_menus(tree)
     blocks = read_blocks(tree.body) if tree.body else []
     titles = (node for node in tree.tags("title") if node.parent and node.parent.tag != "svg")
-    own = [block for block in blocks if not block.furniture]
+    own = [block for block in blocks if not block.boilerplate]
     headings = [b.shown for b in own if b.tag == "h1"][:3] or [b.shown for b in own if b.tag in ("h2", "h3")][:1]
     title = _text(next(titles, None))[:300]
     headlines = tuple(heading[:300] for heading in [*headings, meta.get("og:title", "")] if heading)

@@ -5,7 +5,7 @@ from itertools import accumulate, compress
 
 from selectolax.lexbor import LexborNode
 
-from provenance.pages.blocks import FURNITURE_TAGS, HEADINGS, Block, Region, flatten
+from provenance.pages.blocks import BOILERPLATE_TAGS, HEADINGS, Block, Region, flatten
 
 LONG_BLOCK = 12  # words; a shorter block is prose only if it ends as a sentence does
 SHORT_SENTENCE = 5
@@ -39,45 +39,45 @@ def read_blocks(body: LexborNode) -> list[Block]:
         long = block.words >= LONG_BLOCK or (block.words >= SHORT_SENTENCE and _ENDS_A_SENTENCE.search(block.text))
         block.prose = bool(long) and block.linked < 0.5 and not _ASIDE.match(block.text)
     headline = _headline(blocks, regions)
-    _mark_furniture(blocks, regions, headline)
-    start, end = _story(blocks, regions, headline)
+    _mark_boilerplate(blocks, regions, headline)
+    start, end = _main_content(blocks, regions, headline)
     for block in blocks[:start] + blocks[end:]:
         block.prose = block.prose and _EDITORIAL_NOTICE.search(block.text) is not None
     return blocks
 
 
-def _mark_furniture(blocks: list[Block], regions: list[Region], headline: int) -> None:
+def _mark_boilerplate(blocks: list[Block], regions: list[Region], headline: int) -> None:
     """Labels lie, so an element that holds the story is never furniture, whatever it is called."""
     prose = [0, *accumulate(block.words * block.prose for block in blocks)]
     words = [0, *accumulate(block.words for block in blocks)]
     main = _main_regions(regions)
-    furniture, teasers = [], []
+    boilerplate, teasers = [], []
     for region in regions:
         start, end = region.start, region.end
         if start <= headline < end:
             continue
         held = prose[end] - prose[start]
-        if region.tag in FURNITURE_TAGS:
-            is_furniture = held < max(0.9 * prose[-1], 300)
+        if region.tag in BOILERPLATE_TAGS:
+            is_boilerplate = held < max(0.9 * prose[-1], 300)
         elif region.tag == "header":
-            is_furniture = held < 100 and not any(m.start <= start and end <= m.end for m in main)
+            is_boilerplate = held < 100 and not any(m.start <= start and end <= m.end for m in main)
         elif region.suspect:
             # Comments can outweigh a short story, but they come after it. What follows the headline is the story.
             after_headline = 0 <= headline < start
             before_it = prose[start] - prose[headline] if after_headline else 0
             share = 0.4 if after_headline and not before_it else 0.6
-            is_furniture = held < max(share * prose[-1], 60) or before_it >= 60
+            is_boilerplate = held < max(share * prose[-1], 60) or before_it >= 60
         else:
             if end - start > 1 and 0 < held < prose[-1] and _is_teaser(blocks, region, words[end] - words[start]):
                 teasers.append(region)
             continue
-        if is_furniture:
-            furniture.append(region)
-    marked = _covered(len(blocks), furniture + teasers)
+        if is_boilerplate:
+            boilerplate.append(region)
+    marked = _covered(len(blocks), boilerplate + teasers)
     if sum(block.words for block, out in zip(blocks, marked, strict=True) if not out and block.linked < 0.5) < 4:
-        marked = _covered(len(blocks), furniture)  # a blog's front page is nothing but teasers
+        marked = _covered(len(blocks), boilerplate)  # a blog's front page is nothing but teasers
     for block in compress(blocks, marked):
-        block.furniture, block.prose = True, False
+        block.boilerplate, block.prose = True, False
 
 
 def _covered(count: int, regions: list[Region]) -> list[int]:
@@ -115,7 +115,7 @@ def _headline(blocks: list[Block], regions: list[Region]) -> int:
     return min(places, key=doubts, default=-1)
 
 
-def _story(blocks: list[Block], regions: list[Region], headline: int) -> tuple[int, int]:
+def _main_content(blocks: list[Block], regions: list[Region], headline: int) -> tuple[int, int]:
     """The range of blocks that the page is about: its main element, or what surrounds its headline."""
     prose = [0, *accumulate(block.words * block.prose for block in blocks)]
     around = [region for region in regions if headline < 0 or region.start <= headline < region.end]

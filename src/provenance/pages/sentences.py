@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from provenance.model.words import THOUSANDS, has_digit
+from provenance.text import THOUSANDS, has_digit
 
 _MONTH = (
     r"(?:jan|feb|f[eé]v|m[aä]r|apr|avr|abr|ma[iy]|ju[inl]|giu|lug|a[ou][uûg]|ago|se[pt]|o[ckt]t|nov|d[eéi][cz]|ene|gen)"
@@ -63,7 +63,7 @@ _NOT_MEANING = re.compile(r"[^\w%<>=≤≥+−.-]|[.-](?!\d)|(?<!\d)\.|(?<=\w)-|
 _ASCII_NOT_MEANING = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) not in "%<>=+")
 
 
-def steady(text: str) -> str:
+def strip_volatile(text: str) -> str:
     """The text without the dates, counters and tokens that change by themselves."""
     if has_digit(text) or any(phrase in text for phrase in _RELATIVE):
         return _VOLATILE.sub("", text)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from provenance.model.product import helper_command
+from provenance.errors import helper_command
 from provenance.model.records import Chronicle, Problem
 from provenance.records.files import read_files, record_files
 

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from provenance.model.records import Citation, Event, Kind, Problem
-from provenance.model.words import figures
 from provenance.records.fields import read_date, read_flag
 from provenance.records.tree import Document, Node
+from provenance.text import figures
 
 MAX_URL_LENGTH = 8000
 _EDITABLE = ("url", "title", "published_date", "accessed_at")

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import Any
 
-from provenance.model.crontab import MONTHS
+from provenance.cron import MONTHS
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[Tt ]\s*\d\d?:\d\d.*)?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")

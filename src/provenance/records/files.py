@@ -6,8 +6,8 @@ from pathlib import Path
 
 from provenance.model.records import Chronicle, Event, Problem
 from provenance.records.events import read_events
-from provenance.records.text import Unreadable, decode, read_bytes
 from provenance.records.tree import looks_like_json, parse
+from provenance.textfile import Unreadable, decode, read_bytes
 
 SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".txt")
 

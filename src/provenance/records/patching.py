@@ -8,15 +8,15 @@ from typing import Any
 import jsonpatch
 from jsonpointer import JsonPointerException, resolve_pointer
 
+from provenance.model.codes import Rule
 from provenance.model.report import Step, Suggestion
-from provenance.model.vocabulary import Rule
 from provenance.records.events import event_nodes, read_events, text_of
 from provenance.records.splice import Refused, splices
-from provenance.records.text import Unreadable
 from provenance.records.tree import Document, parse
+from provenance.textfile import Unreadable
 
 _DATE = r"\d{4}-\d\d-\d\d"
-_STANDING = {
+_STATUS_AND_LEVEL = {
     "/verification/status": r"[a-z_]+",
     "/verification/evidence_level": r"E\d",
     "/dates/last_updated": _DATE,
@@ -28,8 +28,8 @@ _ALLOWED: dict[Rule, dict[str, str]] = {
     Rule.PUBLISHED_DATE: {r"/sources/\d+/published_date": _DATE},
     Rule.TITLE: {r"/sources/\d+/title": r".+"},
     Rule.URL: {r"/(?:sources|artifacts)/\d+/url": r"https?://\S+"},
-    Rule.STATUS: _STANDING,
-    Rule.EVIDENCE_LEVEL: _STANDING,
+    Rule.STATUS: _STATUS_AND_LEVEL,
+    Rule.EVIDENCE_LEVEL: _STATUS_AND_LEVEL,
 }
 _HISTORY = "/verification/history/-"
 _ABSENT = object()
@@ -88,7 +88,7 @@ def _vet(suggestion: Suggestion, edits: Sequence[Step]) -> None:
         raise Refused("the patch sets one place twice")
     for step in edits:
         if (step.op, step.path) == ("add", _HISTORY):
-            sound = allowed is _STANDING and _is_history_entry(step.value)
+            sound = allowed is _STATUS_AND_LEVEL and _is_history_entry(step.value)
         else:
             forms = (form for path, form in allowed.items() if re.fullmatch(path, step.path))
             sound = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from provenance.model.report import Step
-from provenance.records.spelling import PROPERTIES, Speller, own_children
+from provenance.records.style import PROPERTIES, Style, own_children
 from provenance.records.tree import Document, Node
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
@@ -24,15 +24,15 @@ class Splice:
 
 
 def splices(document: Document, event: Node, step: Step) -> list[Splice]:
-    speller = Speller(document)
+    file_style = Style(document)
     *_, parent, node = _trail(event, step.path.removesuffix("/-"))
     if step.op == "replace":
-        return [_replace(speller, node, step.value, in_flow=parent.style == "flow")]
+        return [_replace(file_style, node, step.value, in_flow=parent.style == "flow")]
     if not isinstance(node.value, list):
         raise Refused(f"{step.path} is not a list")
     if not node.value:
-        return _begin_list(speller, event, parent, node, step.value)
-    return _append_flow(speller, node, step.value) if node.style else [_append_block(speller, node, step.value)]
+        return _begin_list(file_style, event, parent, node, step.value)
+    return _append_flow(file_style, node, step.value) if node.style else [_append_block(file_style, node, step.value)]
 
 
 def _trail(event: Node, pointer: str) -> list[Node]:
@@ -50,8 +50,8 @@ def _trail(event: Node, pointer: str) -> list[Node]:
     return trail
 
 
-def _replace(speller: Speller, node: Node, value: str, *, in_flow: bool) -> Splice:
-    text = speller.text
+def _replace(file_style: Style, node: Node, value: str, *, in_flow: bool) -> Splice:
+    text = file_style.text
     if isinstance(node.value, dict | list):
         raise Refused("the value to replace is not a single value")
     properties = PROPERTIES.match(text, node.start, node.end)
@@ -59,9 +59,9 @@ def _replace(speller: Speller, node: Node, value: str, *, in_flow: bool) -> Spli
     if node.style in ("|", ">") and (header := _BLOCK_HEADER.match(text, start, node.end)):
         end = start + len(text[start : node.end].rstrip())
         if node.value.endswith("\n"):  # such a block would add a line end to the value
-            return Splice(start, end, speller.scalar(value, None, in_flow=False))
+            return Splice(start, end, file_style.scalar(value, None, in_flow=False))
         return Splice(header.end(), end, value)
-    spelled = speller.scalar(value, node, in_flow=in_flow)
+    spelled = file_style.scalar(value, node, in_flow=in_flow)
     if node.end > start:
         return Splice(start, node.end, spelled)
     # An empty value stands right after its colon, perhaps before a space that was left for it.
@@ -76,28 +76,28 @@ def _line_end(text: str, offset: int) -> int:
     return rest.end() if rest else offset
 
 
-def _append_block(speller: Speller, entries: Node, value: dict[str, Any]) -> Splice:
-    text, last = speller.text, entries.value[-1]
+def _append_block(file_style: Style, entries: Node, value: dict[str, Any]) -> Splice:
+    text, last = file_style.text, entries.value[-1]
     # The list's own start may be an anchor or a tag on the line before.
-    dash = re.compile(r"(?m)^[ ]*- ").search(text, entries.start - speller.column(entries.start))
-    column = len(dash[0]) - 2 if dash else speller.column(entries.start)
+    dash = re.compile(r"(?m)^[ ]*- ").search(text, entries.start - file_style.column(entries.start))
+    column = len(dash[0]) - 2 if dash else file_style.column(entries.start)
     if last.style == "flow":
-        inner, entry = max(speller.column(last.start), column + 2), speller.flow(value, last)
+        inner, entry = max(file_style.column(last.start), column + 2), file_style.flow(value, last)
     else:
         keys = [child.key for child in own_children(last) if child.key]
-        inner = speller.column(keys[0].start) if keys else column + 2
-        entry = speller.block(value, last, inner)
+        inner = file_style.column(keys[0].start) if keys else column + 2
+        entry = file_style.block(value, last, inner)
     end = _line_end(text, entries.end)
-    return Splice(end, end, f"{speller.newline}{' ' * column}{'-'.ljust(inner - column)}{entry}")
+    return Splice(end, end, f"{file_style.newline}{' ' * column}{'-'.ljust(inner - column)}{entry}")
 
 
-def _append_flow(speller: Speller, entries: Node, value: dict[str, Any]) -> list[Splice]:
-    text, last = speller.text, entries.value[-1]
-    entry = speller.flow(value, last)
+def _append_flow(file_style: Style, entries: Node, value: dict[str, Any]) -> list[Splice]:
+    text, last = file_style.text, entries.value[-1]
+    entry = file_style.flow(value, last)
     if len(entries.value) > 1:
-        comma = speller.gap(entries.value[-2].end, last.start)
+        comma = file_style.gap(entries.value[-2].end, last.start)
     else:
-        opening = speller.gap(text.index("[", entries.start) + 1, last.start)
+        opening = file_style.gap(text.index("[", entries.start) + 1, last.start)
         comma = "," + (opening or ("" if ',"' in text[last.start : last.end] else " "))
     end = _line_end(text, last.end)
     if end >= entries.end or not comma.startswith((",\n", ",\r")):
@@ -108,21 +108,21 @@ def _append_flow(speller: Speller, entries: Node, value: dict[str, Any]) -> list
     return [Splice(last.end, end, f",{text[last.end : end]}{comma[1:]}{entry}")]
 
 
-def _begin_list(speller: Speller, event: Node, parent: Node, entries: Node, value: dict[str, Any]) -> list[Splice]:
+def _begin_list(file_style: Style, event: Node, parent: Node, entries: Node, value: dict[str, Any]) -> list[Splice]:
     """An empty list has no entry to copy, so the style comes from around it."""
     assert entries.key and parent.key
-    text, key = speller.text, entries.key
+    text, key = file_style.text, entries.key
     if parent.style == "flow":
-        indent = speller.indentation(key.start)
-        on_own_line = speller.column(key.start) == len(indent)
-        unit = indent.removeprefix(speller.indentation(parent.key.start)) if on_own_line else ""
-        entry = speller.flow(value, None, indent + unit, unit)
-        spelled = f"[{speller.newline}{indent}{unit}{entry}{speller.newline}{indent}]" if unit else f"[{entry}]"
+        indent = file_style.indentation(key.start)
+        on_own_line = file_style.column(key.start) == len(indent)
+        unit = indent.removeprefix(file_style.indentation(parent.key.start)) if on_own_line else ""
+        entry = file_style.flow(value, None, indent + unit, unit)
+        spelled = f"[{file_style.newline}{indent}{unit}{entry}{file_style.newline}{indent}]" if unit else f"[{entry}]"
         return [Splice(entries.start, entries.end, spelled)]
     sources = event.get("sources")
     offset = 0
     if sources and sources.key and not sources.style:
-        offset = max(0, speller.column(sources.start) - speller.column(sources.key.start))
-    column, end = speller.column(key.start) + offset, _line_end(text, entries.end)
-    entry = f"{speller.newline}{' ' * column}- {speller.block(value, None, column + 2)}"
+        offset = max(0, file_style.column(sources.start) - file_style.column(sources.key.start))
+    column, end = file_style.column(key.start) + offset, _line_end(text, entries.end)
+    entry = f"{file_style.newline}{' ' * column}- {file_style.block(value, None, column + 2)}"
     return [Splice(text.index(":", key.end) + 1, end, text[entries.end : end] + entry)]

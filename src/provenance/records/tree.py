@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from provenance.records.text import Unreadable, likely_slip
+from provenance.textfile import Unreadable, likely_slip
 
 MAX_DEPTH = 100
 MAX_ALIASED_NODES = 100_000

@@ -8,12 +8,12 @@ from datetime import date
 from typing import Any
 from xml.etree import ElementTree
 
-from provenance.model.addresses import ArxivId
 from provenance.model.registries import AbstractPage, PaperVersion, Unavailable
-from provenance.model.settings import Registries
-from provenance.model.web import Reply
-from provenance.model.words import figures
-from provenance.net.client import Client, Visit
+from provenance.model.web import Response
+from provenance.net.client import Client, RequestOptions
+from provenance.settings import Registries
+from provenance.text import figures
+from provenance.urls import ArxivId
 
 BATCH = 100  # ids in one GET; some 650 make the address too long
 _ATOM = "{http://www.w3.org/2005/Atom}"
@@ -24,7 +24,7 @@ _OFFENDER = re.compile(rb"incorrect id format for ([^\s<]+)")
 @dataclass(frozen=True, slots=True)
 class Batch:
     versions: tuple[PaperVersion, ...]
-    reply: Reply
+    response: Response
 
 
 class _BadFeed(Exception):
@@ -41,16 +41,16 @@ class _Answer:
 class _Session:
     """Stands in for the package's `requests` session, which has no time-out and takes an error page for no results."""
 
-    fetch: Callable[[str], Reply]
-    reply: Reply | None = None
+    fetch: Callable[[str], Response]
+    response: Response | None = None
 
     def get(self, url: str, **_: Any) -> _Answer:
-        if self.reply is not None:
+        if self.response is not None:
             raise _BadFeed  # a batch fits one page, so paging means that entries were dropped
-        self.reply = self.fetch(url)
-        if not self.reply.ok or not is_whole_feed(self.reply.body):
+        self.response = self.fetch(url)
+        if not self.response.ok or not is_whole_feed(self.response.body):
             raise _BadFeed
-        return _Answer(self.reply.body)
+        return _Answer(self.response.body)
 
 
 class Arxiv:
@@ -62,21 +62,21 @@ class Arxiv:
         """Unknown ids are silently absent. After one failure the API is left alone, as its throttling lasts hours."""
         loop = asyncio.get_running_loop()
 
-        def fetch(url: str) -> Reply:
-            request = self._client.get(url, Visit(accept="application/atom+xml"))
+        def fetch(url: str) -> Response:
+            request = self._client.get(url, RequestOptions(accept="application/atom+xml"))
             return asyncio.run_coroutine_threadsafe(request, loop).result()
 
         while not self._outage:
-            reply, versions = await asyncio.to_thread(search, ids, self._settings.arxiv_api, fetch)
+            response, versions = await asyncio.to_thread(search, ids, self._settings.arxiv_api, fetch)
             if versions is not None:
-                return Batch(versions, reply)
-            offender = _OFFENDER.search(reply.body) if reply.status == 400 else None
+                return Batch(versions, response)
+            offender = _OFFENDER.search(response.body) if response.status == 400 else None
             rest = [name for name in ids if not offender or name.encode() != offender[1]]
             if not rest:
-                return Batch((), reply)
+                return Batch((), response)
             if len(rest) == len(ids):
                 self._outage = Unavailable(
-                    "arXiv's API", "its reply was not a whole feed" if reply.ok else reply.trouble
+                    "arXiv's API", "its reply was not a whole feed" if response.ok else response.failure_text
                 )
             ids = rest
         return self._outage
@@ -86,8 +86,8 @@ class Arxiv:
 
 
 def search(
-    ids: Sequence[str], api: str, fetch: Callable[[str], Reply]
-) -> tuple[Reply, tuple[PaperVersion, ...] | None]:
+    ids: Sequence[str], api: str, fetch: Callable[[str], Response]
+) -> tuple[Response, tuple[PaperVersion, ...] | None]:
     """The reply, and its versions unless it cannot be trusted."""
     import arxiv
 
@@ -100,8 +100,8 @@ def search(
         )
     except (_BadFeed, ValueError):
         versions = None
-    assert session.reply is not None
-    return session.reply, versions
+    assert session.response is not None
+    return session.response, versions
 
 
 def is_whole_feed(body: bytes) -> bool:

@@ -8,10 +8,10 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from provenance.model.registries import Absent, Period, Unavailable, Update, Work
-from provenance.model.settings import Registries
-from provenance.model.web import Reply
-from provenance.net.client import Client, Visit
+from provenance.model.web import Response
+from provenance.net.client import Client, RequestOptions
 from provenance.registries.answers import JSON, found, text, understood
+from provenance.settings import Registries
 
 BATCH = 20  # each work brings its whole list of references
 _DATACITE_ONLY = ("10.48550/", "10.5281/")
@@ -64,28 +64,30 @@ class Dois:
 
     async def _crossref_batch(self, dois: list[str]) -> list[Answer]:
         query = {"filter": ",".join(f"doi:{doi}" for doi in dois), "rows": len(dois)}
-        reply = await self._ask_crossref(f"/works?{urlencode(query)}")
-        if reply.status in (400, 414) or reply.capped:
+        response = await self._ask_crossref(f"/works?{urlencode(query)}")
+        if response.status in (400, 414) or response.capped:
             return [await self._crossref_alone(doi) for doi in dois]
-        works = understood("Crossref", reply, lambda data: [crossref_work(item) for item in data["message"]["items"]])
+        works = understood(
+            "Crossref", response, lambda data: [crossref_work(item) for item in data["message"]["items"]]
+        )
         if isinstance(works, Unavailable):
             return [works] * len(dois)
         by_doi: dict[str, Answer] = {work.doi: work for work in works}
         return [by_doi.get(doi, Absent()) for doi in dois]
 
     async def _crossref_alone(self, doi: str) -> Answer:
-        reply = await self._ask_crossref(f"/works/{quote(doi, safe='')}")
-        return found("Crossref", reply, lambda data: crossref_work(data["message"]))
+        response = await self._ask_crossref(f"/works/{quote(doi, safe='')}")
+        return found("Crossref", response, lambda data: crossref_work(data["message"]))
 
-    async def _ask_crossref(self, path: str) -> Reply:
-        reply = await self._get(self._settings.crossref + path)
-        stated = f"{reply.headers.get('x-rate-limit-limit')}/{reply.headers.get('x-rate-limit-interval')}"
+    async def _ask_crossref(self, path: str) -> Response:
+        response = await self._get(self._settings.crossref + path)
+        stated = f"{response.headers.get('x-rate-limit-limit')}/{response.headers.get('x-rate-limit-interval')}"
         if rate := re.fullmatch(r"([1-9]\d{0,5})/(\d\d?)s", stated):
             self._client.host(self._settings.crossref).pause(int(rate[2]) / int(rate[1]))
-        return reply
+        return response
 
-    async def _get(self, url: str) -> Reply:
-        return await self._client.get(url, Visit(accept=JSON))
+    async def _get(self, url: str) -> Response:
+        return await self._client.get(url, RequestOptions(accept=JSON))
 
 
 def crossref_work(item: Any) -> Work:

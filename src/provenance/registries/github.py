@@ -5,10 +5,10 @@ import json
 from typing import Any
 
 from provenance.model.registries import Absent, Repository, Unavailable
-from provenance.model.settings import Registries
-from provenance.model.web import Reply
-from provenance.net.client import Client, Visit
+from provenance.model.web import Response
+from provenance.net.client import Client, RequestOptions
 from provenance.registries.answers import found, text
+from provenance.settings import Registries
 
 ANONYMOUS_QUOTA = 60
 RESERVE = 20  # requests kept for repositories whose verdict depends on one
@@ -31,36 +31,38 @@ class Github:
                 # A renamed or a missing repository takes two requests.
                 if self._left < (2 if urgent else RESERVE) or self._refusals > urgent:
                     return Unavailable(_NAME, "its hourly limit is used up; set GITHUB_TOKEN to raise it")
-                reply = await self._ask(name)
-                if reply.status == 404 and urgent:
+                response = await self._ask(name)
+                if response.status == 404 and urgent:
                     await asyncio.sleep(self._client.settings.retry_wait)
-                    reply = await self._ask(name)
-                answer = read_repository(name, reply)
+                    response = await self._ask(name)
+                answer = read_repository(name, response)
                 if isinstance(answer, Absent) and not urgent:
                     return answer  # seen once, which no verdict may rest on
                 self._answers[key] = answer
             return self._answers[key]
 
-    async def _ask(self, name: str) -> Reply:
-        visit = Visit(accept="application/vnd.github+json", authorization=self._token and f"Bearer {self._token}")
-        reply = await self._client.get(f"{self._api}/repos/{name}", visit)
-        if reply.status == 401 and self._token:  # an expired token should cost no more than having none
+    async def _ask(self, name: str) -> Response:
+        options = RequestOptions(
+            accept="application/vnd.github+json", authorization=self._token and f"Bearer {self._token}"
+        )
+        response = await self._client.get(f"{self._api}/repos/{name}", options)
+        if response.status == 401 and self._token:  # an expired token should cost no more than having none
             self._token, self._left = "", ANONYMOUS_QUOTA
             return await self._ask(name)
-        stated = reply.headers.get("x-ratelimit-remaining", "")
-        refused = reply.status == 429 or (reply.status == 403 and not _block(reply))
+        stated = response.headers.get("x-ratelimit-remaining", "")
+        refused = response.status == 429 or (response.status == 403 and not _block(response))
         self._refusals = self._refusals + 1 if refused else 0
         if stated.isdecimal() and not refused:
             self._left = int(stated[:9])
         elif not self._token:
-            self._left -= 1 + len(reply.hops)
-        return reply
+            self._left -= 1 + len(response.hops)
+        return response
 
 
-def read_repository(name: str, reply: Reply) -> Answer:
-    if blocked := _block(reply):
+def read_repository(name: str, response: Response) -> Answer:
+    if blocked := _block(response):
         return Repository(name, blocked=blocked)
-    return found(_NAME, reply, _repository)
+    return found(_NAME, response, _repository)
 
 
 def _repository(data: Any) -> Repository:
@@ -68,11 +70,11 @@ def _repository(data: Any) -> Repository:
     return Repository(text(data["full_name"]), archived=bool(data.get("archived")), blocked=blocked)
 
 
-def _block(reply: Reply) -> str:
+def _block(response: Response) -> str:
     """A block comes as 451 or as 403, which otherwise means the rate limit."""
-    if reply.status not in (403, 451):
+    if response.status not in (403, 451):
         return ""
     try:
-        return text(json.loads(reply.body)["block"]["reason"]) or "blocked"
+        return text(json.loads(response.body)["block"]["reason"]) or "blocked"
     except (ValueError, LookupError, TypeError, RecursionError):
-        return "legal reasons" if reply.status == 451 else ""
+        return "legal reasons" if response.status == 451 else ""

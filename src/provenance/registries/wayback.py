@@ -7,9 +7,9 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from provenance.model.registries import Absent, Capture, Unavailable
-from provenance.model.settings import Registries
-from provenance.net.client import Client, Visit
+from provenance.net.client import Client, RequestOptions
 from provenance.registries.answers import JSON, text, understood
+from provenance.settings import Registries
 
 _NAME = "The Wayback Machine"
 # Save Page Now allows six captures a minute with keys and three without: so many ordinary turns apart.
@@ -32,12 +32,14 @@ class Wayback:
         async with self._turn:
             if closed := self._closed():
                 return closed
-            reply = await self._client.get(f"{self._base}/cdx/search/cdx?{urlencode(query)}", Visit(accept=JSON))
-            if reply.status == 403 and b"AccessControlException" in reply.body:  # the site opted out
+            response = await self._client.get(
+                f"{self._base}/cdx/search/cdx?{urlencode(query)}", RequestOptions(accept=JSON)
+            )
+            if response.status == 403 and b"AccessControlException" in response.body:  # the site opted out
                 return Absent()
-            answer = understood(_NAME, reply, lambda rows: self._capture(rows, url))
+            answer = understood(_NAME, response, lambda rows: self._capture(rows, url))
             self._failures = self._failures + 1 if isinstance(answer, Unavailable) else 0
-            if isinstance(answer, Unavailable) and (self._failures >= 3 or reply.status == 429):
+            if isinstance(answer, Unavailable) and (self._failures >= 3 or response.status == 429):
                 self._outage = answer
             return answer
 
@@ -47,16 +49,18 @@ class Wayback:
             if closed := self._closed():
                 return closed
             endpoint = f"{self._base}/save"
-            visit = Visit(accept=JSON, authorization=authorization, form={"url": url}, patient=False)
-            reply = await self._client.get(endpoint, visit)
+            options = RequestOptions(accept=JSON, authorization=authorization, form={"url": url}, retry=False)
+            response = await self._client.get(endpoint, options)
             interval, _ = self._client.limits(endpoint)
             self._client.host(endpoint).pause(interval * _TURNS_PER_SAVE[bool(self._keys)])
-            job = understood(_NAME, reply, dict)
+            job = understood(_NAME, response, dict)
             for _ in range(_STATUS_POLLS):
                 if isinstance(job, Unavailable) or "job_id" not in job or job.get("status") in ("success", "error"):
                     break
                 status = f"{endpoint}/status/{quote(text(job['job_id']))}"
-                job = understood(_NAME, await self._client.get(status, Visit(JSON, authorization=authorization)), dict)
+                job = understood(
+                    _NAME, await self._client.get(status, RequestOptions(JSON, authorization=authorization)), dict
+                )
             if isinstance(job, Unavailable):
                 self._outage = job
                 return job

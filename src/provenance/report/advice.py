@@ -1,7 +1,7 @@
 """Each reason and finding in plain words, and what to do about it."""
 
+from provenance.model.codes import Code, Reason, Rule
 from provenance.model.report import Result
-from provenance.model.vocabulary import Code, Reason, Rule
 
 _REPLACE = "Find where it went and change the URL, or cite an archived copy."
 _WAIT = "Nothing yet; it counts as dead if this lasts 14 days."

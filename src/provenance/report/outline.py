@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from urllib.parse import quote
 
-from provenance.model.addresses import without_fragment
+from provenance.model.codes import RIPENING, SERIOUSNESS, Code, Reason, Rule, Verdict
 from provenance.model.report import Digest, Finding, Report, Result, Suggestion
-from provenance.model.vocabulary import RIPENING, SERIOUSNESS, Code, Reason, Rule, Verdict
-from provenance.model.words import counted
 from provenance.report import advice
+from provenance.text import counted
+from provenance.urls import without_fragment
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class ReportOptions:
     language: str = "en"
     browse_url: str = ""
     json_file: str = ""
@@ -79,7 +79,7 @@ class Entry:
         return [f"{advice.RULES[rule]}: `provenance apply {' '.join(names[:20])}`" for rule, names in ids.items()]
 
     @property
-    def onsets(self) -> list[datetime]:
+    def problems_since(self) -> list[datetime]:
         """When each of its troubles began."""
         moments = [finding.since for finding in self.findings]
         return sorted(filter(None, [*moments, self.first.since if self.first.verdict is not Verdict.ALIVE else None]))
@@ -107,7 +107,7 @@ class Section:
 @dataclass(frozen=True)
 class Outline:
     report: Report
-    setting: Setting
+    setting: ReportOptions
     title: str
     sections: Sequence[Section]
     for_editors: Sequence[Suggestion]
@@ -174,7 +174,7 @@ class Outline:
         return f"{self.setting.browse_url}{quote(file)}#L{line}" if known else ""
 
 
-def outline_of(subject: Report | Digest, setting: Setting) -> Outline:
+def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:
     digest = subject if isinstance(subject, Digest) else None
     report = subject.report if isinstance(subject, Digest) else subject
     recovered = digest.recovered if digest else frozenset()
@@ -188,7 +188,9 @@ def outline_of(subject: Report | Digest, setting: Setting) -> Outline:
     sections = [Section("Needs a person", by_tone["open"], urgent=True)]
     if digest:
         title = f"Evidence digest, {digest.start.date()} to {digest.end.date()}"
-        new = {entry.url for entry in by_tone["open"] if entry.onsets and entry.onsets[-1] > digest.start}
+        new = {
+            entry.url for entry in by_tone["open"] if entry.problems_since and entry.problems_since[-1] > digest.start
+        }
         sections = [
             Section("New", [entry for entry in by_tone["open"] if entry.url in new], urgent=True),
             Section("Still open", [entry for entry in by_tone["open"] if entry.url not in new], urgent=True),

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from importlib import metadata, resources
 from pathlib import Path
 
-from provenance.model.product import InputError
+from provenance.errors import InputError
 from provenance.records.files import SUFFIXES, read_chronicle
-from provenance.records.text import write_atomically
+from provenance.textfile import write_atomically
 
 _NOT_RECORDS = frozenset({"node_modules", "state", "reports", "dist", "build", "venv", "provenance-demo"})
 _SOURCE_VARIABLE = "${{ vars.PROVENANCE_SOURCE }}"

@@ -8,11 +8,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from provenance.model.product import InputError, StateError
-from provenance.model.settings import Config
-from provenance.store.archive import Archive
+from provenance.errors import InputError, StateError
+from provenance.settings import Config
 from provenance.store.lock import Busy, exclusive
 from provenance.store.schema import REVISION, metadata
+from provenance.store.warc_folder import WarcFolder
 
 DATABASE_FILE = "history.sqlite"
 _ADVISORY_KEY = 0x70726F76
@@ -21,7 +21,7 @@ _ADVISORY_KEY = 0x70726F76
 @dataclass(frozen=True)
 class State:
     engine: sa.Engine
-    archive: Archive
+    warcs: WarcFolder
     writable: bool
 
 
@@ -30,10 +30,10 @@ def open_state(config: Config, *, write: bool = False) -> Iterator[State]:
     """A reader takes no lock, and where there is no history it sees an empty one and creates nothing."""
     try:
         with contextlib.ExitStack() as stack:
-            archive = Archive(config.state_dir / "snapshots")
+            warcs = WarcFolder(config.state_dir / "snapshots")
             if write:
                 stack.enter_context(exclusive(config.state_dir, "writer"))
-                archive.discard_unfinished()
+                warcs.discard_unfinished()
             engine = _engine(config, write=write)
             stack.callback(engine.dispose)
             if write and engine.dialect.name == "postgresql":
@@ -46,7 +46,7 @@ def open_state(config: Config, *, write: bool = False) -> Iterator[State]:
             elif revision != REVISION:
                 with contextlib.nullcontext() if write else exclusive(config.state_dir, "writer"):
                     migrate(engine)
-            yield State(engine, archive, write)
+            yield State(engine, warcs, write)
     except sa.exc.DBAPIError as error:
         where = "the database" if config.database_url else config.state_dir / DATABASE_FILE
         raise StateError(f"{where}: {str(error.orig).strip().splitlines()[0]}") from None

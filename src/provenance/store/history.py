@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from provenance.model.history import Past, Reading, Spell, Standing
+from provenance.model.codes import Reason, Verdict
+from provenance.model.history import HistoryUpdate, Reading, Streak, UrlHistory
 from provenance.model.registries import Capture, SeenVersion
-from provenance.model.vocabulary import Reason, Verdict
 from provenance.model.web import Page, Sign, Snapshot
 from provenance.store import schema, snapshots
 from provenance.store.database import State
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 @dataclass
-class Gathered:
+class PendingWrites:
     """What is waiting to be stored."""
 
     snapshots: list[Snapshot] = field(default_factory=list)
@@ -34,9 +34,9 @@ def chunks(items: Sequence[T], size: int = CHUNK) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def load_pasts(state: State, urls: Sequence[str], files: Collection[str]) -> dict[str, Past]:
+def load_histories(state: State, urls: Sequence[str], files: Collection[str]) -> dict[str, UrlHistory]:
     """`files` are the WARC files that exist. Addresses with no history are left out."""
-    spells: dict[str, list[Spell]] = defaultdict(list)
+    spells: dict[str, list[Streak]] = defaultdict(list)
     readings: dict[str, list[Reading]] = defaultdict(list)
     warned: dict[str, dict[str, Any]] = defaultdict(dict)
     with_file = sa.select(schema.readings, schema.snapshots.c.file).outerjoin(
@@ -48,18 +48,18 @@ def load_pasts(state: State, urls: Sequence[str], files: Collection[str]) -> dic
             return connection.execute(query.where(table.c.url.in_(urls)).order_by(table.c.id)).all()
 
         for number, url, verdict, reason, first, last, runs in rows(schema.spells.select(), schema.spells):
-            spells[url].append(Spell(Verdict(verdict), Reason(reason), first, last, runs, number))
+            spells[url].append(Streak(Verdict(verdict), Reason(reason), first, last, runs, number))
         for row in rows(with_file, schema.readings):
             number, url, at, final_url, page, snapshot, etag, body_digest, prose, other_text, file = row
             page = _page(page, prose, other_text)
             readings[url].append(Reading(at, page, final_url, snapshot, file in files, etag, body_digest, number))
         for _, url, code, since in rows(schema.warnings.select(), schema.warnings):
             warned[url][code] = since
-    return {url: Past(tuple(spells[url]), tuple(readings[url]), warned[url]) for url in {*spells, *readings}}
+    return {url: UrlHistory(tuple(spells[url]), tuple(readings[url]), warned[url]) for url in {*spells, *readings}}
 
 
 def load_versions(state: State, papers: Sequence[str]) -> dict[str, dict[int, SeenVersion]]:
-    table, present = schema.paper_versions, state.archive.files()
+    table, present = schema.paper_versions, state.warcs.files()
     record, page = schema.snapshots.alias(), schema.snapshots.alias()
     query = (
         sa.select(table.c.paper, table.c.number, table.c.withdrawn, record.c.file, page.c.file)
@@ -88,26 +88,26 @@ def load_captures(state: State) -> dict[tuple[str, str], Capture]:
         return {(row.url, row.near): Capture(row.capture, row.day) for row in rows}
 
 
-def save_gathered(state: State, gathered: Gathered) -> None:
+def save_pending(state: State, pending: PendingWrites) -> None:
     with state.engine.begin() as connection:
-        snapshots.keep(connection, state.archive, gathered.snapshots)
-        new = [{"url": url, **_reading_row(reading)} for url, reading in gathered.readings if not reading.id]
+        snapshots.keep(connection, state.warcs, pending.snapshots)
+        new = [{"url": url, **_reading_row(reading)} for url, reading in pending.readings if not reading.id]
         _insert(connection, schema.readings, new)
-        _update(connection, schema.readings, [{"row": r.id, **_reading_row(r)} for _, r in gathered.readings if r.id])
-        rows = [{"url": url, "near": near, "capture": c.url, "day": c.day} for url, near, c in gathered.captures]
+        _update(connection, schema.readings, [{"row": r.id, **_reading_row(r)} for _, r in pending.readings if r.id])
+        rows = [{"url": url, "near": near, "capture": c.url, "day": c.day} for url, near, c in pending.captures]
         _insert(connection, schema.captures, rows)
         table = schema.paper_versions
-        for paper, number, columns in gathered.versions:
+        for paper, number, columns in pending.versions:
             update = table.update().where(table.c.paper == paper, table.c.number == number).values(columns)
             if not connection.execute(update).rowcount:
                 connection.execute(table.insert().values(paper=paper, number=number, **columns))
 
 
-def save_standings(connection: sa.Connection, standings: Sequence[Standing]) -> None:
+def save_updates(connection: sa.Connection, updates: Sequence[HistoryUpdate]) -> None:
     table = schema.warnings
     ended = table.delete().where(table.c.url == sa.bindparam("address"), table.c.code == sa.bindparam("ended"))
-    for chunk in chunks(standings, 5000):
-        spells = [(standing.url, standing.spell) for standing in chunk]
+    for chunk in chunks(updates, 5000):
+        spells = [(standing.url, standing.streak) for standing in chunk]
         new = [
             {
                 "url": url,
@@ -122,7 +122,7 @@ def save_standings(connection: sa.Connection, standings: Sequence[Standing]) -> 
         ]
         _insert(connection, schema.spells, new)
         _update(connection, schema.spells, [{"row": s.id, "last": s.last, "runs": s.runs} for _, s in spells if s.id])
-        begun = [{"url": s.url, "code": code, "since": s.spell.last} for s in chunk for code in s.warnings_begun]
+        begun = [{"url": s.url, "code": code, "since": s.streak.last} for s in chunk for code in s.warnings_begun]
         _insert(connection, table, begun)
         if over := [{"address": s.url, "ended": code} for s in chunk for code in s.warnings_ended]:
             connection.execute(ended, over)

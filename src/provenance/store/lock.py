@@ -6,7 +6,7 @@ from pathlib import Path
 
 import filelock
 
-from provenance.model.product import InputError, StateError
+from provenance.errors import InputError, StateError
 
 
 @contextlib.contextmanager

@@ -7,11 +7,11 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from provenance.model.history import Standing
+from provenance.model.codes import Verdict
+from provenance.model.history import HistoryUpdate
 from provenance.model.report import Health, Report
-from provenance.model.vocabulary import Verdict
 from provenance.store.database import State
-from provenance.store.history import save_standings
+from provenance.store.history import save_updates
 from provenance.store.schema import marks, runs, spells
 
 TREND_RUNS = 370
@@ -30,13 +30,13 @@ class Mark:
     note: str = ""
 
 
-def save_run(state: State, scope: str, report: Report, standings: Sequence[Standing], packed: bytes) -> None:
+def save_run(state: State, scope: str, report: Report, updates: Sequence[HistoryUpdate], packed: bytes) -> None:
     """One transaction, so that a killed run counts toward nothing. An inconclusive one leaves only its row."""
     conclusive = not report.inconclusive
     health = report.trend[-1] if conclusive else Health(report.checked_at, 0, 0, 0, 0)
     with state.engine.begin() as connection:
         if conclusive:
-            save_standings(connection, standings)
+            save_updates(connection, updates)
             outdated = runs.update().where(runs.c.report.is_not(None)).values(report=None)
             connection.execute(outdated.where(runs.c.scope != "") if scope else outdated)
         connection.execute(

@@ -5,17 +5,17 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from provenance.model.web import Reply, Snapshot
+from provenance.model.web import Response, Snapshot
 from provenance.store import schema
-from provenance.store.archive import Archive
 from provenance.store.database import State
+from provenance.store.warc_folder import WarcFolder
 
 
-def keep(connection: sa.Connection, archive: Archive, snapshots: Sequence[Snapshot]) -> None:
+def keep(connection: sa.Connection, warcs: WarcFolder, snapshots: Sequence[Snapshot]) -> None:
     """The file is safe on disk before the transaction that names it commits. A known body is not stored again."""
     if not snapshots:
         return
-    table, present = schema.snapshots, archive.files()
+    table, present = schema.snapshots, warcs.files()
     rows = connection.execute(table.select().where(table.c.digest.in_({each.digest for each in snapshots}))).all()
     stored = {row.digest: (row.url, row.taken) for row in rows if row.file in present}
     records: list[bytes] = []
@@ -32,22 +32,22 @@ def keep(connection: sa.Connection, archive: Archive, snapshots: Sequence[Snapsh
             new.append({"digest": snapshot.digest, "url": snapshot.url, "taken": snapshot.taken, "position": position})
         records += snapshot.redirects, record
         size += len(snapshot.redirects) + len(record)
-    file = archive.write(snapshots[0].taken[:10], records)
+    file = warcs.write(snapshots[0].taken[:10], records)
     if lost := [row.digest for row in rows if row.file not in present]:
         connection.execute(table.delete().where(table.c.digest.in_(lost)))
     if new:
         connection.execute(table.insert().values(file=file), new)
 
 
-def load(state: State, digest: str) -> Reply | None:
+def load(state: State, digest: str) -> Response | None:
     row = _row(state, digest)
-    return state.archive.read(row.file, row.position, digest) if row else None
+    return state.warcs.read(row.file, row.position, digest) if row else None
 
 
 def locate(state: State, digest: str) -> str:
     """Where a person can find a snapshot."""
     row = _row(state, digest)
-    path = state.archive.folder / row.file if row else None
+    path = state.warcs.folder / row.file if row else None
     return f"{path} at byte {row.position}" if row and path and path.exists() else "missing"
 
 

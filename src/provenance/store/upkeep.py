@@ -10,10 +10,10 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from provenance.model.history import Past
+from provenance.model.history import UrlHistory
 from provenance.store import schema
 from provenance.store.database import State
-from provenance.store.history import chunks, load_pasts
+from provenance.store.history import chunks, load_histories
 from provenance.store.runs import TREND_RUNS
 
 SPELL_DAYS = 400  # well past every rule that looks back at verdicts
@@ -50,19 +50,21 @@ def verify(state: State) -> tuple[int, list[str]]:
             checked = connection.exec_driver_sql("PRAGMA integrity_check").scalars()
             faults += [f"the database: {line}" for line in checked if line != "ok"]
         rows = connection.execute(schema.snapshots.select()).all()
-    present, intact = state.archive.files(), set()
+    present, intact = state.warcs.files(), set()
     for file in sorted(present):
         try:
-            for each in _scan(state.archive.folder / file):
+            for each in _scan(state.warcs.folder / file):
                 intact.add((file, each.position, each.digest))
         except Damaged as error:
-            faults.append(f"{state.archive.folder / file}: {error}")
-    faults += [f"{state.archive.folder / file}: missing" for file in sorted({row.file for row in rows} - present)]
+            faults.append(f"{state.warcs.folder / file}: {error}")
+    faults += [f"{state.warcs.folder / file}: missing" for file in sorted({row.file for row in rows} - present)]
     lost = (row for row in rows if row.file in present and (row.file, row.position, row.digest) not in intact)
     return len(rows), faults + [f"the snapshot of {row.url} from {row.taken} cannot be read" for row in lost]
 
 
-def prune(state: State, cited: Collection[str], needed: Callable[[str, Past], set[int]], cutoff: datetime) -> Pruned:
+def prune(
+    state: State, cited: Collection[str], needed: Callable[[str, UrlHistory], set[int]], cutoff: datetime
+) -> Pruned:
     """Drops what is older than `cutoff`, except the readings that `needed` names for an address that is `cited`."""
     size = _size(state)
     with state.engine.connect() as connection:
@@ -79,14 +81,18 @@ def prune(state: State, cited: Collection[str], needed: Callable[[str, Past], se
 
 
 def _prune_history(
-    state: State, urls: Sequence[str], cited: Collection[str], needed: Callable[[str, Past], set[int]], cutoff: datetime
+    state: State,
+    urls: Sequence[str],
+    cited: Collection[str],
+    needed: Callable[[str, UrlHistory], set[int]],
+    cutoff: datetime,
 ) -> int:
     readings, spells, forgotten = [], [], []
-    for url, past in load_pasts(state, urls, ()).items():
+    for url, past in load_histories(state, urls, ()).items():
         if url in cited:
             keep = needed(url, past) | {reading.id for reading in past.readings[-1:]}
             readings += [reading.id for reading in past.readings if reading.id not in keep and reading.at < cutoff]
-            spells += [spell.id for spell in past.spells[:-1] if spell.last < cutoff - timedelta(SPELL_DAYS)]
+            spells += [streak.id for streak in past.spells[:-1] if streak.last < cutoff - timedelta(SPELL_DAYS)]
         # An address checked of late belongs to records that we were not shown, whose baselines we cannot know.
         elif all(moment < cutoff for moment in (*(s.last for s in past.spells), *(r.at for r in past.readings))):
             readings += [reading.id for reading in past.readings]
@@ -102,7 +108,7 @@ def _prune_history(
 
 def _prune_snapshots(state: State, cutoff: datetime) -> tuple[str, ...]:
     """A new file is safe on disk and in the database before the old one goes. Damaged files are left to a person."""
-    table, versions, present = schema.snapshots, schema.paper_versions.c, state.archive.files()
+    table, versions, present = schema.snapshots, schema.paper_versions.c, state.warcs.files()
     with state.engine.begin() as connection:
         columns = (schema.readings.c.snapshot, versions.record_snapshot, versions.page_snapshot)
         live = {digest for column in columns for digest in connection.scalars(sa.select(column))}
@@ -111,7 +117,7 @@ def _prune_snapshots(state: State, cutoff: datetime) -> tuple[str, ...]:
             connection.execute(table.delete().where(table.c.digest.in_(chunk)))
     known, damaged = set(listed.values()), []
     for file in sorted(present):
-        path = state.archive.folder / file
+        path = state.warcs.folder / file
         try:
             held = list(_scan(path))
         except Damaged:
@@ -127,7 +133,7 @@ def _prune_snapshots(state: State, cutoff: datetime) -> tuple[str, ...]:
 
 def _rewrite(state: State, path: Path, kept: Sequence[_Stored]) -> None:
     content, table = path.read_bytes(), schema.snapshots
-    file = state.archive.write(path.name[:10], (content[each.start : each.end] for each in kept)) if kept else ""
+    file = state.warcs.write(path.name[:10], (content[each.start : each.end] for each in kept)) if kept else ""
     here, size = table.c.file == path.name, 0
     with state.engine.begin() as connection:
         for each in kept:
@@ -164,4 +170,4 @@ def _scan(path: Path) -> Iterator[_Stored]:
 
 
 def _size(state: State) -> int:
-    return sum(path.stat().st_size for path in state.archive.folder.parent.rglob("*") if path.is_file())
+    return sum(path.stat().st_size for path in state.warcs.folder.parent.rglob("*") if path.is_file())

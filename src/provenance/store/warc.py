@@ -11,24 +11,24 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from provenance.model.web import Reply, Snapshot
+from provenance.model.web import Response, Snapshot
 
 # The body is stored decoded, and cookies are nobody else's business.
 _DROPPED = frozenset({"content-encoding", "transfer-encoding", "content-length", "set-cookie"})
 
 
-def pack_reply(reply: Reply, digest: str, now: datetime) -> Snapshot:
+def pack_response(response: Response, digest: str, now: datetime) -> Snapshot:
     """Redirects get records too, so that a replay leads from the cited address to the page."""
     taken = f"{now:%Y-%m-%dT%H:%M:%SZ}"
-    addresses = [*(hop.url for hop in reply.hops), reply.url]
+    addresses = [*(hop.url for hop in response.hops), response.url]
     redirects = b"".join(
         _response(hop.url, taken, hop.status, [_pointing(hop.status, target)], b"")
-        for hop, target in zip(reply.hops, addresses[1:], strict=True)
-        if hop.url != reply.url
+        for hop, target in zip(response.hops, addresses[1:], strict=True)
+        if hop.url != response.url
     )
-    headers = [(name, value) for name, value in reply.headers.items() if name not in _DROPPED and value.isascii()]
-    record = _response(reply.url, taken, reply.status, headers, reply.body, digest)
-    return Snapshot(digest, reply.url, taken, reply.headers.get("content-type", ""), redirects, record)
+    headers = [(name, value) for name, value in response.headers.items() if name not in _DROPPED and value.isascii()]
+    record = _response(response.url, taken, response.status, headers, response.body, digest)
+    return Snapshot(digest, response.url, taken, response.headers.get("content-type", ""), redirects, record)
 
 
 def revisit(snapshot: Snapshot, original_url: str, original_taken: str) -> bytes:
@@ -47,12 +47,12 @@ def revisit(snapshot: Snapshot, original_url: str, original_taken: str) -> bytes
     return buffer.getvalue()
 
 
-def read_reply(stream: IO[bytes]) -> Reply:
+def read_response(stream: IO[bytes]) -> Response:
     """The response record at the stream's position."""
     record = next(iter(ArchiveIterator(stream)))
     headers = {name.lower(): value for name, value in record.http_headers.headers}
     status = int(record.http_headers.get_statuscode())
-    return Reply(record.rec_headers["WARC-Target-URI"], status, headers, record.raw_stream.read())
+    return Response(record.rec_headers["WARC-Target-URI"], status, headers, record.raw_stream.read())
 
 
 def _pointing(status: int, target: str) -> tuple[str, str]:

@@ -27,8 +27,8 @@ def upgrade() -> None:
     counts = dict.fromkeys(("alive", "warned", "unknown", "dead"), _NUMBER)
     run = {"at": _LARGE, "scope": _TEXT, "outcome": _TEXT, "conclusive": sa.Boolean(), **counts}
     _create("runs", {"id": _NUMBER}, run, {"report": _BYTES})
-    spell = {"url": _TEXT, "verdict": _TEXT, "reason": _TEXT, "first": _LARGE, "last": _LARGE, "runs": _NUMBER}
-    _create("spells", {"id": _NUMBER}, spell, {})
+    streak = {"url": _TEXT, "verdict": _TEXT, "reason": _TEXT, "first": _LARGE, "last": _LARGE, "runs": _NUMBER}
+    _create("spells", {"id": _NUMBER}, streak, {})
     texts = dict.fromkeys(("url", "final_url", "page", "snapshot", "etag", "body_digest"), _TEXT)
     _create("readings", {"id": _NUMBER}, {**texts, "at": _LARGE, "prose": _BYTES, "other_text": _BYTES}, {})
     _create("warnings", {"id": _NUMBER}, {"url": _TEXT, "code": _TEXT, "since": _LARGE}, {})

@@ -8,17 +8,17 @@ from itertools import islice
 from pathlib import Path
 
 from provenance import git
-from provenance.model.product import InputError, StateError
+from provenance.errors import InputError, StateError
+from provenance.model.codes import Code
 from provenance.model.report import Digest, Finding, Report, Words
-from provenance.model.settings import Config
-from provenance.model.vocabulary import Code
-from provenance.records.text import write_atomically
-from provenance.report.html import render_html
-from provenance.report.json import parse_report, render_json
-from provenance.report.markdown import render_markdown
-from provenance.report.outline import Outline, Setting, outline_of
+from provenance.report.formats.html import render_html
+from provenance.report.formats.json import parse_report, render_json
+from provenance.report.formats.markdown import render_markdown
+from provenance.report.outline import Outline, ReportOptions, outline_of
+from provenance.settings import Config
 from provenance.store import runs, snapshots
 from provenance.store.database import State
+from provenance.textfile import write_atomically
 
 SHOWN_PASSAGES = 3
 NO_CHECK = "there has been no conclusive check yet; run `provenance check`"
@@ -30,10 +30,10 @@ def changed_passages(state: State, before: str, after: str, *, whole: bool = Fal
     from provenance.pages.diff import MAX_WORDS, passages
     from provenance.pages.extract import prose_sentences
 
-    replies = [reply for digest in (before, after) if (reply := snapshots.load(state, digest))]
-    if len(replies) < 2:
+    responses = [response for digest in (before, after) if (response := snapshots.load(state, digest))]
+    if len(responses) < 2:
         return None
-    old, new = (prose_sentences(reply.body, reply.headers.get("content-type", "")) for reply in replies)
+    old, new = (prose_sentences(response.body, response.headers.get("content-type", "")) for response in responses)
     if whole:
         return tuple(passages(old, new, context=12, longest=MAX_WORDS))
     return tuple(passage[:15] for passage in islice(passages(old, new, context=7, longest=30), SHOWN_PASSAGES))
@@ -79,7 +79,7 @@ def report_file(subject: Report | Digest, config: Config, suffix: str) -> Path:
 def outline(subject: Report | Digest, config: Config) -> Outline:
     report = subject.report if isinstance(subject, Digest) else subject
     json_file = report_file(report, config, "json").as_posix()
-    return outline_of(subject, Setting(config.language, git.browse_url(config.repository_url), json_file))
+    return outline_of(subject, ReportOptions(config.language, git.browse_url(config.repository_url), json_file))
 
 
 def write_reports(subject: Report | Digest, config: Config) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from provenance.model.report import Words
-from provenance.model.words import counted
 from provenance.report import advice
 from provenance.report.escaping import markdown, markdown_code, markdown_link
 from provenance.report.outline import Entry, Outline, compared_values
+from provenance.text import counted
 
 LIMIT = 60_000  # GitHub refuses a body over 65,536 characters
 SHOWN_CITATIONS = 5
@@ -53,7 +53,7 @@ def _items(outline: Outline) -> Iterator[tuple[str, str]]:
 
 
 def _entry(outline: Outline, entry: Entry) -> str:
-    since = f", since {entry.onsets[0].date()}" if entry.onsets else ""
+    since = f", since {entry.problems_since[0].date()}" if entry.problems_since else ""
     lines = [f"- **{entry.label}**{since}: {markdown_link(entry.url)}"]
     lines += [f"  - {markdown(text)}" for text in (entry.explanation, entry.first.waiver) if text]
     for finding in entry.findings:

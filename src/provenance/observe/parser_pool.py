@@ -7,25 +7,25 @@ import pickle
 from collections import deque
 from datetime import datetime
 
-from provenance.model.product import helper_command
-from provenance.model.web import Page, Reply, Snapshot
+from provenance.errors import helper_command
+from provenance.model.web import Page, Response, Snapshot
 
 SECONDS_A_PAGE = 15
 MOST_HELPERS = 4
 Answer = tuple[Page | None, Snapshot | None] | str  # or why there is none
 
 
-class Readers:
+class ParserPool:
     def __init__(self, now: datetime, seconds: float = SECONDS_A_PAGE) -> None:
         self._now = now
         self._helpers = [_Helper(seconds) for _ in range(min(MOST_HELPERS, max(1, (os.cpu_count() or 2) - 1)))]
 
-    async def read(self, reply: Reply, digest: str = "", *, parse: bool = True) -> Answer:
+    async def read(self, response: Response, digest: str = "", *, parse: bool = True) -> Answer:
         """With a digest, the reply is also packed as a snapshot."""
         helper = next((h for h in self._helpers if len(h.jobs) < 4), None) or min(
             self._helpers, key=lambda h: len(h.jobs)
         )
-        return await helper.submit(pickle.dumps((reply, digest, self._now, parse)))
+        return await helper.submit(pickle.dumps((response, digest, self._now, parse)))
 
     async def aclose(self) -> None:
         for helper in self._helpers:
@@ -66,7 +66,7 @@ class _Helper:
                     self._answer(f"parsing it crashed, or took more than {self._seconds:g} s")
 
     async def _run_process(self) -> None:
-        command, environment = helper_command("provenance.observe.reader")
+        command, environment = helper_command("provenance.observe.parser_process")
         process = await asyncio.create_subprocess_exec(
             *command,
             str(self._seconds),

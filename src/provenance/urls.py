@@ -80,9 +80,9 @@ def arxiv_id(url: str) -> ArxivId | None:
         match = _ARXIV_DOI.fullmatch(doi_in(url)) if is_doi(url) else None
     if not match:
         return None
-    modern, archive, number, version = match.groups()
+    modern, subject_area, number, version = match.groups()
     # The API knows math/0309136 and not math.GT/0309136.
-    return ArxivId(modern or archive.lower() + number, int(version) if version else None, mirrored)
+    return ArxivId(modern or subject_area.lower() + number, int(version) if version else None, mirrored)
 
 
 def is_doi(url: str) -> bool:

@@ -7,13 +7,13 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from provenance.model.product import StateError
-from provenance.model.web import Reply
+from provenance.errors import StateError
+from provenance.model.web import Response
 
 SUFFIX = ".warc.gz"
 
 
-class Archive:
+class WarcFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
@@ -41,19 +41,19 @@ class Archive:
             raise StateError(f"cannot write a snapshot in {self.folder}: {error.strerror}") from None
         return name
 
-    def read(self, file: str, position: int, digest: str) -> Reply | None:
+    def read(self, file: str, position: int, digest: str) -> Response | None:
         """None if the snapshot is missing or damaged."""
         from warcio.exceptions import ArchiveLoadFailed
 
-        from provenance.store.warc import read_reply
+        from provenance.store.warc import read_response
 
         try:
             with (self.folder / Path(file).name).open("rb") as stream:
                 stream.seek(position)
-                reply = read_reply(stream)
+                response = read_response(stream)
         except (OSError, ArchiveLoadFailed, zlib.error, StopIteration, AttributeError, ValueError):
             return None
-        return reply if hashlib.sha256(reply.body).hexdigest() == digest else None
+        return response if hashlib.sha256(response.body).hexdigest() == digest else None
 
     def _sync_folder(self) -> None:
         """The new name must outlast a power cut, since the database is about to refer to it."""

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
+from provenance.errors import InputError
 from provenance.git import GitError, git, git_text
-from provenance.model.product import InputError
-from provenance.records.text import write_atomically
+from provenance.textfile import write_atomically
 
 _AUTHOR = {"NAME": "provenance", "EMAIL": "provenance@localhost"}
 

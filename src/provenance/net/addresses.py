@@ -6,7 +6,7 @@ from urllib.parse import quote_from_bytes, urljoin
 
 import httpx
 
-from provenance.model.addresses import is_web, split, without_fragment
+from provenance.urls import is_web, split, without_fragment
 
 _PRINTABLE = bytes(range(33, 127))
 

@@ -9,12 +9,13 @@ from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from provenance import git, reporting
+from provenance import git
 from provenance.check import check
+from provenance.daemon.schedule import timetables
 from provenance.deliver.channels import channels, deliver
-from provenance.model.product import ProvenanceError
-from provenance.model.settings import Config
-from provenance.schedule import timetables
+from provenance.errors import ProvenanceError
+from provenance.report import files as report_files
+from provenance.settings import Config
 from provenance.store import runs
 from provenance.store.database import State, open_state
 from provenance.store.lock import Busy, exclusive
@@ -88,7 +89,7 @@ class Daemon:
         report = check(config=self._config, thorough=True)
         if not report.events:
             raise ProvenanceError("; ".join(map(str, report.problems[:5])))
-        outline = reporting.outline(report, self._config)
+        outline = report_files.outline(report, self._config)
         level = logging.INFO if report.outcome == "passed" else logging.WARNING
         log.log(level, "check %s: %s %s", report.outcome, outline.headline, outline.tally)
 
@@ -98,7 +99,7 @@ class Daemon:
             latest = marks.get(DIGEST)
             if self._digests.after((latest or marks[STARTED]).at) <= now:
                 start = latest.at if latest else min(now - PERIOD, marks[STARTED].at - timedelta(seconds=1))
-                reporting.write_reports(reporting.build_digest(state, start, now), self._config)
+                report_files.write_reports(report_files.build_digest(state, start, now), self._config)
                 runs.set_mark(state, DIGEST, latest := runs.Mark(now, start.isoformat()))
                 log.info("wrote the digest")
             if latest:
@@ -111,7 +112,7 @@ class Daemon:
             if received and received.at >= latest.at:
                 continue
             start, now = received.at if received else datetime.fromisoformat(latest.note), _now()
-            outline = reporting.outline(reporting.build_digest(state, start, now), self._config)
+            outline = report_files.outline(report_files.build_digest(state, start, now), self._config)
             with self._finishing():
                 if failure := deliver(state, channel, outline, now):
                     log.error("%s", failure)

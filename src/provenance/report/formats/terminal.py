@@ -85,7 +85,7 @@ def entry_lines(
     for finding in entry.findings:
         yield from list(finding_lines(finding, width, 4))[: 1 if brief and finding.diff else None]
     if not brief:
-        since = [(f"(since {entry.onsets[0].date()})", "dim")] if entry.onsets else []
+        since = [(f"(since {entry.problems_since[0].date()})", "dim")] if entry.problems_since else []
         for result in entry.results:
             place = f"{result.file}:{result.line}"
             yield wrapped([(place, "dim"), (outline.event_title(result.event), "dim"), *since], width, 4)

@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 from apscheduler.triggers.combining import OrTrigger
 from apscheduler.triggers.cron import CronTrigger
 
-from provenance.model.crontab import WEEKDAYS, parse_crontab
-from provenance.model.settings import Schedule
+from provenance.cron import WEEKDAYS, parse_crontab
+from provenance.settings import Schedule
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from importlib.resources import files
 import jinja2
 from markupsafe import Markup, escape
 
+from provenance.model.codes import RETRACTIONS, Rule, Verdict
 from provenance.model.report import EventSummary, Result, Suggestion
-from provenance.model.vocabulary import FALLEN, Rule, Verdict
 from provenance.report import advice, chart
 from provenance.report.escaping import href, printable
 from provenance.report.outline import Outline, compared_values
@@ -101,17 +101,17 @@ def _evidence(outline: Outline) -> list[EvidenceRow]:
     for event in outline.report.events:
         own = results.get((event.file, event.id), [])
         primary, artifacts = [r for r in own if r.primary], [r for r in own if r.kind == "artifact"]
-        support = f"Primary sources: {_standing(primary)}. Artifacts: {_standing(artifacts)}."
-        troubled = any(_word(result) in ("dead", *FALLEN) for result in primary + artifacts)
+        support = f"Primary sources: {_verdict_counts(primary)}. Artifacts: {_verdict_counts(artifacts)}."
+        troubled = any(_word(result) in ("dead", *RETRACTIONS) for result in primary + artifacts)
         rows.append(EvidenceRow(event, support, offered.get((event.file, event.id)), troubled))
     return sorted(rows, key=lambda row: row.suggestion is None)
 
 
-def _standing(results: Sequence[Result]) -> str:
+def _verdict_counts(results: Sequence[Result]) -> str:
     return ", ".join(f"{count} {word}" for word, count in Counter(map(_word, results)).items()) or "none"
 
 
 def _word(result: Result) -> str:
-    if result.findings and result.findings[0].code in FALLEN:
+    if result.findings and result.findings[0].code in RETRACTIONS:
         return result.findings[0].code
     return "can't tell" if result.verdict is Verdict.UNKNOWN else result.verdict

@@ -6,58 +6,60 @@ from urllib.parse import unquote, urlunsplit
 
 from provenance.judge.drift import comparable, surviving
 from provenance.judge.titles import carries_title, fold
-from provenance.model.addresses import INDEX_FILE, github_path, is_doi, is_root, site, split
-from provenance.model.history import NeedSibling, Past, Ruling
-from provenance.model.records import Subject
-from provenance.model.vocabulary import Reason, Verdict
-from provenance.model.web import Look, Page, Sign, digest, unpack
-from provenance.model.words import WORD
+from provenance.model.codes import Reason, Verdict
+from provenance.model.history import NeedSibling, UrlHistory, UrlVerdict
+from provenance.model.records import CitedUrl
+from provenance.model.web import Fetched, Page, Sign, checksum, unpack
+from provenance.text import WORD
+from provenance.urls import INDEX_FILE, github_path, is_doi, is_root, site, split
 
 LITTLE_PROSE = 60  # words
-READ = Ruling(Verdict.ALIVE, Reason.READ)
+READ = UrlVerdict(Verdict.ALIVE, Reason.READ)
 _BY_STATUS = {401: Reason.SIGN_IN, 403: Reason.FORBIDDEN, 429: Reason.RATE_LIMITED, 451: Reason.BLOCKED}
 _MISSING = {Sign.HEADED_MISSING, Sign.SAYS_MISSING}
 
 
-def unknown(reason: Reason, detail: str = "") -> Ruling:
-    return Ruling(Verdict.UNKNOWN, reason, detail)
+def unknown(reason: Reason, detail: str = "") -> UrlVerdict:
+    return UrlVerdict(Verdict.UNKNOWN, reason, detail)
 
 
-def dead(reason: Reason, detail: str = "") -> Ruling:
-    return Ruling(Verdict.DEAD, reason, detail)
+def dead(reason: Reason, detail: str = "") -> UrlVerdict:
+    return UrlVerdict(Verdict.DEAD, reason, detail)
 
 
-def failure_of(look: Look) -> Ruling | None:
+def failure_of(fetched: Fetched) -> UrlVerdict | None:
     """The ruling that the connection and the status give, or None for a 2xx that has to be read."""
-    if look.failure is Reason.NO_SUCH_HOST:
-        return dead(look.failure, look.detail)
-    if look.failure is Reason.PRIVATE_ADDRESS and not look.hops:
-        return Ruling(Verdict.SKIPPED, look.failure, look.detail)
-    if look.failure:
-        return unknown(Reason.BAD_REDIRECT if look.failure is Reason.PRIVATE_ADDRESS else look.failure, look.detail)
-    status, signs = f"HTTP {look.status}", look.page.signs if look.page else ()
-    if look.wall:
-        return unknown(Reason.BOT_WALL, f"{look.wall}, {status}")
-    if 200 <= look.status < 300 or (look.status == 304 and look.page):
+    if fetched.failure is Reason.NO_SUCH_HOST:
+        return dead(fetched.failure, fetched.detail)
+    if fetched.failure is Reason.PRIVATE_ADDRESS and not fetched.hops:
+        return UrlVerdict(Verdict.SKIPPED, fetched.failure, fetched.detail)
+    if fetched.failure:
+        return unknown(
+            Reason.BAD_REDIRECT if fetched.failure is Reason.PRIVATE_ADDRESS else fetched.failure, fetched.detail
+        )
+    status, signs = f"HTTP {fetched.status}", fetched.page.signs if fetched.page else ()
+    if fetched.wall:
+        return unknown(Reason.BOT_WALL, f"{fetched.wall}, {status}")
+    if 200 <= fetched.status < 300 or (fetched.status == 304 and fetched.page):
         return None
     # An error page's furniture may well ask for JavaScript, so wording alone does not excuse a 404.
-    if Sign.WALL in signs or (Sign.WALL_WORDING in signs and look.status in (403, 429, 503)):
+    if Sign.WALL in signs or (Sign.WALL_WORDING in signs and fetched.status in (403, 429, 503)):
         return unknown(Reason.BOT_WALL, status)
-    if look.status in (404, 410):
-        return dead(Reason.NOT_FOUND if look.status == 404 else Reason.GONE, status)
-    if 500 <= look.status < 600:
+    if fetched.status in (404, 410):
+        return dead(Reason.NOT_FOUND if fetched.status == 404 else Reason.GONE, status)
+    if 500 <= fetched.status < 600:
         return unknown(Reason.SERVER_ERROR, status)
-    return unknown(_BY_STATUS.get(look.status, Reason.UNEXPECTED_STATUS), status)
+    return unknown(_BY_STATUS.get(fetched.status, Reason.UNEXPECTED_STATUS), status)
 
 
-def assess(subject: Subject, look: Look, sibling: Look | None, past: Past) -> Ruling | NeedSibling:
-    if ruling := failure_of(look):
-        return ruling
-    page = look.page
-    if look.capped or (page and page.kind == "opaque"):
-        return Ruling(Verdict.ALIVE, Reason.DOWNLOAD)
+def assess(subject: CitedUrl, fetched: Fetched, sibling: Fetched | None, past: UrlHistory) -> UrlVerdict | NeedSibling:
+    if verdict := failure_of(fetched):
+        return verdict
+    page = fetched.page
+    if fetched.capped or (page and page.kind == "opaque"):
+        return UrlVerdict(Verdict.ALIVE, Reason.DOWNLOAD)
     if page is None:
-        return unknown(Reason.UNREADABLE, look.detail)
+        return unknown(Reason.UNREADABLE, fetched.detail)
     if page.kind == "pdf":
         return READ
     titled = carries_cited_title(subject, page)
@@ -67,24 +69,24 @@ def assess(subject: Subject, look: Look, sibling: Look | None, past: Past) -> Ru
     # A parked page is named after its domain, and so is many a citation.
     only_the_domain = Sign.PARKED in page.signs and site(subject.url) in page.title.lower()
     recognised = (familiar or (titled and not only_the_domain)) and page.prose_words >= LITTLE_PROSE / 2
-    if not recognised and (ruling := _obstacle(page)):
-        return ruling
+    if not recognised and (verdict := _obstacle(page)):
+        return verdict
     headed_missing = says_missing and Sign.HEADED_MISSING in page.signs
     brief_notice = says_missing and page.prose_words < LITTLE_PROSE / 2
     if headed_missing and page.prose_words < LITTLE_PROSE and not titled:
         return dead(Reason.SOFT_NOT_FOUND, _name(page))
     if (titled or familiar or _is_last_reading(page, past)) and not (headed_missing or brief_notice):
         return READ
-    if (is_root(subject.url) or github_path(look.url)) and not headed_missing:
+    if (is_root(subject.url) or github_path(fetched.url)) and not headed_missing:
         return READ
     if sibling is None:
-        return NeedSibling(sibling_of(_probed(subject, look)))
-    if is_root(look.url) and not is_root(subject.url):
-        return _sent_home(subject, look, sibling)
-    return _beside_sibling(subject, look, page, sibling, says_missing=says_missing)
+        return NeedSibling(sibling_of(_probed(subject, fetched)))
+    if is_root(fetched.url) and not is_root(subject.url):
+        return _sent_home(subject, fetched, sibling)
+    return _beside_sibling(subject, fetched, page, sibling, says_missing=says_missing)
 
 
-def carries_cited_title(subject: Subject, page: Page) -> bool:
+def carries_cited_title(subject: CitedUrl, page: Page) -> bool:
     names = (page.title, page.citation_title, *page.headings)
     return any(carries_title(citation.title, names) for _, citation in subject.cited_by)
 
@@ -101,14 +103,14 @@ def sibling_of(url: str) -> str:
     return urlunsplit((parts.scheme, parts.netloc, f"{folder}/{name}{extension[0] if extension else ''}", "", ""))
 
 
-def _probed(subject: Subject, look: Look) -> str:
+def _probed(subject: CitedUrl, fetched: Fetched) -> str:
     """A resolver's neighbours say nothing about the publisher's."""
     if is_doi(subject.url):
-        return next((hop.url for hop in look.hops if not is_doi(hop.url)), look.url)
+        return next((hop.url for hop in fetched.hops if not is_doi(hop.url)), fetched.url)
     return subject.url
 
 
-def _obstacle(page: Page) -> Ruling | None:
+def _obstacle(page: Page) -> UrlVerdict | None:
     signs, name = page.signs, _name(page)
     if Sign.WALL in signs:
         return unknown(Reason.BOT_WALL, name)
@@ -128,28 +130,30 @@ def _obstacle(page: Page) -> Ruling | None:
     return None
 
 
-def _sent_home(subject: Subject, look: Look, sibling: Look) -> Ruling:
-    where = f"redirects to {look.url}"
-    cited = _probed(subject, look)
-    if site(look.url) == site(cited):
+def _sent_home(subject: CitedUrl, fetched: Fetched, sibling: Fetched) -> UrlVerdict:
+    where = f"redirects to {fetched.url}"
+    cited = _probed(subject, fetched)
+    if site(fetched.url) == site(cited):
         return dead(Reason.SENT_HOME, where)
     # A project that gets a domain of its own usually takes its name along.
     named = [fold(part) for part in unquote(split(cited).path).split("/")[-2:] if len(fold(part)) >= 4]
-    if any(name in fold(site(look.url).rpartition(".")[0]) for name in named) or not cited.partition(site(cited))[2]:
+    if any(name in fold(site(fetched.url).rpartition(".")[0]) for name in named) or not cited.partition(site(cited))[2]:
         return READ
-    if site(sibling.url) == site(look.url) or any(citation.is_paper for _, citation in subject.cited_by):
+    if site(sibling.url) == site(fetched.url) or any(citation.is_paper for _, citation in subject.cited_by):
         return dead(Reason.SENT_HOME, where)
     return unknown(Reason.LOOKS_MISSING, where)
 
 
-def _beside_sibling(subject: Subject, look: Look, page: Page, sibling: Look, *, says_missing: bool) -> Ruling:
+def _beside_sibling(
+    subject: CitedUrl, fetched: Fetched, page: Page, sibling: Fetched, *, says_missing: bool
+) -> UrlVerdict:
     name, little = _name(page), page.prose_words < LITTLE_PROSE
     if little and (sibling.failure in (Reason.TIMEOUT, Reason.NOT_ASKED) or sibling.status == 429):
         # Passed now, a not-found page would become the baseline for good.
         return unknown(
             sibling.failure or Reason.RATE_LIMITED, "when testing whether this short page is a not-found page"
         )
-    if not look.hops and sibling.url == look.url and not says_missing:
+    if not fetched.hops and sibling.url == fetched.url and not says_missing:
         return READ  # the site sends lost visitors here, and here is what was cited
     likeness = _likeness(subject, page, sibling) if sibling.page else 0.0
     if likeness < 0.8:
@@ -164,13 +168,13 @@ def _beside_sibling(subject: Subject, look: Look, page: Page, sibling: Look, *, 
     return dead(Reason.SOFT_NOT_FOUND, name) if little and likeness == 1 else unknown(Reason.CATCH_ALL, name)
 
 
-def _likeness(subject: Subject, page: Page, sibling: Look) -> float:
+def _likeness(subject: CitedUrl, page: Page, sibling: Fetched) -> float:
     """1 for the same page. Error pages often repeat the address, so its words are left out."""
     other = sibling.page
     assert other
     if page.vocabulary and other.vocabulary:
         addresses = f"{subject.url} {unquote(subject.url)} {sibling_of(subject.url)} {sibling.url}".casefold()
-        echoed = {digest(word) for word in WORD.findall(addresses)}
+        echoed = {checksum(word) for word in WORD.findall(addresses)}
         mine, theirs = unpack(page.vocabulary) - echoed, unpack(other.vocabulary) - echoed
     else:
         mine, theirs = unpack(page.prose), unpack(other.prose)
@@ -179,12 +183,12 @@ def _likeness(subject: Subject, page: Page, sibling: Look) -> float:
     return len(mine & theirs) / len(mine | theirs) if mine or theirs else 0.9
 
 
-def _is_cited_as(subject: Subject, page: Page) -> bool:
+def _is_cited_as(subject: CitedUrl, page: Page) -> bool:
     headline = fold(page.headings[0] if page.headings else page.title)
     return Sign.HEADED_MISSING in page.signs and any(fold(cited.title) == headline for _, cited in subject.cited_by)
 
 
-def _is_last_reading(page: Page, past: Past) -> bool:
+def _is_last_reading(page: Page, past: UrlHistory) -> bool:
     """A page recalled from history, because its bytes have not changed, has been through all this already."""
     return bool(past.readings) and past.readings[-1].page is page
 

@@ -4,29 +4,29 @@ import sys
 from datetime import date
 
 from provenance.cli.screen import Screen
+from provenance.errors import InputError
 from provenance.judge.drift import baseline, comparable
-from provenance.model.addresses import arxiv_id, without_fragment
-from provenance.model.history import Past
-from provenance.model.product import InputError
-from provenance.model.settings import Config
-from provenance.model.words import counted
+from provenance.model.history import UrlHistory
 from provenance.pages.extract import prose_sentences
 from provenance.records.files import read_chronicle
 from provenance.report import advice
+from provenance.report.files import changed_passages, stored_report
+from provenance.report.formats.terminal import TONES, finding_lines, passage_spans, wrapped
 from provenance.report.outline import distinct_findings
-from provenance.report.terminal import TONES, finding_lines, passage_spans, wrapped
-from provenance.reporting import changed_passages, stored_report
+from provenance.settings import Config
 from provenance.store import history, snapshots
 from provenance.store.database import State
+from provenance.text import counted
+from provenance.urls import arxiv_id, without_fragment
 
 
-class Dossier:
+class UrlDetails:
     def __init__(self, url: str, config: Config, state: State) -> None:
         self.url, self.config, self.state, self.screen = without_fragment(url.strip()), config, state, Screen()
-        past = history.load_pasts(state, [self.url], state.archive.files()).get(self.url)
+        past = history.load_histories(state, [self.url], state.warcs.files()).get(self.url)
         if past is None:
             raise InputError(f"there is no history of {self.url}; give it as the record spells it, after a check")
-        self.past: Past = past
+        self.past: UrlHistory = past
         self.results = [r for r in stored_report(state).citations if without_fragment(r.url) == self.url]
         # Each stored text, oldest first, as a label and a snapshot's digest.
         self.texts = [(str(reading.at.date()), reading.snapshot) for reading in past.readings]
@@ -58,16 +58,16 @@ class Dossier:
         self._list("Snapshots", [f"{label}: {snapshots.locate(self.state, digest)}" for label, digest in self.texts])
 
     def print_page(self, *, raw: bool) -> None:
-        reply = snapshots.load(self.state, self.texts[-1][1]) if self.texts else None
-        if reply is None:
+        response = snapshots.load(self.state, self.texts[-1][1]) if self.texts else None
+        if response is None:
             raise InputError(f"no snapshot of {self.url} is at hand")
         if not raw:
-            for _, sentence in prose_sentences(reply.body, reply.headers.get("content-type", "")):
+            for _, sentence in prose_sentences(response.body, response.headers.get("content-type", "")):
                 self.screen.say(sentence)
         elif sys.stdout.isatty():
             raise InputError("--raw writes a stranger's bytes, so send them to a file or a pipe")
         else:
-            sys.stdout.buffer.write(reply.body)
+            sys.stdout.buffer.write(response.body)
 
     def print_change(self) -> None:
         readings = comparable(self.past.readings)
@@ -75,7 +75,7 @@ class Dossier:
             ends = [(str(reading.at.date()), reading.snapshot) for reading in (before, readings[-1])]
         else:
             ends = self.texts[-2:] if arxiv_id(self.url) else []
-        if len(ends) < 2 or (len(readings) == 1 and sum(spell.runs for spell in self.past.spells) == 1):
+        if len(ends) < 2 or (len(readings) == 1 and sum(streak.runs for streak in self.past.spells) == 1):
             self.screen.say("Not compared yet: there are no two readings of it.")
             return
         (then, old), (now, new) = ends

@@ -14,7 +14,7 @@ _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
-class Speller:
+class Style:
     def __init__(self, document: Document) -> None:
         self.text, self.is_json = document.text, document.is_json
         line_end = re.search(r"\r\n?|\n", self.text)

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from provenance.model.product import InputError
+from provenance.errors import InputError
 from provenance.model.report import Report
 
 _BATCH = 500

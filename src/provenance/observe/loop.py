@@ -8,28 +8,28 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from provenance.judge.citations import Judged, Occasion, judge_subject
+from provenance.errors import ProvenanceError
+from provenance.judge.citations import CitationOutcome, RunContext, judge_subject
 from provenance.judge.run import Reach, worth_archiving
 from provenance.judge.verdicts import decide
 from provenance.model import history as h
-from provenance.model.addresses import arxiv_id, doi_in, is_doi, site, without_fragment
-from provenance.model.product import ProvenanceError
-from provenance.model.records import Subject
-from provenance.model.settings import Config
-from provenance.model.vocabulary import Reason, Verdict
-from provenance.model.web import Look, Snapshot
-from provenance.model.words import counted
-from provenance.net.client import Client, Visit
+from provenance.model.codes import Reason, Verdict
+from provenance.model.records import CitedUrl
+from provenance.model.web import Fetched, Snapshot
+from provenance.net.client import Client, RequestOptions
 from provenance.observe.captures import Captures
-from provenance.observe.keeper import Keeper
+from provenance.observe.fetch import look_at
 from provenance.observe.papers import Papers
-from provenance.observe.readers import Readers
-from provenance.observe.visits import look_at
+from provenance.observe.parser_pool import ParserPool
+from provenance.observe.store_writer import StoreWriter
 from provenance.registries.doi import Dois
 from provenance.registries.github import Github
 from provenance.registries.wayback import Wayback
+from provenance.settings import Config
 from provenance.store.database import State
 from provenance.store.history import load_captures
+from provenance.text import counted
+from provenance.urls import arxiv_id, doi_in, is_doi, site, without_fragment
 
 log = logging.getLogger(__name__)
 Progress = Callable[[int, int], None]
@@ -37,26 +37,31 @@ Progress = Callable[[int, int], None]
 
 @dataclass(repr=False)  # asyncio.run takes the repr of its result
 class Survey:
-    judged: dict[int, Judged] = field(default_factory=dict)  # by the identity of the citation
-    standings: list[h.Standing] = field(default_factory=list)
+    judged: dict[int, CitationOutcome] = field(default_factory=dict)  # by the identity of the citation
+    updates: list[h.HistoryUpdate] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    doubt: str = ""
+    inconclusive_reason: str = ""
 
 
 @dataclass(slots=True)
 class _Inquiry:
-    subject: Subject
-    past: h.Past
+    subject: CitedUrl
+    past: h.UrlHistory
     evidence: h.Evidence = field(default_factory=h.Evidence)
     snapshot: Snapshot | None = None
 
 
 def survey(
-    subjects: Sequence[Subject], config: Config, state: State, occasion: Occasion, thorough: bool, progress: Progress
+    subjects: Sequence[CitedUrl],
+    config: Config,
+    state: State,
+    run_context: RunContext,
+    thorough: bool,
+    progress: Progress,
 ) -> Survey:
     async def run() -> Survey:
         async with contextlib.AsyncExitStack() as stack:
-            return await _Surveyor(subjects, config, state, occasion, progress, stack).run(thorough)
+            return await _Surveyor(subjects, config, state, run_context, progress, stack).run(thorough)
 
     _allow_many_sockets()
     try:
@@ -80,32 +85,32 @@ def _allow_many_sockets() -> None:
 class _Surveyor:
     def __init__(
         self,
-        subjects: Sequence[Subject],
+        subjects: Sequence[CitedUrl],
         config: Config,
         state: State,
-        occasion: Occasion,
+        run_context: RunContext,
         progress: Progress,
         stack: contextlib.AsyncExitStack,
     ) -> None:
-        self.subjects, self.config, self.occasion, self.progress = subjects, config, occasion, progress
+        self.subjects, self.config, self.run_context, self.progress = subjects, config, run_context, progress
         self.result, self.reach, self.writable = Survey(), Reach(), state.writable
-        by_site: dict[str, deque[Subject]] = {}
+        by_site: dict[str, deque[CitedUrl]] = {}
         for subject in subjects:
             by_site.setdefault(site(subject.url), deque()).append(subject)
         # The longest queues start first, since they decide when the run ends.
         self.lanes = deque(sorted(by_site.values(), key=len, reverse=True))
-        self.keeper = Keeper(state, [subject.url for lane in self.lanes for subject in lane])
-        self.client, self.readers = Client(config.network), Readers(occasion.now)
-        stack.callback(self.keeper.close)
+        self.writer = StoreWriter(state, [subject.url for lane in self.lanes for subject in lane])
+        self.client, self.readers = Client(config.network), ParserPool(run_context.now)
+        stack.callback(self.writer.close)
         stack.push_async_callback(self.client.aclose)
         stack.push_async_callback(self.readers.aclose)
         self.tasks = asyncio.TaskGroup()
-        self.papers = Papers(self.client, config.registries, self.readers, self.keeper)
+        self.papers = Papers(self.client, config.registries, self.readers, self.writer)
         self.dois = Dois(self.client, config.registries, self.tasks)
         self.github = Github(self.client, config.registries, os.environ.get("GITHUB_TOKEN", "").strip())
         wayback = Wayback(self.client, config.registries, os.environ.get("WAYBACK_KEYS", "").strip())
-        self.captures = Captures(wayback, self.keeper, load_captures(state), occasion.now.date())
-        self.siblings: dict[str, asyncio.Task[tuple[Look, Snapshot | None]]] = {}
+        self.captures = Captures(wayback, self.writer, load_captures(state), run_context.now.date())
+        self.siblings: dict[str, asyncio.Task[tuple[Fetched, Snapshot | None]]] = {}
         self.visited = asyncio.Event()
         self.sites_left = len(self.lanes)
         self.slots_to_spare: asyncio.Future[None] = asyncio.Future()
@@ -122,20 +127,25 @@ class _Surveyor:
                     drivers.create_task(self.drive())
             self.visited.set()
         await self.weigh_run()
-        if self.papers.pages_left and thorough and not self.result.doubt:
+        if self.papers.pages_left and thorough and not self.result.inconclusive_reason:
             self.result.notes.append(f"The next check goes on with {counted(self.papers.pages_left, 'arXiv page')}.")
-        if self.config.registries.save_to_wayback and thorough and self.writable and not self.result.doubt:
+        if (
+            self.config.registries.save_to_wayback
+            and thorough
+            and self.writable
+            and not self.result.inconclusive_reason
+        ):
             results = (each.result for each in self.result.judged.values())
             urls = dict.fromkeys(without_fragment(result.url) for result in results if worth_archiving(result))
             self.result.notes += await self.captures.secure(urls, self.config.registries.save_after_days)
-        await self.keeper.save()
+        await self.writer.save()
         return self.result
 
     async def weigh_run(self) -> None:
         for canary in self.config.network.canaries:
             if self.reach.tried and not self.client.answered:
-                await self.client.get(canary, Visit(patient=False))
-        self.result.doubt = self.reach.doubt(anyone_answered=self.client.answered)
+                await self.client.get(canary, RequestOptions(retry=False))
+        self.result.inconclusive_reason = self.reach.inconclusive_reason(anyone_answered=self.client.answered)
 
     async def drive(self) -> None:
         while self.lanes:
@@ -154,11 +164,11 @@ class _Surveyor:
             if self.sites_left < self.config.network.concurrency and not self.slots_to_spare.done():
                 self.slots_to_spare.set_result(None)
 
-    async def work(self, lane: deque[Subject]) -> None:
+    async def work(self, lane: deque[CitedUrl]) -> None:
         """Takes first looks only. The rest may wait on other hosts, so it goes on in a task of its own."""
         while lane:
             subject = lane.popleft()
-            inquiry = _Inquiry(subject, await self.keeper.past(subject.url))
+            inquiry = _Inquiry(subject, await self.writer.past(subject.url))
             if not await self.pursue(inquiry, first_look_only=True):
                 self.tasks.create_task(self.pursue(inquiry))
 
@@ -166,8 +176,8 @@ class _Surveyor:
         """Returns whether the address is done."""
         try:
             while True:
-                need = decide(inquiry.subject, inquiry.evidence, inquiry.past, self.occasion.now)
-                if isinstance(need, h.Ruling):
+                need = decide(inquiry.subject, inquiry.evidence, inquiry.past, self.run_context.now)
+                if isinstance(need, h.UrlVerdict):
                     self.record(inquiry, need)
                     break
                 if first_look_only and need != h.NeedLook():
@@ -177,9 +187,9 @@ class _Surveyor:
             raise
         except Exception as error:
             log.exception("could not check %r", inquiry.subject.url)
-            ruling = h.Ruling(Verdict.UNKNOWN, Reason.INTERNAL_ERROR, type(error).__name__)
-            self.record(_Inquiry(inquiry.subject, inquiry.past), ruling)
-        await self.keeper.save_if_due()
+            verdict = h.UrlVerdict(Verdict.UNKNOWN, Reason.INTERNAL_ERROR, type(error).__name__)
+            self.record(_Inquiry(inquiry.subject, inquiry.past), verdict)
+        await self.writer.save_if_due()
         return True
 
     async def supply(self, need: h.Need, inquiry: _Inquiry) -> h.Evidence:
@@ -189,8 +199,8 @@ class _Surveyor:
                 if again:
                     await asyncio.sleep(self.config.network.retry_wait)
                 last = inquiry.past.readings[-1] if inquiry.past.readings and not again else None
-                look, inquiry.snapshot = await look_at(self.client, self.readers, url, last)
-                return replace(evidence, looks=(*evidence.looks, look))
+                fetched, inquiry.snapshot = await look_at(self.client, self.readers, url, last)
+                return replace(evidence, looks=(*evidence.looks, fetched))
             case h.NeedSibling(sibling):
                 if sibling not in self.siblings:
                     probe = look_at(self.client, self.readers, sibling, probe=True)
@@ -205,15 +215,15 @@ class _Surveyor:
             case h.NeedCapture(near):
                 return replace(evidence, captures={**evidence.captures, near: await self.captures.nearest(url, near)})
 
-    def record(self, inquiry: _Inquiry, ruling: h.Ruling) -> None:
+    def record(self, inquiry: _Inquiry, verdict: h.UrlVerdict) -> None:
         subject = inquiry.subject
-        judgement = judge_subject(subject, ruling, inquiry.evidence, inquiry.past, self.occasion)
+        judgement = judge_subject(subject, verdict, inquiry.evidence, inquiry.past, self.run_context)
         self.reach.note(subject, inquiry.evidence, inquiry.past)
         for (_, citation), judged in zip(subject.cited_by, judgement.citations, strict=True):
             self.result.judged[id(citation)] = judged
-        self.result.standings.append(judgement.standing)
+        self.result.updates.append(judgement.standing)
         if reading := judgement.reading:
-            self.keeper.gathered.readings.append((subject.url, reading))
+            self.writer.pending.readings.append((subject.url, reading))
             if inquiry.snapshot and not reading.snapshot_kept:
-                self.keeper.add_snapshot(inquiry.snapshot)
-        self.progress(len(self.result.standings), len(self.subjects))
+                self.writer.add_snapshot(inquiry.snapshot)
+        self.progress(len(self.result.updates), len(self.subjects))

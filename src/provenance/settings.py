@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from provenance.model.addresses import is_web
-from provenance.model.crontab import parse_crontab
+from provenance.cron import parse_crontab
+from provenance.urls import is_web
 
 
 def _listed(value: Any) -> Any:

@@ -10,15 +10,15 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from provenance.model.web import Page, Reply, Snapshot
+from provenance.model.web import Page, Response, Snapshot
 from provenance.pages.extract import read_page
-from provenance.store.warc import pack_reply
+from provenance.store.warc import pack_response
 
 MAX_MEGABYTES = 1536  # of address space
 
 
-def read(reply: Reply, digest: str, now: datetime, parse: bool) -> tuple[Page | None, Snapshot | None]:
-    return (read_page(reply) if parse else None), (pack_reply(reply, digest, now) if digest else None)
+def read(response: Response, digest: str, now: datetime, parse: bool) -> tuple[Page | None, Snapshot | None]:
+    return (read_page(response) if parse else None), (pack_response(response, digest, now) if digest else None)
 
 
 def serve(seconds: float) -> None:

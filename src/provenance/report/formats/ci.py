@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
+from provenance.model.codes import Verdict
 from provenance.model.report import Report, Result
-from provenance.model.vocabulary import Verdict
 from provenance.report import advice
 from provenance.report.escaping import one_line, workflow_data, workflow_property
 from provenance.report.outline import Outline

@@ -80,7 +80,7 @@ class Code(StrEnum):
     RECOVERED = auto()
 
 
-FALLEN = (Code.RETRACTED, Code.WITHDRAWN)  # the paper no longer stands
+RETRACTIONS = (Code.RETRACTED, Code.WITHDRAWN)  # the paper no longer stands
 # Codes are declared most serious first.
 SERIOUSNESS = {code: rank for rank, code in enumerate(Code)}
 

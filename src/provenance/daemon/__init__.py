@@ -1,0 +1,1 @@
+"""Running unattended: the schedule, the long-lived process and its health."""
