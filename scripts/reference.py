@@ -9,8 +9,8 @@ from typing import Any
 import typer.main
 
 from provenance.cli import app
-from provenance.model.codes import Code, Reason
-from provenance.report import advice
+from provenance.model.codes import Code, Group, Reason
+from provenance.registries import SERVICES
 from provenance.report.formats.json import report_schema
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -40,19 +40,23 @@ def commands() -> Iterator[str]:
 
 
 def generated() -> dict[Path, str]:
-    def reasons(first: Reason, last: Reason) -> str:
-        order = list(Reason)
-        chosen = order[order.index(first) : order.index(last) + 1]
-        return table("| Reason | Meaning | What to do |", ((f"`{each}`", *advice.REASONS[each]) for each in chosen))
+    def reasons(*groups: Group) -> str:
+        rows = ((f"`{each}`", each.label, each.advice) for each in Reason if each.group in groups)
+        return table("| Reason | Meaning | What to do |", rows)
 
+    services = (
+        (f"`{each.key}`", each.address, f"{each.pace.interval:g} s" if each.pace else "the default")
+        for each in SERVICES
+    )
     parts = {
         "commands": "\n\n".join(commands()),
-        "alive": reasons(Reason.READ, Reason.VOUCHED),
-        "dead": reasons(Reason.NOT_FOUND, Reason.UNREGISTERED_DOI),
-        "ripening": reasons(Reason.REFUSED, Reason.SERVER_ERROR),
-        "unknown": reasons(Reason.BOT_WALL, Reason.INTERNAL_ERROR),
-        "skipped": reasons(Reason.OTHER_SCHEME, Reason.EXCLUDED),
-        "findings": table("| Code | Shown as | What to do |", ((f"`{code}`", *advice.FINDINGS[code]) for code in Code)),
+        "alive": reasons(Group.ALIVE),
+        "dead": reasons(Group.DEAD),
+        "ripening": reasons(Group.FAILING),
+        "unknown": reasons(Group.CLOSED, Group.DOUBTFUL),
+        "skipped": reasons(Group.SKIPPED),
+        "findings": table("| Code | Shown as | What to do |", ((f"`{c}`", c.label, c.advice) for c in Code)),
+        "services": table("| Key | Address | Between requests |", services),
     }
     marked = re.compile(r"(?s)(<!-- generated: (\w+) -->\n).*?(<!-- end -->)")
     files = {

@@ -1,3 +1,4 @@
+import json
 import os
 import threading
 from pathlib import Path
@@ -43,3 +44,9 @@ def shared():
     if not (path / "recorded").is_dir():
         pytest.skip("the real records and recorded replies in ../shared are not here")
     return path
+
+
+@pytest.fixture
+def recorded(shared):
+    """Reads a real JSON response by its name."""
+    return lambda name: json.loads((shared / f"recorded/{name}.json").read_text())

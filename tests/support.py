@@ -8,8 +8,10 @@ import threading
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import yaml
+from warcio.archiveiterator import ArchiveIterator
 
 import provenance
 from provenance.demo import server as stand_ins
@@ -21,6 +23,9 @@ TODAY = NOW.date()
 LONG_AGO = str(TODAY - timedelta(100))
 TITLE = "Notes on proof search"
 URL = "http://lab.test/notes/paper"
+CLAIM = "The kernel accepted all 6,336 of the proofs without any help from people."
+DOI = "http://doi.org/10.5555/a"
+ROOT = Path(__file__).parents[1]
 
 
 @dataclass
@@ -113,6 +118,16 @@ def notice(title, text):
     return page(text, title=title, length=0)
 
 
+def pdf(*lines):
+    text = "".join(f"({line}) Tj T* " for line in lines)
+    return (
+        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+        "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 800 800]/Contents 4 0 R/Resources<</Font<</F<</Type/Font"
+        f"/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n4 0 obj<<>>stream\nBT /F 9 Tf 12 TL 9 700 Td {text}ET\n"
+        "endstream endobj\ntrailer<</Root 1 0 R>>"
+    )
+
+
 def html(markup):
     return 200, {}, markup
 
@@ -150,6 +165,16 @@ def event(*sources, name="a", artifacts=(), level="E2", state="paper_released", 
         "sources": list(sources) or [source()],
         "artifacts": [{"id": f"code-{n}", "url": url} for n, url in enumerate(artifacts)],
     }
+
+
+def register(site, doi="10.5555/a", **fields):
+    site.web.works[doi] = {"title": [TITLE], "issued": {"date-parts": [[2024, 6]]}, **fields}
+    site.serve(f"doi.org/{doi}", redirect("http://journal.test/a", 302))
+    site.serve("journal.test", status(403))
+
+
+def notices(*kinds, year=2025):
+    return {"updated-by": [{"type": kind, "updated": {"date-parts": [[year, n]]}} for n, kind in enumerate(kinds, 1)]}
 
 
 def codes(result):
@@ -199,6 +224,23 @@ class Project:
         return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
+def warcs():
+    return sorted(Path("state/snapshots").glob("*.warc.gz"))
+
+
+def warc_records():
+    found = []
+    for path in warcs():
+        with path.open("rb") as stream:
+            for record in ArchiveIterator(stream, check_digests="raise"):
+                found.append((record.rec_type, record.rec_headers["WARC-Target-URI"], record.content_stream().read()))
+    return found
+
+
+def edition(number):
+    return page(f"This is the text of edition {number}, which differs from every other.")
+
+
 def git(*arguments, cwd=None):
     return subprocess.run(["git", *arguments], cwd=cwd, check=True, capture_output=True, text=True).stdout.strip()
 
@@ -210,3 +252,9 @@ def until(condition):
             return
         pause.wait(0.02)
     raise AssertionError("it never happened")
+
+
+def commit():
+    git("init", "-q", "-b", "main")
+    git("add", ".")
+    git("commit", "-qm", "Start")

@@ -9,8 +9,9 @@ import pytest
 from support import redirect, status
 
 import provenance
-from provenance.model.web import Response, unpack
+from provenance.model.web import Response
 from provenance.pages.extract import read_page
+from provenance.text import unpack
 
 RELEASE = Path(__file__).parent / "fixtures/release-1"
 OLD_REPORT = json.loads((RELEASE / "report.json").read_text())

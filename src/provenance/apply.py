@@ -4,17 +4,22 @@ import difflib
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from provenance.decisions import load_decisions
 from provenance.errors import InputError
 from provenance.model.codes import Rule
 from provenance.model.report import Report, Suggestion
+from provenance.records.formats import format_of
+from provenance.records.interface import Refused
 from provenance.records.patching import patched
-from provenance.records.splice import Refused
-from provenance.records.tree import parse
+from provenance.report.diffs import with_diffs
+from provenance.report.files import stored_report
 from provenance.report.formats.json import parse_report
 from provenance.settings import Config
+from provenance.store.database import open_state
 from provenance.textfile import Unreadable, decode, read_bytes, write_atomically
 
 MAX_REPORT_BYTES = 512 * 2**20
@@ -22,6 +27,8 @@ MAX_REPORT_BYTES = 512 * 2**20
 
 @dataclass
 class FileEdit:
+    """What became of the suggestions for one file."""
+
     file: str
     before: str = ""
     after: str = ""
@@ -29,19 +36,20 @@ class FileEdit:
     already: list[Suggestion] = field(default_factory=list)
     refused: list[tuple[Suggestion, str]] = field(default_factory=list)
 
+    def failed(self, named_ids: Sequence[str]) -> bool:
+        """A routine date on a record that someone has since edited is nobody's failure."""
+        return any(suggestion.id in named_ids or not self.before for suggestion, _ in self.refused)
+
     def diff(self) -> Iterator[str]:
         old, new = (text.replace("\r\n", "\n").removesuffix("\n").split("\n") for text in (self.before, self.after))
         return difflib.unified_diff(old, new, f"a/{self.file}", f"b/{self.file}", lineterm="")
 
 
-def load_report(source: Path | None, config: Config) -> Report:
+def load_report(source: Path | None, config: Config, *, diffs: bool = False) -> Report:
     """The report in a file, or else the latest check's."""
     if source is None:
-        from provenance.report.files import stored_report
-        from provenance.store.database import open_state
-
         with open_state(config) as state:
-            return stored_report(state)
+            return with_diffs(stored_report(state), state) if diffs else stored_report(state)
     try:
         return parse_report(decode(read_bytes(source, MAX_REPORT_BYTES)).text, str(source))
     except Unreadable as error:
@@ -53,6 +61,15 @@ def named(report: Report, ids: Sequence[str]) -> list[Suggestion]:
     if missing := [name for name in ids if name not in by_id]:
         raise InputError(f"the check of {report.checked_at.date()} has no suggestion {', '.join(missing)}")
     return [by_id[name] for name in dict.fromkeys(ids)]
+
+
+def choose(report: Report, ids: Sequence[str], config: Config, *, routine: bool) -> list[Suggestion]:
+    """Those named, and with `routine` or no names, the routine ones that nobody has dismissed."""
+    chosen = named(report, ids)
+    if routine or not ids:
+        passed_over = {*ids, *load_decisions(config.decisions, datetime.now(UTC).date()).dismissed}
+        chosen += [each for each in report.suggestions if each.approval == "routine" and each.id not in passed_over]
+    return chosen
 
 
 def apply(report: Report, chosen: Sequence[Suggestion], config: Config, *, dry_run: bool) -> Iterator[FileEdit]:
@@ -93,10 +110,10 @@ def _edit(
 ) -> None:
     content = read_bytes(path)
     file = decode(content)
-    document = parse(file.text, Path(edit.file).suffix)
+    document = format_of(edit.file, file.text).parse(file.text, edit.file)
     for suggestion in suggestions:
         try:
-            result = patched(document, suggestion, moves.get(suggestion.event, {}))
+            result = patched(document, edit.file, suggestion, moves.get(suggestion.event, {}))
         except Refused as error:
             edit.refused.append((suggestion, str(error)))
         else:

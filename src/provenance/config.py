@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from provenance.errors import InputError
+from provenance.registries import SERVICES
 from provenance.settings import Config, HostLimits, Network, Registries, Schedule, Section
 from provenance.textfile import TextFile, Unreadable, decode, likely_slip, read_bytes
 
@@ -29,9 +30,16 @@ def load_config(path: Path | None = None) -> Config:
     path = path or DEFAULT_PATH
     file, data = read_toml(path)
     try:
-        return Config.model_validate(data)
+        config = Config.model_validate(data)
     except ValidationError as error:
         raise InputError("\n".join(_explain(path, file.text, fault) for fault in error.errors())) from None
+    for key in sorted(config.registries.addresses.keys() - _service_keys()):
+        raise InputError(_explain(path, file.text, {"loc": ("registries", key), "type": "extra_forbidden"}))
+    return config
+
+
+def _service_keys() -> set[str]:
+    return {service.key for service in SERVICES}
 
 
 def read_toml(path: Path) -> tuple[TextFile, dict[str, Any]]:
@@ -55,9 +63,11 @@ def _explain(path: Path, text: str, fault: Mapping[str, Any]) -> str:
         if found := re.compile(rf"(?m)^[^#\n]*?(?<![\w-]){re.escape(name)}[\"']?\s*[=.\]]").search(text, position):
             position = found.start()
     where = f"{path}:{text.count(chr(10), 0, position) + 1}"
-    if fault["type"] != "extra_forbidden":
+    is_unknown_service = names[:1] == ["registries"] and names[-1] not in {*Registries.model_fields, *_service_keys()}
+    if fault["type"] != "extra_forbidden" and not (is_unknown_service and len(names) > 1):
         return f"{where}: `{key}`: {fault['msg'].removeprefix('Value error, ')}"
     known = {name: prefix + name for prefix, section in _SECTIONS.items() for name in section.model_fields}
+    known |= {key: f"registries.{key}" for key in _service_keys()}
     if names[:2] == ["network", "hosts"]:
         known = {name: name for name in HostLimits.model_fields}
     close = difflib.get_close_matches(names[-1], known, n=1)

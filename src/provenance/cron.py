@@ -1,10 +1,10 @@
-"""Crontab expressions, read as cron reads them."""
+"""Crontab expressions, read by cronsim as Debian's cron reads them."""
 
-from dataclasses import dataclass
+import re
+from datetime import datetime
 
-WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+from cronsim import CronSim, CronSimError
+
 _SHORTHANDS = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -14,53 +14,18 @@ _SHORTHANDS = {
     "@yearly": "0 0 1 1 *",
     "@annually": "0 0 1 1 *",
 }
+# cronsim reads `sun` as 0 wherever it stands, so it refuses `sat-sun`.
+_RANGE_TO_SUNDAY = re.compile(r"(?<!sun)(?<!0)-sun")
 
 
-@dataclass(frozen=True, slots=True)
-class Crontab:
-    minutes: frozenset[int]
-    hours: frozenset[int]
-    days: frozenset[int]
-    months: frozenset[int]
-    weekdays: frozenset[int]  # 0 is Sunday
-    either_day: bool  # cron runs on a day that matches either field, when both are restricted
-
-
-def parse_crontab(text: str) -> Crontab:
-    fields = _SHORTHANDS.get(text.lower(), text.lower()).split()
-    if len(fields) != 5:
-        raise ValueError(f"{text!r} must have five fields: minute, hour, day, month, weekday")
-    minute, hour, day, month, weekday = fields
-    crontab = Crontab(
-        _field(minute, "minute", 0, 59),
-        _field(hour, "hour", 0, 23),
-        _field(day, "day", 1, 31),
-        _field(month, "month", 1, 12, MONTHS),
-        frozenset(number % 7 for number in _field(weekday, "weekday", 0, 7, WEEKDAYS)),
-        either_day=not day.startswith("*") and not weekday.startswith("*"),
-    )
-    if min(crontab.days) > max(_LONGEST_MONTHS[number - 1] for number in crontab.months):
-        raise ValueError(f"{text!r} names a day that never comes")
-    return crontab
-
-
-def _field(text: str, label: str, low: int, high: int, names: tuple[str, ...] = ()) -> frozenset[int]:
-    def number(word: str) -> int:
-        return names.index(word) + low if word in names else int(word)
-
-    chosen: set[int] = set()
-    for item in text.split(","):
-        span, _, step = item.partition("/")
-        start, dash, end = span.partition("-")
-        try:
-            first = low if span == "*" else number(start)
-            last = number(end) if dash else high if span == "*" or step else first
-            if end == "sun" and first > 0:
-                last = 7
-            values = range(first, last + 1, int(step or 1))
-        except ValueError:
-            values = range(0)
-        if not values or first < low or last > high:
-            raise ValueError(f"{item!r} is not a valid {label} ({low} to {high})")
-        chosen.update(values)
-    return frozenset(chosen)
+def next_time(expression: str, after: datetime) -> datetime:
+    """The first time after `after`, in its time zone. Raises ValueError for a bad expression."""
+    plain = _RANGE_TO_SUNDAY.sub("-7", _SHORTHANDS.get(expression.lower(), expression.lower()))
+    if len(plain.split()) != 5:
+        raise ValueError(f"{expression!r} must have five fields: minute, hour, day, month, weekday")
+    try:
+        return next(CronSim(plain, after))
+    except CronSimError as error:
+        raise ValueError(f"{expression!r} is not a valid schedule: {str(error).lower()}") from None
+    except StopIteration:
+        raise ValueError(f"{expression!r} names a day that never comes") from None

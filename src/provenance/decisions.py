@@ -2,75 +2,100 @@
 
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+import tomlkit
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from provenance.config import read_toml
 from provenance.errors import InputError
 from provenance.model.records import Decision, Decisions
 from provenance.records.fields import read_date
+from provenance.settings import Section
 from provenance.textfile import TextFile, write_atomically
 from provenance.urls import without_fragment
 
 Verb = Literal["dismiss", "waive", "confirm"]
-_TARGETS = {"dismiss": "id", "waive": "url", "confirm": "url"}
 _HEADER = "# Written by `provenance dismiss`, `waive` and `confirm`. To take a decision back, delete its entry.\n"
+_Text = Annotated[str, BeforeValidator(str), Field(min_length=1)]
+_Day = Annotated[date, BeforeValidator(read_date)]
+
+
+class _Entry(Section):
+    reason: _Text
+    decided: _Day
+    expires: _Day
+
+
+class _Dismissal(_Entry):
+    target: _Text = Field(alias="id")
+
+
+class _AboutUrl(_Entry):
+    target: Annotated[_Text, AfterValidator(without_fragment)] = Field(alias="url")
+
+
+class _File(Section):
+    dismiss: tuple[_Dismissal, ...] = ()
+    waive: tuple[_AboutUrl, ...] = ()
+    confirm: tuple[_AboutUrl, ...] = ()
 
 
 def load_decisions(path: Path, today: date) -> Decisions:
     """Those in force: a decision holds through the day that it expires."""
-    entries = _read(path)[1]
-    return Decisions(
-        *({target: each for target, each in entries.get(verb, []) if each.expires >= today} for verb in _TARGETS)
-    )
+
+    def in_force(entries: tuple[_Dismissal | _AboutUrl, ...]) -> dict[str, Decision]:
+        return {e.target: Decision(e.reason, e.decided, e.expires) for e in entries if e.expires >= today}
+
+    _, entries = _read(path)
+    return Decisions(in_force(entries.dismiss), in_force(entries.waive), in_force(entries.confirm))
 
 
 def record_decision(path: Path, verb: Verb, target: str, decision: Decision) -> None:
     """Replaces an earlier decision on the same target, and leaves the rest of the file as it is."""
-    import tomlkit
-
     file, entries = _read(path)
     document = tomlkit.parse(file.text.replace("\r\n", "\n"))
     values = {
-        _TARGETS[verb]: target,
+        "id" if verb == "dismiss" else "url": target,
         "reason": decision.reason,
         "decided": decision.decided,
         "expires": decision.expires,
     }
-    places = [place for place, (other, _) in enumerate(entries.get(verb, [])) if other == target]
+    earlier = [place for place, entry in enumerate(getattr(entries, verb)) if entry.target == target]
     listed: Any = document.get(verb)
-    if places:
-        listed[places[-1]].update(values)
+    if earlier:
+        listed[earlier[-1]].update(values)
+        text = tomlkit.dumps(document)
     elif isinstance(listed, tomlkit.items.Array):
         listed.append(values)
-    text = tomlkit.dumps(document)
-    if not places and not isinstance(listed, tomlkit.items.Array):
-        text = f"{text.rstrip()}\n\n{tomlkit.dumps({verb: [values]})}"
+        text = tomlkit.dumps(document)
+    else:
+        text = f"{tomlkit.dumps(document).rstrip()}\n\n{tomlkit.dumps({verb: [values]})}"
     write_atomically(path, file.encode(text.replace("\n", "\r\n") if "\r\n" in file.text else text))
 
 
-def _read(path: Path) -> tuple[TextFile, dict[str, list[tuple[str, Decision]]]]:
+def _read(path: Path) -> tuple[TextFile, _File]:
     if not path.exists():
-        return TextFile(_HEADER), {}
+        return TextFile(_HEADER), _File()
     file, data = read_toml(path)
-    entries: dict[str, list[tuple[str, Decision]]] = {}
-    for verb, listed in data.items():
-        if verb not in _TARGETS or not isinstance(listed, list):
-            raise InputError(f"{path}: `{verb}` is not one of [[dismiss]], [[waive]] and [[confirm]]")
-        starts = [number for number, line in enumerate(file.text.split("\n"), 1) if line.startswith(f"[[{verb}]]")]
-        for place, entry in enumerate(listed):
-            try:
-                entries.setdefault(verb, []).append(_entry(entry, _TARGETS[verb]))
-            except ValueError as error:
-                raise InputError(f"{path}:{starts[place] if place < len(starts) else 1}: {verb}: {error}") from None
-    return file, entries
+    try:
+        return file, _File.model_validate(data)
+    except ValidationError as error:
+        raise InputError("\n".join(_explain(path, file.text, fault) for fault in error.errors())) from None
 
 
-def _entry(entry: Any, target: str) -> tuple[str, Decision]:
-    keys = (target, "reason", "decided", "expires")
-    if not isinstance(entry, dict) or (unknown := next((key for key in entry if key not in keys), "")):
-        raise ValueError(f"unknown key `{unknown}`" if isinstance(entry, dict) else "an entry must be a table")
-    if missing := next((key for key in keys if not str(entry.get(key, "")).strip()), ""):
-        raise ValueError(f"`{missing}` is missing")
-    decided, expires = read_date(entry["decided"]), read_date(entry["expires"])
-    assert decided and expires
-    return without_fragment(str(entry[target]).strip()), Decision(str(entry["reason"]), decided, expires)
+def _explain(path: Path, text: str, fault: Any) -> str:
+    verb, *inside = fault["loc"]
+    if not inside:
+        return f"{path}: `{verb}` is not one of [[dismiss]], [[waive]] and [[confirm]]"
+    starts = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith(f"[[{verb}]]")]
+    line = starts[inside[0]] if inside[0] < len(starts) else 1
+    key = inside[-1]
+    causes = {
+        "missing": f"`{key}` is missing",
+        "string_too_short": f"`{key}` is empty",
+        "extra_forbidden": f"unknown key `{key}`",
+        "model_type": "an entry must be a table",
+    }
+    cause = causes.get(fault["type"], f"`{key}`: {fault['msg'].removeprefix('Value error, ')}")
+    return f"{path}:{line}: {verb}: {cause}"

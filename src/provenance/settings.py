@@ -1,13 +1,14 @@
 """The configuration's keys, types and defaults."""
 
 import ipaddress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from provenance.cron import parse_crontab
+from provenance.cron import next_time
 from provenance.urls import is_web
 
 
@@ -20,7 +21,7 @@ def _portable(value: Any) -> Any:
 
 
 def _crontab(text: str) -> str:
-    parse_crontab(text)
+    next_time(text, datetime.now(UTC))
     return text
 
 
@@ -59,10 +60,14 @@ Patterns = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 
 
 class Section(BaseModel):
+    """A table of a TOML file, in which an unknown key is an error."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, defer_build=True)
 
 
 class Schedule(Section):
+    """When the daemon checks and reports."""
+
     check: Annotated[str, AfterValidator(_crontab)] = "17 3 * * *"
     report: Annotated[str, AfterValidator(_crontab)] = "17 8 * * 1"
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
@@ -70,21 +75,15 @@ class Schedule(Section):
 
 
 class HostLimits(Section):
+    """The pace of one site, where it is not the default."""
+
     interval: Seconds | None = None
     concurrency: Count | None = None
 
 
-# Each is the service's own published or reported limit.
-BUILT_IN_HOSTS: dict[str, tuple[float, int]] = {
-    "arxiv.org": (15, 1),
-    "export.arxiv.org": (3, 1),
-    "api.crossref.org": (1, 1),
-    "web.archive.org": (2.5, 1),
-    "archive.org": (2.5, 1),
-}
-
-
 class Network(Section):
+    """How the web is asked."""
+
     timeout: Annotated[Seconds, Field(gt=0)] = 30
     retries: Annotated[int, Field(ge=0, le=10, strict=True)] = 2
     retry_wait: Seconds = 1.0
@@ -101,29 +100,28 @@ class Network(Section):
     hosts: dict[str, HostLimits] = {}
     connect_to: dict[str, Annotated[str, AfterValidator(_endpoint)]] = {}
 
-    def limits(self, site: str) -> tuple[float, int]:
-        """Seconds between request starts on a site, and requests at once."""
-        interval, concurrency = BUILT_IN_HOSTS.get(site, (self.host_interval, self.host_concurrency))
-        own = next((limits for name, limits in self.hosts.items() if name.lower().removeprefix("www.") == site), None)
-        if own is None:
-            return interval, concurrency
-        return (interval if own.interval is None else own.interval), own.concurrency or concurrency
+    def limits_of(self, site: str) -> HostLimits | None:
+        return next((limits for name, limits in self.hosts.items() if name.lower().removeprefix("www.") == site), None)
 
 
 class Registries(Section):
+    """How the registries are asked. Any further key is the base address of one of their services."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, WebAddress] = Field(init=False)
+
     time_budget: Seconds = 900
     save_to_wayback: bool = False
     save_after_days: Count = 180
-    arxiv: WebAddress = "https://arxiv.org"
-    arxiv_api: WebAddress = "https://export.arxiv.org"
-    doi: WebAddress = "https://doi.org"
-    crossref: WebAddress = "https://api.crossref.org"
-    datacite: WebAddress = "https://api.datacite.org"
-    github: WebAddress = "https://api.github.com"
-    wayback: WebAddress = "https://web.archive.org"
+
+    @property
+    def addresses(self) -> dict[str, str]:
+        return self.__pydantic_extra__
 
 
 class Config(Section):
+    """The whole configuration file."""
+
     records: Annotated[tuple[Location, ...], BeforeValidator(_listed)] = (Path("data/events"),)
     state_dir: Location = Path("state")
     reports_dir: Location = Path("reports")

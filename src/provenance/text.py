@@ -1,6 +1,10 @@
 """Words and numbers, read the same way in records, pages and abstracts."""
 
+import hashlib
 import re
+import struct
+import zlib
+from collections.abc import Iterable
 
 # Scripts written without spaces, where each character counts as a word.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
@@ -35,3 +39,27 @@ def figures(text: str) -> frozenset[str]:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def checksum(text: str) -> int:
+    """32 bits are enough: a checksum is only ever compared with those of one other page."""
+    return zlib.crc32(text.encode())
+
+
+def pack(checksums: Iterable[int]) -> bytes:
+    distinct = sorted(set(checksums))
+    return struct.pack(f"<{len(distinct)}I", *distinct)
+
+
+def unpack(packed: bytes) -> frozenset[int]:
+    return frozenset(struct.unpack(f"<{len(packed) // 4}I", packed))
+
+
+def short_hash(*parts: str) -> str:
+    """An id that people can type."""
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:10]
+
+
+def text_id(packed: bytes) -> str:
+    """A short name for a page's text. It goes into suggestions' ids, so it must never change."""
+    return str(checksum(packed.hex()))

@@ -20,6 +20,8 @@ _BOMS = (
 
 
 class Unreadable(Exception):
+    """Why a file cannot be read, and on which line."""
+
     def __init__(self, message: str, line: int = 1) -> None:
         super().__init__(message)
         self.message, self.line = message, line
@@ -27,6 +29,8 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True, slots=True)
 class TextFile:
+    """A file's text, and how it was encoded."""
+
     text: str
     encoding: str = "utf-8"
     bom: bytes = b""
@@ -63,7 +67,7 @@ def decode(content: bytes) -> TextFile:
 
 
 def likely_slip(text: str, line: int) -> str:
-    """A parser says what it expected. This says what a person probably did, as the end of a sentence."""
+    """Advice to append to a parser's error, where the lines near it show a common slip."""
     lines = text.split("\n")[max(0, line - 2) : line]
     slips = (
         ("\u00a0" in "".join(lines), "a no-break space stands where a space should"),
@@ -89,5 +93,16 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
         if path.exists():
             partial.chmod(stat.S_IMODE(path.stat().st_mode))
         partial.replace(path)
+        _sync_folder(path.parent)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Makes a new name outlast a power cut, since the database may be about to refer to it."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

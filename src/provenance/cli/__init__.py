@@ -1,7 +1,5 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
-import atexit
-import gc
 import os
 import sys
 import traceback
@@ -11,7 +9,8 @@ import typer
 
 from provenance.cli import checking, editing, inspecting, starting, unattended
 from provenance.cli.options import ConfigFile
-from provenance.errors import VERSION, ProvenanceError
+from provenance.errors import ProvenanceError
+from provenance.version import VERSION
 
 app = typer.Typer(
     name="provenance",
@@ -61,9 +60,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    # A check makes millions of objects and few cycles, and the default collector would keep rescanning them.
-    gc.set_threshold(100_000, 20, 100)
-    atexit.register(gc.freeze)
     try:
         app()
     except ProvenanceError as error:

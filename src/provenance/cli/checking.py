@@ -2,7 +2,6 @@
 
 import os
 import sys
-from datetime import UTC, datetime, timedelta
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,10 +12,13 @@ from provenance.cli.options import ConfigFile, progress_bar, settings
 
 if TYPE_CHECKING:
     from provenance.model.report import Report
+    from provenance.report.outline import Outline
     from provenance.settings import Config
 
 
 class CheckFormat(StrEnum):
+    """What `check` can print."""
+
     TEXT = auto()
     JSON = auto()
     MARKDOWN = auto()
@@ -25,6 +27,8 @@ class CheckFormat(StrEnum):
 
 
 class DigestFormat(StrEnum):
+    """What `report` can print."""
+
     TEXT = auto()
     MARKDOWN = auto()
 
@@ -111,28 +115,16 @@ def report(
     - `PROVENANCE_NOTIFY=mailtos://user:password@example.org provenance report --send`
     """
     from provenance.cli.screen import Screen
-    from provenance.deliver.channels import channels, deliver
-    from provenance.errors import InputError, ProvenanceError
-    from provenance.report import files as report_files
+    from provenance.deliver import publish_digest
     from provenance.report.formats.markdown import render_markdown
     from provenance.report.formats.terminal import render_terminal
-    from provenance.store.database import open_state
 
-    chosen = settings(config)
-    targets = channels(issue or chosen.issue_repository) if send else []
-    if send and not targets:
-        raise InputError("there is nowhere to send it: set PROVENANCE_NOTIFY or `issue_repository`")
-    now = datetime.now(UTC)
-    with open_state(chosen, write=send) as state:
-        digest = report_files.build_digest(state, now - timedelta(days), now)
-        report_files.write_reports(digest, chosen)
-        outline = report_files.outline(digest, chosen)
+    def show(outline: "Outline") -> None:
         if format is DigestFormat.MARKDOWN:
             print(render_markdown(outline))
         else:
             screen = Screen()
             screen.say(outline.title, "bold")
             screen.show(render_terminal(outline, screen.width))
-        failures = [failure for channel in targets if (failure := deliver(state, channel, outline, now))]
-    if failures:
-        raise ProvenanceError("\n".join(failures))
+
+    publish_digest(settings(config), days, show, send=send, issue=issue or "")

@@ -1,15 +1,14 @@
 """`apply`, `review` and the decisions."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from provenance.cli.options import DISMISSED_DAYS, ConfigFile, FromReport, Url, settings
-from provenance.errors import InputError
 
 if TYPE_CHECKING:
-    from provenance.decisions import Verb
+    from provenance.model.records import Decision
     from provenance.settings import Config
 
 Because = Annotated[str, typer.Option("--reason", help="Why, for whoever reads the decision later.")]
@@ -42,29 +41,24 @@ def apply(
     """
     from provenance import apply as applying
     from provenance.cli.screen import Screen
-    from provenance.decisions import load_decisions
     from provenance.text import counted
 
     chosen = settings(config)
     report = applying.load_report(source, chosen)
-    wanted = applying.named(report, ids or [])
-    if routine or not ids:
-        passed_over = {*(ids or ()), *load_decisions(chosen.decisions, datetime.now(UTC).date()).dismissed}
-        wanted += [each for each in report.suggestions if each.approval == "routine" and each.id not in passed_over]
+    wanted = applying.choose(report, ids or [], chosen, routine=routine)
+    edits = list(applying.apply(report, wanted, chosen, dry_run=dry_run))
     screen, errors = Screen(), Screen(errors=True)
-    applied = already = files = 0
-    failed = False
-    for edit in applying.apply(report, wanted, chosen, dry_run=dry_run):
+    for edit in edits:
         if dry_run:
             screen.show_diff(edit.diff())
         for suggestion, why in edit.refused:
             errors.say(f"{edit.file}: left {suggestion.id} alone: {why}", "yellow")
-            # A routine date on a record that someone has since edited is nobody's failure.
-            failed |= suggestion.id in (ids or ()) or not edit.before
-        applied, already, files = applied + len(edit.applied), already + len(edit.already), files + bool(edit.applied)
-    summary = f"{'Would apply' if dry_run else 'Applied'} {counted(applied, 'suggestion')} to {counted(files, 'file')}"
+    applied = counted(sum(len(edit.applied) for edit in edits), "suggestion")
+    files = counted(sum(bool(edit.applied) for edit in edits), "file")
+    already = sum(len(edit.already) for edit in edits)
+    summary = f"{'Would apply' if dry_run else 'Applied'} {applied} to {files}"
     (errors if dry_run else screen).say(summary + (f"; {already:,} already in place." if already else "."))
-    raise typer.Exit(int(failed))
+    raise typer.Exit(int(any(edit.failed(ids or []) for edit in edits)))
 
 
 def review(source: FromReport = None, config: ConfigFile = None) -> None:
@@ -94,11 +88,12 @@ def dismiss(
 
     - `provenance dismiss 3fa2c81b07 --reason "We cite the first title on purpose"`
     """
-    from provenance.apply import load_report, named
+    from provenance import deciding
 
     chosen = settings(config)
-    named(load_report(source, chosen), [id])
-    _decide("dismiss", id, reason, days, until, chosen)
+    decision = deciding.decision(reason, days, until)
+    deciding.dismiss(id, source, decision, chosen)
+    _recorded(decision, chosen)
 
 
 def waive(url: Url, reason: Because, days: Days = 30, until: Until = None, config: ConfigFile = None) -> None:
@@ -108,8 +103,12 @@ def waive(url: Url, reason: Because, days: Days = 30, until: Until = None, confi
 
     - `provenance waive https://example.org/paper --reason "Asked the author" --until 2027-03-01`
     """
+    from provenance import deciding
+
     chosen = settings(config)
-    _decide("waive", _cited(url, chosen), reason, days, until, chosen)
+    decision = deciding.decision(reason, days, until)
+    deciding.waive(url, decision, chosen)
+    _recorded(decision, chosen)
 
 
 def confirm(url: Url, reason: Because, days: Days = 180, until: Until = None, config: ConfigFile = None) -> None:
@@ -119,35 +118,16 @@ def confirm(url: Url, reason: Because, days: Days = 180, until: Until = None, co
 
     - `provenance confirm https://example.org/paper --reason "Opens in a browser"`
     """
+    from provenance import deciding
+
     chosen = settings(config)
-    _decide("confirm", _cited(url, chosen), reason, days, until, chosen)
+    decision = deciding.decision(reason, days, until)
+    deciding.confirm(url, decision, chosen)
+    _recorded(decision, chosen)
 
 
-def _cited(url: str, config: "Config") -> str:
-    """A decision about a mistyped address would silently do nothing."""
-    import difflib
-
-    from provenance.records.files import read_chronicle
-    from provenance.urls import without_fragment
-
-    url = without_fragment(url.strip())
-    cited = {without_fragment(citation.url) for _, citation in read_chronicle(config.records).cited}
-    if cited and url not in cited:
-        close = difflib.get_close_matches(url, cited, n=1, cutoff=0.8)
-        raise InputError(f"no record cites {url}" + (f"; did you mean {close[0]} ?" if close else ""))
-    return url
-
-
-def _decide(verb: "Verb", target: str, reason: str, days: int, until: datetime | None, config: "Config") -> None:
+def _recorded(decision: "Decision", config: "Config") -> None:
     from provenance.cli.screen import Screen
-    from provenance.decisions import record_decision
-    from provenance.model.records import Decision
 
-    today, path = datetime.now(UTC).date(), config.decisions
-    expires = until.date() if until else today + timedelta(days)
-    if expires < today:
-        raise InputError(f"--until {expires} is in the past")
-    if not reason.strip():
-        raise InputError("--reason is empty")
-    record_decision(path, verb, target, Decision(reason.strip(), today, expires))
-    Screen().say(f"Recorded in {path}, until {expires}. Commit it; it takes effect at the next check.")
+    until = f"until {decision.expires}"
+    Screen().say(f"Recorded in {config.decisions}, {until}. Commit it; it takes effect at the next check.")

@@ -22,16 +22,17 @@ def show(
     - `provenance show https://arxiv.org/abs/2303.04910`
     - `provenance show https://example.org/paper.pdf --raw > paper.pdf`
     """
-    from provenance.cli.show import UrlDetails
+    from provenance.cli.show import print_account, print_page
+    from provenance.copies import Copies
     from provenance.store.database import open_state
 
     chosen = settings(config)
     with open_state(chosen) as state:
-        details = UrlDetails(url, chosen, state)
+        copies = Copies(url, chosen, state)
         if text or raw:
-            details.print_page(raw=raw)
+            print_page(copies.latest(), raw=raw)
         else:
-            details.print_account()
+            print_account(copies)
 
 
 def diff(url: Url, config: ConfigFile = None) -> None:
@@ -41,9 +42,10 @@ def diff(url: Url, config: ConfigFile = None) -> None:
 
     - `provenance diff https://example.org/blog/result`
     """
-    from provenance.cli.show import UrlDetails
+    from provenance.cli.show import print_change
+    from provenance.copies import Copies
     from provenance.store.database import open_state
 
     chosen = settings(config)
     with open_state(chosen) as state:
-        UrlDetails(url, chosen, state).print_change()
+        print_change(Copies(url, chosen, state).change())

@@ -11,7 +11,6 @@ from provenance.cli.screen import Screen
 from provenance.decisions import load_decisions, record_decision
 from provenance.model.records import Decision
 from provenance.model.report import Report, Suggestion
-from provenance.report import advice
 from provenance.report.escaping import href
 from provenance.report.formats.terminal import entry_lines
 from provenance.report.outline import ReportOptions, outline_of
@@ -21,14 +20,7 @@ from provenance.urls import without_fragment
 
 
 def review_suggestions(source: Path | None, config: Config) -> None:
-    report = load_report(source, config)
-    if source is None:
-        from provenance.report.files import with_diffs
-        from provenance.store.database import open_state
-
-        with open_state(config) as state:
-            report = with_diffs(report, state)
-    _Review(report, config).run()
+    _Review(load_report(source, config, diffs=True), config).run()
 
 
 class _Review:
@@ -69,9 +61,7 @@ class _Review:
     def present(self, suggestion: Suggestion, position: str) -> None:
         screen = self.screen
         screen.say()
-        screen.say(
-            f"[{position}] {advice.RULES[suggestion.rule]}: {self.outline.event_title(suggestion.event)}", "bold"
-        )
+        screen.say(f"[{position}] {suggestion.rule.label}: {self.outline.event_title(suggestion.event)}", "bold")
         screen.say(suggestion.message)
         for url in suggestion.urls:
             if entry := self.entries.get(without_fragment(url)):

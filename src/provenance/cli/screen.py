@@ -12,6 +12,8 @@ from provenance.report.formats.terminal import wrapped
 
 
 class Screen:
+    """Prints to standard output, or to standard error."""
+
     def __init__(self, *, errors: bool = False) -> None:
         plain = bool(os.environ.get("NO_COLOR"))
         self._console = Console(stderr=errors, soft_wrap=True, highlight=False, color_system=None if plain else "auto")

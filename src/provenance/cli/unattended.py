@@ -8,15 +8,19 @@ from typing import Annotated
 import typer
 
 from provenance.cli.options import ConfigFile, settings
-from provenance.errors import InputError, StateError
+from provenance.errors import StateError
 
 
 class LogFormat(StrEnum):
+    """How the daemon logs."""
+
     TEXT = auto()
     JSON = auto()
 
 
 class Direction(StrEnum):
+    """Which way `history` moves the database."""
+
     RESTORE = auto()
     SAVE = auto()
 
@@ -51,38 +55,17 @@ def status(
     - `provenance status --grace 120`
     """
     from provenance.cli.screen import Screen
-    from provenance.daemon.schedule import timetables
-    from provenance.daemon.service import DIGEST, FAILURE, STARTED
-    from provenance.store import runs
-    from provenance.store.database import open_state
+    from provenance.daemon import status as health
 
-    chosen, screen = settings(config), Screen()
-    with open_state(chosen) as state:
-        last, marks = runs.last_run(state, scope=""), runs.load_marks(state)
-    checks, digests = timetables(chosen.schedule)
-    started, digest, failure = (marks.get(name) for name in (STARTED, DIGEST, FAILURE))
-    late = datetime.now(UTC) - timedelta(minutes=grace)
-
-    def shown(moment: datetime) -> str:
-        return f"{moment:%Y-%m-%d %H:%M} UTC"
-
-    def line(name: str, previous: str, due: datetime | None) -> bool:
-        overdue = due is not None and due < late
-        following = f"{'overdue since' if overdue else 'next'} {shown(due)}" if due else "no daemon has run here"
-        screen.say(f"{name}: last {previous}; {following}", "bold red" if overdue else "")
-        return overdue
-
-    due = checks.after(last.at) if last else started.at if started else None
-    unhealthy = line("Check", f"{shown(last.at)} ({last.outcome})" if last else "never", due) or due is None
-    since = digest or started
-    unhealthy |= line("Digest", shown(digest.at) if digest else "never", digests.after(since.at) if since else None)
-    if failure:
-        screen.say(f"Last failure: {shown(failure.at)}: {failure.note}", "yellow")
-    raise typer.Exit(int(unhealthy))
+    lines = health.status(settings(config), datetime.now(UTC), timedelta(minutes=grace))
+    screen = Screen()
+    for line in lines:
+        screen.say(line.text, "bold red" if line.unhealthy else "")
+    raise typer.Exit(int(any(line.unhealthy for line in lines)))
 
 
 def verify(config: ConfigFile = None) -> None:
-    """Check the database, and every snapshot against its digest. Exits 1 on damage.
+    """Check the database, and every snapshot against its hash. Exits 1 on damage.
 
     Examples:
 
@@ -123,27 +106,11 @@ def prune(
     - `provenance prune --keep-days 90`
     """
     from provenance.cli.screen import Screen
-    from provenance.decisions import load_decisions
-    from provenance.judge.drift import baselines
-    from provenance.judge.run import cited_urls
-    from provenance.records.files import read_chronicle
-    from provenance.store import upkeep
-    from provenance.store.database import open_state
+    from provenance.prune import prune_state
     from provenance.text import counted
 
-    chosen, now, screen = settings(config), datetime.now(UTC), Screen()
-    chronicle = read_chronicle(paths or chosen.records)
-    if chronicle.problems:
-        raise InputError(f"{chronicle.problems[0]}\nbaselines are known only from sound records")
-    subjects = {subject.url: subject for subject in cited_urls(chronicle.cited, (), ())}
-    confirmed = load_decisions(chosen.decisions, now.date()).confirmed
-    with open_state(chosen, write=True) as state:
-        pruned = upkeep.prune(
-            state,
-            subjects,
-            lambda url, past: baselines(subjects[url], past.readings, confirmed.get(url)),
-            now - timedelta(keep_days),
-        )
+    pruned = prune_state(paths or (), settings(config), datetime.now(UTC), keep_days)
+    screen = Screen()
     for file in pruned.damaged:
         screen.say(f"{file} is damaged and was left alone; see `provenance verify`.", "yellow")
     screen.say(f"Dropped {counted(pruned.readings, 'reading')} and freed {pruned.bytes_freed / 2**20:.1f} MB.")
@@ -161,21 +128,7 @@ def history(
 
     - `provenance history restore && provenance check; provenance history save`
     """
-    from provenance.store.branch import restore, save
-    from provenance.store.database import DATABASE_FILE, open_state
-    from provenance.store.lock import exclusive
+    from provenance.store.branch import restore_history, save_history
 
-    chosen = settings(config)
-    database = chosen.state_dir / DATABASE_FILE
-    if chosen.database_url:
-        print("The history is at `database_url`, so no branch is needed.")
-    elif direction is Direction.RESTORE:
-        with exclusive(chosen.state_dir, "writer"):
-            found = restore(database, remote, branch)
-        print(f"Restored the history from {branch}." if found else f"There is no {branch} yet; history starts here.")
-    elif not database.exists():
-        print("There is no history to save.")
-    else:
-        with open_state(chosen, write=True):  # opening it rolls back whatever a killed run left half done
-            save(database, remote, branch)
-        print(f"Saved the history to {branch}.")
+    move = restore_history if direction is Direction.RESTORE else save_history
+    print(move(settings(config), remote, branch))

@@ -1,40 +1,25 @@
-"""When checks and digests are due: crontab expressions as APScheduler triggers."""
+"""When checks and digests are due."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
 from zoneinfo import ZoneInfo
 
-from apscheduler.triggers.combining import OrTrigger
-from apscheduler.triggers.cron import CronTrigger
+from apscheduler.triggers.base import BaseTrigger
 
-from provenance.cron import WEEKDAYS, parse_crontab
-from provenance.settings import Schedule
+from provenance.cron import next_time
 
 
-@dataclass(frozen=True)
-class Timetable:
-    trigger: Any
+class CrontabTrigger(BaseTrigger):  # type: ignore[misc]  # APScheduler has no type hints
+    """A crontab expression as a trigger.
+
+    APScheduler's own counts weekdays from Monday, wants both day fields to match, and fires twice when clocks go back.
+    """
+
+    def __init__(self, expression: str, timezone: str) -> None:
+        self._expression = expression
+        self._zone = UTC if timezone == "UTC" else ZoneInfo(timezone)
 
     def after(self, moment: datetime) -> datetime:
-        following: datetime = self.trigger.get_next_fire_time(None, moment + timedelta(seconds=1))
-        return following.astimezone(UTC)
+        return next_time(self._expression, moment.astimezone(self._zone)).astimezone(UTC)
 
-
-def timetable(expression: str, timezone: str) -> Timetable:
-    """APScheduler counts weekdays from Monday and wants both day fields to match, so neither is left to it."""
-    crontab = parse_crontab(expression)
-
-    def listed(values: frozenset[int]) -> str:
-        return ",".join(map(str, sorted(values)))
-
-    zone = UTC if timezone == "UTC" else ZoneInfo(timezone)
-    common = {"minute": listed(crontab.minutes), "hour": listed(crontab.hours), "month": listed(crontab.months)}
-    day = {"day": listed(crontab.days)}
-    weekday = {"day_of_week": ",".join(WEEKDAYS[number] for number in sorted(crontab.weekdays))}
-    choices = [day, weekday] if crontab.either_day else [day | weekday]
-    return Timetable(OrTrigger([CronTrigger(**common, **days, timezone=zone) for days in choices]))
-
-
-def timetables(schedule: Schedule) -> tuple[Timetable, Timetable]:
-    return timetable(schedule.check, schedule.timezone), timetable(schedule.report, schedule.timezone)
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
+        return self.after(previous_fire_time or now - timedelta(microseconds=1))

@@ -1,141 +1,89 @@
-"""The long-lived process. The scheduler only wakes it: what is due is always worked out from the history."""
+"""The long-lived process: APScheduler runs the jobs until a signal stops it."""
 
 import contextlib
 import logging
 import signal
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 
-from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.events import EVENT_JOB_SUBMITTED
+from apscheduler.executors.debug import DebugExecutor
+from apscheduler.schedulers.blocking import BlockingScheduler
+from apscheduler.triggers.combining import OrTrigger
 
-from provenance import git
-from provenance.check import check
-from provenance.daemon.schedule import timetables
-from provenance.deliver.channels import channels, deliver
-from provenance.errors import ProvenanceError
-from provenance.report import files as report_files
+from provenance.daemon.jobs import Jobs
 from provenance.settings import Config
-from provenance.store import runs
-from provenance.store.database import State, open_state
 from provenance.store.lock import Busy, exclusive
 
 log = logging.getLogger(__name__)
-STARTED = "daemon:started"  # the first digest waits for the first slot after this
-DIGEST = "daemon:digest"  # the end of the latest digest's period; its note is the start
-FAILURE = "daemon:failure"
-PERIOD = timedelta(days=7)
-BUSY_RETRY_SECONDS = 60
+BUSY_RETRY = timedelta(seconds=60)
 
 
 class Daemon:
+    """Runs every job once at the start, to catch up, and then on its schedule."""
+
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._checks, self._digests = timetables(config.schedule)
-        self._channels = channels(config.issue_repository)
-        self._wake = threading.Event()
-        self._attempted: datetime | None = None  # so that a failing check waits for its next slot
-        self._stopping = self._uninterruptible = False
+        self._jobs = Jobs(config, self._shielded)
+        self._stopping = False
+        self._is_shielded = False
+        # This executor runs jobs in the main thread, one at a time, where a signal can interrupt them.
+        self._scheduler = BlockingScheduler(
+            timezone=UTC,
+            executors={"default": DebugExecutor()},
+            job_defaults={"misfire_grace_time": None, "coalesce": True},
+        )
 
     def run(self) -> None:
-        """Until SIGTERM or SIGINT. Passes run in the main thread, where a signal can interrupt them."""
+        """Returns on SIGTERM or SIGINT."""
         for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, self._stop)
-        scheduler = BackgroundScheduler(timezone=UTC)
-        for table in (self._checks, self._digests):
-            scheduler.add_job(self._wake.set, table.trigger, misfire_grace_time=None)
+            signal.signal(number, self._on_signal)
+        jobs = self._jobs
+        now = datetime.now(UTC)
+        # Jobs that are due together run in the order of their ids.
+        for name, job, trigger in (
+            ("1 check", jobs.check, jobs.checks),
+            ("2 digest", jobs.write_digest, jobs.digests),
+            ("3 deliver", jobs.deliver_digest, OrTrigger([jobs.checks, jobs.digests])),
+        ):
+            self._scheduler.add_job(self._run_job, trigger, (name, job), id=name, next_run_time=now)
+        self._scheduler.add_listener(self._leave_if_stopping, EVENT_JOB_SUBMITTED)
         with exclusive(self._config.state_dir, "daemon"), contextlib.suppress(KeyboardInterrupt):
-            scheduler.start()
             log.info("started")
-            try:
-                while not self._stopping:
-                    self._wake.clear()
-                    finished = self.run_pass()
-                    if not self._stopping:  # a finalizer can swallow the signal's exception
-                        self._wake.wait(None if finished else BUSY_RETRY_SECONDS)
-            finally:
-                scheduler.shutdown(wait=False)
+            self._scheduler.start()
         log.info("stopped")
 
-    def run_pass(self) -> bool:
-        """Does what is due, the check first. False if another process had the state."""
-        for step in (self._check_if_due, self._digest_if_due):
-            try:
-                step()
-            except Busy as error:
-                log.warning("%s", error)
-                self._attempted = None
-                return False
-            except Exception as error:
-                log.error("the pass failed: %s", error, exc_info=not isinstance(error, ProvenanceError))
-                with contextlib.suppress(ProvenanceError), open_state(self._config, write=True) as state:
-                    runs.set_mark(state, FAILURE, runs.Mark(_now(), str(error)[:500]))
-        return True
-
-    def _check_if_due(self) -> None:
-        with open_state(self._config, write=True) as state:
-            if STARTED not in runs.load_marks(state):
-                runs.set_mark(state, STARTED, runs.Mark(_now()))
-            last = runs.last_run(state, scope="")
-        done = max(filter(None, (last.at if last else None, self._attempted)), default=None)
-        if done and self._checks.after(done) > _now():
+    def _run_job(self, name: str, job: Callable[[], None]) -> None:
+        if self._stopping:
             return
-        self._attempted = _now()
-        if self._config.schedule.git_pull:
-            try:
-                git.git("pull", "--ff-only", "--quiet")
-            except git.GitError as error:
-                log.warning("checking the records as they are: %s", error)
-        report = check(config=self._config, thorough=True)
-        if not report.events:
-            raise ProvenanceError("; ".join(map(str, report.problems[:5])))
-        outline = report_files.outline(report, self._config)
-        level = logging.INFO if report.outcome == "passed" else logging.WARNING
-        log.log(level, "check %s: %s %s", report.outcome, outline.headline, outline.tally)
+        try:
+            job()
+        except KeyboardInterrupt:
+            log.info("abandoned the job in progress")
+        except Busy as error:
+            log.warning("%s", error)
+            again = datetime.now(UTC) + BUSY_RETRY
+            self._scheduler.add_job(self._run_job, "date", (name, job), run_date=again, name=name)
+        except Exception as error:
+            self._jobs.record_failure(error)
 
-    def _digest_if_due(self) -> None:
-        with open_state(self._config, write=True) as state:
-            marks, now = runs.load_marks(state), _now()
-            latest = marks.get(DIGEST)
-            if self._digests.after((latest or marks[STARTED]).at) <= now:
-                start = latest.at if latest else min(now - PERIOD, marks[STARTED].at - timedelta(seconds=1))
-                report_files.write_reports(report_files.build_digest(state, start, now), self._config)
-                runs.set_mark(state, DIGEST, latest := runs.Mark(now, start.isoformat()))
-                log.info("wrote the digest")
-            if latest:
-                self._deliver(state, latest, marks)
-
-    def _deliver(self, state: State, latest: runs.Mark, marks: dict[str, runs.Mark]) -> None:
-        """A channel that missed a digest gets one that reaches back to its last, so that no news is lost."""
-        for channel in self._channels:
-            received = marks.get(channel.mark)
-            if received and received.at >= latest.at:
-                continue
-            start, now = received.at if received else datetime.fromisoformat(latest.note), _now()
-            outline = report_files.outline(report_files.build_digest(state, start, now), self._config)
-            with self._finishing():
-                if failure := deliver(state, channel, outline, now):
-                    log.error("%s", failure)
-                    runs.set_mark(state, FAILURE, runs.Mark(now, failure))
-                else:
-                    log.info("delivered the digest to %s", channel.name)
+    def _leave_if_stopping(self, _event: object) -> None:
+        """APScheduler swallows whatever a job raises, so a signal that came during one is acted on here."""
+        if self._stopping and self._scheduler.running:
+            self._scheduler.shutdown(wait=False)
 
     @contextlib.contextmanager
-    def _finishing(self) -> Iterator[None]:
-        """Stopping between sending and recording it would send it again."""
-        self._uninterruptible = True
+    def _shielded(self) -> Iterator[None]:
+        self._is_shielded = True
         try:
             yield
         finally:
-            self._uninterruptible = False
-            if self._stopping:
-                raise KeyboardInterrupt
-
-    def _stop(self, *_: object) -> None:
-        already, self._stopping = self._stopping, True
-        if not self._uninterruptible and not already:
+            self._is_shielded = False
+        if self._stopping:
             raise KeyboardInterrupt
 
-
-def _now() -> datetime:
-    return datetime.now(UTC)
+    def _on_signal(self, *_: object) -> None:
+        is_first = not self._stopping
+        self._stopping = True
+        if is_first and not self._is_shielded:
+            raise KeyboardInterrupt

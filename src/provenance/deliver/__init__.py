@@ -1,1 +1,47 @@
-"""Getting the digest to people."""
+"""Getting the digest to people, and recording what each channel has received."""
+
+import os
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+
+from provenance.deliver.channel import Channel, Undelivered
+from provenance.deliver.issue import issue_channel
+from provenance.deliver.notify import apprise_channels
+from provenance.errors import InputError, ProvenanceError
+from provenance.report import files as report_files
+from provenance.report.outline import Outline
+from provenance.settings import Config
+from provenance.store.database import State, open_state
+from provenance.store.runs import Mark, set_mark
+
+
+def configured_channels(issue_repository: str) -> list[Channel]:
+    channels = apprise_channels(os.environ.get("PROVENANCE_NOTIFY", ""))
+    if issue_repository:
+        channels.append(issue_channel(issue_repository))
+    return channels
+
+
+def deliver(state: State, channel: Channel, outline: Outline, through: datetime) -> str | None:
+    """Returns why it failed, if it did. Only a success is recorded."""
+    try:
+        channel.send(outline)
+    except Undelivered as error:
+        return f"could not deliver to {channel.name}: {error}"
+    set_mark(state, channel.mark, Mark(through))
+    return None
+
+
+def publish_digest(config: Config, days: int, show: Callable[[Outline], None], *, send: bool, issue: str) -> None:
+    """Writes and shows the digest of the last days. With `send`, every channel gets it, whatever the others do."""
+    channels = configured_channels(issue or config.issue_repository) if send else []
+    if send and not channels:
+        raise InputError("there is nowhere to send it: set PROVENANCE_NOTIFY or `issue_repository`")
+    now = datetime.now(UTC)
+    with open_state(config, write=send) as state:
+        digest = report_files.build_digest(state, now - timedelta(days), now)
+        outline = report_files.write_reports(digest, config)
+        show(outline)
+        failures = [deliver(state, channel, outline, now) for channel in channels]
+    if any(failures):
+        raise ProvenanceError("\n".join(filter(None, failures)))

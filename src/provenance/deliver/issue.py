@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from typing import Any
 
 import httpx
+import tenacity
 
-from provenance.deliver.channels import Undelivered
-from provenance.errors import USER_AGENT, InputError
+from provenance.deliver.channel import Channel, Undelivered
+from provenance.errors import InputError
 from provenance.report.escaping import markdown, markdown_link
 from provenance.report.formats.markdown import render_markdown
 from provenance.report.outline import Outline
 from provenance.text import counted
+from provenance.version import USER_AGENT
 
 BODY_LIMIT = 65_536
 LABEL = "provenance"  # only collaborators can set one, so a stranger's issue is never taken for ours
@@ -23,7 +25,20 @@ SHOWN_NEWS = 20
 _MARKER = re.compile(r"<!-- provenance (\d+):([0-9a-f ]*) -->")
 
 
+def issue_channel(repository: str) -> Channel:
+    name = f"the issue in {repository}"
+    return Channel(name, name, Issue(repository).update)
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, httpx.HTTPStatusError):
+        return error.response.is_server_error
+    return isinstance(error, httpx.TransportError)
+
+
 class Issue:
+    """The issue that holds a repository's digest."""
+
     def __init__(self, repository: str) -> None:
         if not re.fullmatch(r"[\w-]+/[\w.-]+", repository):
             raise InputError(f"{repository!r} is not a repository such as OWNER/NAME")
@@ -46,6 +61,13 @@ class Issue:
         except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
             raise Undelivered(f"{type(error).__name__}: {error}") from None
 
+    # Each try reads the issue afresh, so one that failed halfway is finished and not repeated.
+    @tenacity.retry(
+        retry=tenacity.retry_if_exception(_may_pass),
+        stop=tenacity.stop_after_attempt(3),
+        wait=tenacity.wait_exponential(0.5),
+        reraise=True,
+    )
     def _update(self, client: httpx.Client, outline: Outline) -> None:
         listed = self._pages(client, self._issues, labels=LABEL, state="all")
         ours = (each for each in listed if "pull_request" not in each and _MARKER.search(each["body"] or ""))

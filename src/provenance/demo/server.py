@@ -18,6 +18,8 @@ _FEED = (
 
 
 class Server(ThreadingHTTPServer):
+    """Serves whichever week's web it is given."""
+
     request_queue_size = 256
     web = Web()
 
@@ -26,6 +28,8 @@ class Server(ThreadingHTTPServer):
 
 
 class Handler(BaseHTTPRequestHandler):
+    """Answers one request by its Host header."""
+
     server: Server
 
     def do_GET(self) -> None:

@@ -14,9 +14,9 @@ from provenance.config import DEFAULT_PATH, load_config
 from provenance.demo import story
 from provenance.demo.server import serving
 from provenance.errors import InputError
+from provenance.registries import PACES, SERVICES
 from provenance.report import files as report_files
 from provenance.report.outline import Outline
-from provenance.settings import BUILT_IN_HOSTS, Registries
 
 _NOTICE = "MADE-UP.txt"
 _APPLIED_IN_WEEKS = (1, 6)
@@ -51,13 +51,13 @@ def tour(folder: Path, say: Callable[[str], None]) -> Outline:
 
 def offline_config(port: int) -> str:
     """Every host, the canaries included, is sent to a loopback port, so nothing can leave the machine."""
-    addresses = {name: value for name, value in Registries() if str(value).startswith("https:")}
+    addresses = {service.key: service.address for service in SERVICES}
     return "\n".join(
         [
             'records = ["events"]\nrefresh_after_days = 28\nrepository_url = "https://code.example/chronicle"\n',
             '[network]\nallow = ["127.0.0.1/32"]\nhost_interval = 0\nretry_wait = 0\ncanaries = ["http://canary.example"]',
             f'connect_to = {{ "*" = "127.0.0.1:{port}" }}',
-            *(f'hosts."{host}".interval = 0' for host in BUILT_IN_HOSTS),
+            *(f'hosts."{host}".interval = 0' for host in PACES),
             "\n[registries]",
             *(f'{name} = "{url.replace("https:", "http:")}"' for name, url in addresses.items()),
             "",

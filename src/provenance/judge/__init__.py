@@ -1,1 +1,1 @@
-"""Pure: from evidence, history and the date to what to look at next, and to verdicts, findings and suggestions."""
+"""Pure rules: the verdict on one address, and on a whole run. They ask `Evidence` for whatever they need."""

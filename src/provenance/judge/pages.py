@@ -4,15 +4,20 @@ import hashlib
 import re
 from urllib.parse import unquote, urlunsplit
 
-from provenance.judge.drift import comparable, surviving
+from provenance.judge.drift import surviving
+from provenance.judge.evidence import Evidence
+from provenance.judge.readings import comparable
 from provenance.judge.titles import carries_title, fold
 from provenance.model.codes import Reason, Verdict
-from provenance.model.history import NeedSibling, UrlHistory, UrlVerdict
+from provenance.model.history import UrlHistory
+from provenance.model.outcomes import RunContext, UrlVerdict
+from provenance.model.questions import Probe
 from provenance.model.records import CitedUrl
-from provenance.model.web import Fetched, Page, Sign, checksum, unpack
-from provenance.text import WORD
-from provenance.urls import INDEX_FILE, github_path, is_doi, is_root, site, split
+from provenance.model.web import Fetched, Page, Sign
+from provenance.text import WORD, checksum, unpack
+from provenance.urls import INDEX_FILE, is_doi_resolver, is_root, same_site, site, split
 
+SAME_TEXT = 0.5  # the share of an earlier reading's sentences by which a page is known again
 LITTLE_PROSE = 60  # words
 READ = UrlVerdict(Verdict.ALIVE, Reason.READ)
 _BY_STATUS = {401: Reason.SIGN_IN, 403: Reason.FORBIDDEN, 429: Reason.RATE_LIMITED, 451: Reason.BLOCKED}
@@ -27,7 +32,7 @@ def dead(reason: Reason, detail: str = "") -> UrlVerdict:
     return UrlVerdict(Verdict.DEAD, reason, detail)
 
 
-def failure_of(fetched: Fetched) -> UrlVerdict | None:
+def status_verdict(fetched: Fetched) -> UrlVerdict | None:
     """The ruling that the connection and the status give, or None for a 2xx that has to be read."""
     if fetched.failure is Reason.NO_SUCH_HOST:
         return dead(fetched.failure, fetched.detail)
@@ -52,8 +57,8 @@ def failure_of(fetched: Fetched) -> UrlVerdict | None:
     return unknown(_BY_STATUS.get(fetched.status, Reason.UNEXPECTED_STATUS), status)
 
 
-def assess(subject: CitedUrl, fetched: Fetched, sibling: Fetched | None, past: UrlHistory) -> UrlVerdict | NeedSibling:
-    if verdict := failure_of(fetched):
+def assess(cited: CitedUrl, fetched: Fetched, history: UrlHistory, run: RunContext, evidence: Evidence) -> UrlVerdict:
+    if verdict := status_verdict(fetched):
         return verdict
     page = fetched.page
     if fetched.capped or (page and page.kind == "opaque"):
@@ -62,12 +67,12 @@ def assess(subject: CitedUrl, fetched: Fetched, sibling: Fetched | None, past: U
         return unknown(Reason.UNREADABLE, fetched.detail)
     if page.kind == "pdf":
         return READ
-    titled = carries_cited_title(subject, page)
-    familiar = any(surviving(reading.page, page) >= 0.5 for reading in comparable(past.readings))
+    titled = carries_cited_title(cited, page)
+    familiar = any(surviving(reading.page, page) >= SAME_TEXT for reading in comparable(history.readings))
     # An essay may be called "Page not found". Otherwise such words outweigh a title that may be only the site's name.
-    says_missing = bool(_MISSING.intersection(page.signs)) and not _is_cited_as(subject, page)
+    says_missing = bool(_MISSING.intersection(page.signs)) and not _is_cited_as(cited, page)
     # A parked page is named after its domain, and so is many a citation.
-    only_the_domain = Sign.PARKED in page.signs and site(subject.url) in page.title.lower()
+    only_the_domain = Sign.PARKED in page.signs and site(cited.url) in page.title.lower()
     recognised = (familiar or (titled and not only_the_domain)) and page.prose_words >= LITTLE_PROSE / 2
     if not recognised and (verdict := _obstacle(page)):
         return verdict
@@ -75,20 +80,20 @@ def assess(subject: CitedUrl, fetched: Fetched, sibling: Fetched | None, past: U
     brief_notice = says_missing and page.prose_words < LITTLE_PROSE / 2
     if headed_missing and page.prose_words < LITTLE_PROSE and not titled:
         return dead(Reason.SOFT_NOT_FOUND, _name(page))
-    if (titled or familiar or _is_last_reading(page, past)) and not (headed_missing or brief_notice):
+    if (titled or familiar or fetched.unchanged) and not (headed_missing or brief_notice):
         return READ
-    if (is_root(subject.url) or github_path(fetched.url)) and not headed_missing:
+    in_repository = any(ref.is_repository for ref in run.identify(fetched.url, None))
+    if (is_root(cited.url) or in_repository) and not headed_missing:
         return READ
-    if sibling is None:
-        return NeedSibling(sibling_of(_probed(subject, fetched)))
-    if is_root(fetched.url) and not is_root(subject.url):
-        return _sent_home(subject, fetched, sibling)
-    return _beside_sibling(subject, fetched, page, sibling, says_missing=says_missing)
+    sibling = evidence[Probe(sibling_of(_probed(cited, fetched)))]
+    if is_root(fetched.url) and not is_root(cited.url):
+        return _sent_home(cited, fetched, sibling)
+    return _beside_sibling(cited, fetched, page, sibling, says_missing=says_missing)
 
 
-def carries_cited_title(subject: CitedUrl, page: Page) -> bool:
+def carries_cited_title(cited: CitedUrl, page: Page) -> bool:
     names = (page.title, page.citation_title, *page.headings)
-    return any(carries_title(citation.title, names) for _, citation in subject.cited_by)
+    return any(carries_title(citation.title, names) for _, citation in cited.cited_by)
 
 
 def sibling_of(url: str) -> str:
@@ -103,11 +108,11 @@ def sibling_of(url: str) -> str:
     return urlunsplit((parts.scheme, parts.netloc, f"{folder}/{name}{extension[0] if extension else ''}", "", ""))
 
 
-def _probed(subject: CitedUrl, fetched: Fetched) -> str:
+def _probed(cited: CitedUrl, fetched: Fetched) -> str:
     """A resolver's neighbours say nothing about the publisher's."""
-    if is_doi(subject.url):
-        return next((hop.url for hop in fetched.hops if not is_doi(hop.url)), fetched.url)
-    return subject.url
+    if is_doi_resolver(cited.url):
+        return next((hop.url for hop in fetched.hops if not is_doi_resolver(hop.url)), fetched.url)
+    return cited.url
 
 
 def _obstacle(page: Page) -> UrlVerdict | None:
@@ -130,22 +135,22 @@ def _obstacle(page: Page) -> UrlVerdict | None:
     return None
 
 
-def _sent_home(subject: CitedUrl, fetched: Fetched, sibling: Fetched) -> UrlVerdict:
+def _sent_home(cited: CitedUrl, fetched: Fetched, sibling: Fetched) -> UrlVerdict:
     where = f"redirects to {fetched.url}"
-    cited = _probed(subject, fetched)
-    if site(fetched.url) == site(cited):
+    asked = _probed(cited, fetched)
+    if same_site(fetched.url, asked):
         return dead(Reason.SENT_HOME, where)
     # A project that gets a domain of its own usually takes its name along.
-    named = [fold(part) for part in unquote(split(cited).path).split("/")[-2:] if len(fold(part)) >= 4]
-    if any(name in fold(site(fetched.url).rpartition(".")[0]) for name in named) or not cited.partition(site(cited))[2]:
+    named = [fold(part) for part in unquote(split(asked).path).split("/")[-2:] if len(fold(part)) >= 4]
+    if any(name in fold(site(fetched.url).rpartition(".")[0]) for name in named) or not asked.partition(site(asked))[2]:
         return READ
-    if site(sibling.url) == site(fetched.url) or any(citation.is_paper for _, citation in subject.cited_by):
+    if site(sibling.url) == site(fetched.url) or any(citation.is_paper for _, citation in cited.cited_by):
         return dead(Reason.SENT_HOME, where)
     return unknown(Reason.LOOKS_MISSING, where)
 
 
 def _beside_sibling(
-    subject: CitedUrl, fetched: Fetched, page: Page, sibling: Fetched, *, says_missing: bool
+    cited: CitedUrl, fetched: Fetched, page: Page, sibling: Fetched, *, says_missing: bool
 ) -> UrlVerdict:
     name, little = _name(page), page.prose_words < LITTLE_PROSE
     if little and (sibling.failure in (Reason.TIMEOUT, Reason.NOT_ASKED) or sibling.status == 429):
@@ -155,7 +160,7 @@ def _beside_sibling(
         )
     if not fetched.hops and sibling.url == fetched.url and not says_missing:
         return READ  # the site sends lost visitors here, and here is what was cited
-    likeness = _likeness(subject, page, sibling) if sibling.page else 0.0
+    likeness = _likeness(cited, page, sibling) if sibling.page else 0.0
     if likeness < 0.8:
         brief = Sign.HEADED_MISSING in page.signs or page.prose_words < LITTLE_PROSE / 2
         return unknown(Reason.LOOKS_MISSING, name) if says_missing and brief else READ
@@ -168,12 +173,12 @@ def _beside_sibling(
     return dead(Reason.SOFT_NOT_FOUND, name) if little and likeness == 1 else unknown(Reason.CATCH_ALL, name)
 
 
-def _likeness(subject: CitedUrl, page: Page, sibling: Fetched) -> float:
+def _likeness(cited: CitedUrl, page: Page, sibling: Fetched) -> float:
     """1 for the same page. Error pages often repeat the address, so its words are left out."""
     other = sibling.page
     assert other
     if page.vocabulary and other.vocabulary:
-        addresses = f"{subject.url} {unquote(subject.url)} {sibling_of(subject.url)} {sibling.url}".casefold()
+        addresses = f"{cited.url} {unquote(cited.url)} {sibling_of(cited.url)} {sibling.url}".casefold()
         echoed = {checksum(word) for word in WORD.findall(addresses)}
         mine, theirs = unpack(page.vocabulary) - echoed, unpack(other.vocabulary) - echoed
     else:
@@ -183,14 +188,9 @@ def _likeness(subject: CitedUrl, page: Page, sibling: Fetched) -> float:
     return len(mine & theirs) / len(mine | theirs) if mine or theirs else 0.9
 
 
-def _is_cited_as(subject: CitedUrl, page: Page) -> bool:
+def _is_cited_as(cited: CitedUrl, page: Page) -> bool:
     headline = fold(page.headings[0] if page.headings else page.title)
-    return Sign.HEADED_MISSING in page.signs and any(fold(cited.title) == headline for _, cited in subject.cited_by)
-
-
-def _is_last_reading(page: Page, past: UrlHistory) -> bool:
-    """A page recalled from history, because its bytes have not changed, has been through all this already."""
-    return bool(past.readings) and past.readings[-1].page is page
+    return Sign.HEADED_MISSING in page.signs and any(fold(each.title) == headline for _, each in cited.cited_by)
 
 
 def _name(page: Page) -> str:

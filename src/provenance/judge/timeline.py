@@ -1,38 +1,41 @@
 """An address's verdicts over time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime
 from itertools import takewhile
 
 from provenance.model.codes import Verdict
-from provenance.model.history import Streak, UrlVerdict
+from provenance.model.history import Streak
+from provenance.model.outcomes import UrlVerdict
 
 WEEKS = 12
 
 
-def extended(spells: Sequence[Streak], verdict: UrlVerdict, now: datetime) -> tuple[Streak, ...]:
-    if spells and ((last := spells[-1]).verdict, last.reason) == (verdict.verdict, verdict.reason):
-        return (*spells[:-1], Streak(last.verdict, last.reason, last.first, now, last.runs + 1, last.id))
-    return (*spells, Streak(verdict.verdict, verdict.reason, now, now))
+def extended(streaks: Sequence[Streak], verdict: UrlVerdict, now: datetime) -> tuple[Streak, ...]:
+    """The streaks with this run's verdict."""
+    if streaks and (streaks[-1].verdict, streaks[-1].reason) == (verdict.verdict, verdict.reason):
+        return (*streaks[:-1], replace(streaks[-1], last=now, runs=streaks[-1].runs + 1))
+    return (*streaks, Streak(verdict.verdict, verdict.reason, now, now))
 
 
-def since(spells: Sequence[Streak]) -> datetime:
+def since(streaks: Sequence[Streak]) -> datetime:
     """When the present verdict began, whatever its reasons since."""
-    return min(
-        streak.first for streak in takewhile(lambda streak: streak.verdict is spells[-1].verdict, reversed(spells))
-    )
+    present = takewhile(lambda streak: streak.verdict is streaks[-1].verdict, reversed(streaks))
+    return min(streak.first for streak in present)
 
 
-def dead_until_now(spells: Sequence[Streak]) -> datetime | None:
+def dead_until_now(streaks: Sequence[Streak]) -> datetime | None:
     """When it died, if it has not been seen alive since."""
-    absent = takewhile(lambda streak: streak.verdict is not Verdict.ALIVE, reversed(spells))
+    absent = takewhile(lambda streak: streak.verdict is not Verdict.ALIVE, reversed(streaks))
     return min((streak.first for streak in absent if streak.verdict is Verdict.DEAD), default=None)
 
 
-def weeks(spells: Sequence[Streak], today: date) -> str:
+def weeks(streaks: Sequence[Streak], today: date) -> str:
     """A letter a week, oldest first: the initial of the last verdict up to then, or "-" before the first."""
     strip = ["-"] * WEEKS
-    for streak in spells:
-        first = min(WEEKS - 1, max(0, WEEKS - 1 - (today - streak.first.date()).days // 7))
+    for streak in streaks:
+        weeks_ago = (today - streak.first.date()).days // 7
+        first = min(WEEKS - 1, max(0, WEEKS - 1 - weeks_ago))
         strip[first:] = streak.verdict[0] * (WEEKS - first)
     return "".join(strip)

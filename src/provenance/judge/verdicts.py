@@ -1,154 +1,138 @@
-"""From the evidence about an address to what is still wanted, and in the end to its verdict."""
+"""The verdict on one address, from its page, its registries and its history."""
 
 from dataclasses import replace
-from datetime import datetime
 from itertools import takewhile
 
-from provenance.judge.pages import assess, dead, unknown
-from provenance.judge.papers import paper_ruling
-from provenance.model.codes import RIPENING, Reason, Verdict
-from provenance.model.history import (
-    Evidence,
-    Need,
-    NeedCapture,
-    NeedLook,
-    NeedPaper,
-    NeedRepository,
-    NeedWork,
-    UrlHistory,
-    UrlVerdict,
-)
+from provenance.judge import readings
+from provenance.judge.evidence import Evidence
+from provenance.judge.pages import assess, dead, status_verdict, unknown
+from provenance.model.codes import Group, Reason, Verdict
+from provenance.model.history import Additions, UrlHistory
+from provenance.model.outcomes import Observation, RunContext, UrlVerdict
+from provenance.model.questions import Fetch, Lookup, Want
 from provenance.model.records import CitedUrl
-from provenance.model.registries import Absent, Repository, Work
-from provenance.urls import arxiv_id, doi_in, github_path, is_doi, is_web, site, split
+from provenance.model.registries import Absent, Answer, Record, Ref
+from provenance.model.web import Fetched
+from provenance.urls import is_doi_resolver, is_web, split
 
 RIPE_RUNS = 3
 RIPE_DAYS = 14
-# The page is closed to us, which says nothing against the thing itself.
-_CLOSED = frozenset(
-    {Reason.BOT_WALL, Reason.SIGN_IN, Reason.SCRIPT_SHELL, Reason.FORBIDDEN, Reason.RATE_LIMITED, Reason.TIMEOUT}
-    | {Reason.REDIRECT_LOOP, Reason.CERTIFICATE, Reason.UNEXPECTED_STATUS, Reason.NOT_ASKED, Reason.BROKEN_REPLY}
-    | {Reason.NO_ROUTE}
-)
 
 
-def decide(subject: CitedUrl, evidence: Evidence, past: UrlHistory, now: datetime) -> UrlVerdict | Need:
-    if subject.excluded:
+def judge_url(
+    cited: CitedUrl, history: UrlHistory, run: RunContext, evidence: Evidence
+) -> tuple[Observation, list[Additions]]:
+    """The verdict with what it rests on, and what there is to store."""
+    if verdict := _without_asking(cited):
+        return Observation(cited, history, verdict), []
+    for ref in run.identify(cited.url, None):
+        if ref.replaces_page:
+            answer = evidence[Lookup(ref)]
+            return Observation(
+                cited, history, _ripened(_from_registry(answer), history, run), None, ((ref, answer),)
+            ), []
+
+    history, reparsed = readings.with_current_extractor(history, evidence)
+    verdict, fetched = _from_page(cited, history, run, evidence)
+    answers = _ask_registries(cited, verdict, fetched, run, evidence)
+    for ref, answer in answers:
+        verdict = _with_registry(verdict, fetched, ref, answer, run)
+    verdict = _ripened(verdict, history, run)
+
+    # A wall, an error or a cut-off body is never a reading.
+    reading, taken = None, Additions()
+    if verdict.reason in (Reason.READ, Reason.DOWNLOAD) and fetched.page and not fetched.capped:
+        reading, taken = readings.take_reading(cited, history, fetched, run)
+        history = readings.including(history, reading)
+    return Observation(cited, history, verdict, replace(fetched, snapshot=None), answers, reading), [reparsed, taken]
+
+
+def _without_asking(cited: CitedUrl) -> UrlVerdict | None:
+    if cited.excluded:
         return UrlVerdict(Verdict.SKIPPED, Reason.EXCLUDED)
-    if not is_web(subject.url):
-        if (scheme := split(subject.url).scheme) not in ("", "http", "https") and "." not in scheme:
-            return UrlVerdict(Verdict.SKIPPED, Reason.OTHER_SCHEME)
-        return unknown(Reason.INVALID_URL, "it does not start with https:// or http://")
-    verdict = _of_paper(subject, evidence, past) if arxiv_id(subject.url) else _of_page(subject, evidence, past)
-    if not isinstance(verdict, UrlVerdict):
-        return verdict
-    if verdict.reason in RIPENING:
-        verdict = _ripened(verdict, past, now)
-    return (verdict.verdict is Verdict.DEAD and _capture_wanted(subject, evidence)) or verdict
+    if is_web(cited.url):
+        return None
+    scheme = split(cited.url).scheme
+    if scheme not in ("", "http", "https") and "." not in scheme:
+        return UrlVerdict(Verdict.SKIPPED, Reason.OTHER_SCHEME)
+    return unknown(Reason.INVALID_URL, "it does not start with https:// or http://")
 
 
-def _of_paper(subject: CitedUrl, evidence: Evidence, past: UrlHistory) -> UrlVerdict | Need:
-    name = arxiv_id(subject.url)
-    assert name
-    verdict = _visited(subject, evidence, past) if name.mirrored else None
-    if verdict is not None and not isinstance(verdict, UrlVerdict):
-        return verdict
-    if evidence.paper is None:
-        return NeedPaper(name.paper)
-    at_arxiv = paper_ruling(name, evidence.paper)
-    if verdict:
-        return (
-            _vouched("arXiv", verdict) if verdict.reason in _CLOSED and at_arxiv.verdict is Verdict.ALIVE else verdict
-        )
-    if at_arxiv.verdict is Verdict.UNKNOWN and not name.version:
-        if evidence.work is None:
-            return NeedWork(f"10.48550/arxiv.{name.paper}")
-        if isinstance(evidence.work, Work):
-            return _vouched(evidence.work.agency, at_arxiv)
-    return at_arxiv
-
-
-def _of_page(subject: CitedUrl, evidence: Evidence, past: UrlHistory) -> UrlVerdict | Need:
-    verdict = _visited(subject, evidence, past)
-    if not isinstance(verdict, UrlVerdict) or verdict.verdict is Verdict.SKIPPED:
-        return verdict
-    if path := github_path(subject.url):
-        if evidence.repository is None:
-            return NeedRepository(path.name, urgent=verdict.verdict is not Verdict.ALIVE)
-        return _with_repository(verdict, evidence, is_front_page=not path.rest)
-    if evidence.work is None and (doi := _doi_of(subject, evidence, verdict)):
-        return NeedWork(doi)
-    return _with_work(subject, verdict, evidence)
-
-
-def _visited(subject: CitedUrl, evidence: Evidence, past: UrlHistory) -> UrlVerdict | Need:
+def _from_page(cited: CitedUrl, history: UrlHistory, run: RunContext, evidence: Evidence) -> tuple[UrlVerdict, Fetched]:
     """Nothing is dead at the first look. If the second disagrees, the second stands."""
-    if not evidence.looks:
-        return NeedLook()
-    verdict = assess(subject, evidence.looks[-1], evidence.sibling, past)
-    if isinstance(verdict, UrlVerdict) and verdict.verdict is Verdict.DEAD and len(evidence.looks) < 2:
-        return NeedLook(again=True)
-    return verdict
-
-
-def _doi_of(subject: CitedUrl, evidence: Evidence, verdict: UrlVerdict) -> str:
-    page = evidence.looks[-1].page if verdict.verdict is Verdict.ALIVE else None
-    doi = doi_in(subject.url)
-    if page and page.citation_doi and not is_doi(subject.url):
-        doi = page.citation_doi  # exact, where a publisher's address may have more after the DOI
-    # DataCite has only the latest title of an arXiv paper, which would make an earlier one look wrong.
-    return "" if doi.startswith("10.48550/") else doi
-
-
-def _with_work(subject: CitedUrl, verdict: UrlVerdict, evidence: Evidence) -> UrlVerdict:
-    fetched, work = evidence.looks[-1], evidence.work
-    at_resolver = is_doi(subject.url) and site(fetched.url).endswith("doi.org")
-    if at_resolver and verdict.verdict is Verdict.DEAD:
-        if isinstance(work, Work):
-            return unknown(Reason.CONFLICTING, f"{work.agency} has the DOI, and doi.org answers: {verdict.detail}")
-        return dead(Reason.UNREGISTERED_DOI, verdict.detail) if verdict.reason is Reason.NOT_FOUND else verdict
-    if isinstance(work, Work) and (verdict.reason in _CLOSED or (at_resolver and verdict.verdict is Verdict.UNKNOWN)):
-        return _vouched(work.agency, verdict)
-    # doi.org redirects only what is registered.
-    if is_doi(subject.url) and not at_resolver and verdict.reason in (*_CLOSED, Reason.CATCH_ALL):
-        return _vouched("doi.org", verdict)
-    return verdict
-
-
-def _with_repository(verdict: UrlVerdict, evidence: Evidence, *, is_front_page: bool) -> UrlVerdict:
-    repository = evidence.repository
-    if verdict.verdict is Verdict.ALIVE:
-        return verdict
-    if isinstance(repository, Absent):
-        return dead(Reason.NOT_FOUND, "the repository is deleted or private")
-    if not isinstance(repository, Repository):
-        return verdict
-    if repository.blocked:
-        return unknown(Reason.BLOCKED, f"GitHub has blocked the repository: {repository.blocked}")
-    if not is_front_page:
-        missing = verdict.reason is Reason.NOT_FOUND
-        return replace(verdict, detail="the repository is there, and this path in it is not") if missing else verdict
+    fetched = evidence[Fetch(cited.url, known=readings.last_response(history))]
+    verdict = assess(cited, fetched, history, run, evidence)
     if verdict.verdict is Verdict.DEAD:
-        return unknown(Reason.CONFLICTING, f"GitHub's API has the repository, and its page answers: {verdict.detail}")
-    return _vouched("GitHub's API", verdict)
+        fetched = evidence[Fetch(cited.url, again=True)]
+        verdict = assess(cited, fetched, history, run, evidence)
+    return verdict, fetched
 
 
-def _vouched(registry: str, closed: UrlVerdict) -> UrlVerdict:
-    return UrlVerdict(
-        Verdict.ALIVE, Reason.VOUCHED, f"{registry} has it; the page gave: {closed.detail or closed.reason}"
+def _from_registry(answer: Answer) -> UrlVerdict:
+    if isinstance(answer, Record):
+        detail = f"{answer.agency} has it" if answer.basis is Reason.VOUCHED else ""
+        return UrlVerdict(Verdict.ALIVE, answer.basis, detail)
+    if isinstance(answer, Absent):
+        return dead(answer.reason, answer.detail)
+    if answer.fetched is None:
+        return unknown(Reason.NOT_ASKED, f"{answer.registry}: {answer.why}")
+    failure = status_verdict(answer.fetched)
+    return failure if failure and failure.verdict is not Verdict.DEAD else unknown(Reason.BOT_WALL, answer.why)
+
+
+def _ask_registries(
+    cited: CitedUrl, verdict: UrlVerdict, fetched: Fetched, run: RunContext, evidence: Evidence
+) -> tuple[tuple[Ref, Answer], ...]:
+    if verdict.verdict is Verdict.SKIPPED:
+        return ()
+    alive = verdict.verdict is Verdict.ALIVE
+    refs = run.identify(cited.url, fetched.page if alive else None)
+    return tuple(
+        (ref, evidence[Lookup(ref, Want.OPTIONAL if alive and not ref.is_work else Want.RECORD)]) for ref in refs
     )
 
 
-def _ripened(verdict: UrlVerdict, past: UrlHistory, now: datetime) -> UrlVerdict:
-    failing = list(takewhile(lambda streak: streak.reason in RIPENING, reversed(past.spells)))
+def _with_registry(verdict: UrlVerdict, fetched: Fetched, ref: Ref, answer: Answer, run: RunContext) -> UrlVerdict:
+    """What a registry's answer adds to a page that was not alive."""
+    if verdict.verdict is Verdict.ALIVE:
+        return verdict
+    # The registry has the last word on its own site, and not on one that it redirected us to.
+    on_its_site = ref.authoritative and any(
+        other.registry == ref.registry and other.authoritative for other in run.identify(fetched.url, None)
+    )
+    closed = verdict.reason.group is Group.CLOSED
+    if isinstance(answer, Absent) and on_its_site:
+        return dead(answer.reason, answer.detail or verdict.detail)
+    if isinstance(answer, Record):
+        if answer.blocked:
+            return unknown(Reason.BLOCKED, answer.blocked)
+        if on_its_site and verdict.verdict is Verdict.DEAD:
+            if ref.vouches:
+                return unknown(Reason.CONFLICTING, f"{answer.agency} has it, and the page gave: {verdict.detail}")
+            return replace(verdict, detail=f"{answer.agency} has {ref.id}, and this path in it is gone")
+        if ref.vouches and (closed or on_its_site):
+            return _vouched(answer.agency, verdict)
+    resolved = ref.authoritative and not on_its_site and bool(fetched.hops) and is_doi_resolver(fetched.hops[0].url)
+    if resolved and (closed or verdict.reason is Reason.CATCH_ALL):
+        return _vouched("doi.org", verdict)  # it redirects only what is registered
+    return verdict
+
+
+def _vouched(agency: str, closed: UrlVerdict) -> UrlVerdict:
+    return UrlVerdict(
+        Verdict.ALIVE, Reason.VOUCHED, f"{agency} has it; the page gave: {closed.detail or closed.reason}"
+    )
+
+
+def _ripened(verdict: UrlVerdict, history: UrlHistory, run: RunContext) -> UrlVerdict:
+    """A failure that has lasted long enough is a death."""
+    if verdict.reason.group is not Group.FAILING:
+        return verdict
+    failing = list(takewhile(lambda streak: streak.reason.group is Group.FAILING, reversed(history.streaks)))
     runs = 1 + sum(streak.runs for streak in failing)
-    if runs < RIPE_RUNS or (now.date() - (since := failing[-1].first.date())).days < RIPE_DAYS:
+    if runs < RIPE_RUNS:
+        return verdict
+    since = failing[-1].first.date()
+    if (run.today - since).days < RIPE_DAYS:
         return verdict
     return dead(verdict.reason, f"{verdict.detail}, on {runs} checks in a row since {since}")
-
-
-def _capture_wanted(subject: CitedUrl, evidence: Evidence) -> NeedCapture | None:
-    if is_doi(subject.url) or arxiv_id(subject.url) or site(subject.url) == "web.archive.org":
-        return None
-    dates = (citation.accessed_at for _, citation in subject.cited_by if citation.kind == "source")
-    return next((NeedCapture(near) for near in dates if near not in evidence.captures), None)

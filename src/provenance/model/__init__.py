@@ -1,1 +1,1 @@
-"""Frozen values passed between the stages, and the pure helpers that define them."""
+"""Frozen values that are passed between the stages."""

@@ -1,97 +1,165 @@
-"""The words of a report: verdicts, the reasons for them, and findings."""
+"""The codes in a report: verdicts, their reasons, findings and kinds of suggestion, each with its plain words."""
 
-from enum import StrEnum, auto
+from enum import Enum, StrEnum, auto
+from typing import Self
+
+NOTHING = "Nothing."
+FIND_IT = "Find where it went and change the URL, or cite an archived copy."
+_WAIT = "Nothing yet; it counts as dead if this lasts 14 days."
+_OPEN = "Nothing now; if it lasts, open it yourself and confirm it."
+_LOOK = "Open it yourself, then fix the URL or confirm it."
+_REVIEW = "Read the notice, then change the event's status, or confirm the source if the event stands."
 
 
 class Verdict(StrEnum):
+    """Whether an address still leads to what was cited."""
+
     ALIVE = auto()
     DEAD = auto()
     UNKNOWN = auto()
     SKIPPED = auto()
 
 
+class Group(Enum):
+    """What a reason says about an address."""
+
+    ALIVE = auto()
+    DEAD = auto()
+    FAILING = auto()  # unknown at first, and dead if it lasts
+    CLOSED = auto()  # we were kept out, which says nothing against the page, so a registry may vouch for it
+    DOUBTFUL = auto()
+    SKIPPED = auto()
+
+
+_VERDICTS = {Group.ALIVE: Verdict.ALIVE, Group.DEAD: Verdict.DEAD, Group.SKIPPED: Verdict.SKIPPED}
+
+
 class Reason(StrEnum):
-    READ = auto()
-    DOWNLOAD = auto()
-    ARXIV_RECORD = auto()
-    VOUCHED = auto()
+    """Why an address has its verdict."""
 
-    NOT_FOUND = auto()
-    GONE = auto()
-    NO_SUCH_HOST = auto()
-    SOFT_NOT_FOUND = auto()
-    SENT_HOME = auto()
-    PARKED = auto()
-    UNREGISTERED_DOI = auto()
+    group: Group
+    label: str
+    advice: str
 
-    REFUSED = auto()
-    UNRESOLVABLE = auto()
-    SERVER_ERROR = auto()
+    def __new__(cls, code: str, group: Group = Group.DOUBTFUL, label: str = "", advice: str = NOTHING) -> Self:
+        member = str.__new__(cls, code)
+        member._value_ = code
+        member.group, member.label, member.advice = group, label, advice
+        return member
 
-    BOT_WALL = auto()
-    SIGN_IN = auto()
-    SCRIPT_SHELL = auto()
-    FORBIDDEN = auto()
-    RATE_LIMITED = auto()
-    TIMEOUT = auto()
-    REDIRECT_LOOP = auto()
-    CERTIFICATE = auto()
-    UNEXPECTED_STATUS = auto()
-    NOT_ASKED = auto()
+    @property
+    def verdict(self) -> Verdict:
+        return _VERDICTS.get(self.group, Verdict.UNKNOWN)
 
-    BLOCKED = auto()
-    PLACEHOLDER = auto()
-    CATCH_ALL = auto()
-    LOOKS_MISSING = auto()
-    CONFLICTING = auto()
-    BAD_REDIRECT = auto()
-    BROKEN_REPLY = auto()
-    UNREADABLE = auto()
-    INVALID_URL = auto()
-    NO_ROUTE = auto()
-    OFFLINE = auto()
-    INTERNAL_ERROR = auto()
+    READ = "read", Group.ALIVE, "We read it"
+    DOWNLOAD = "download", Group.ALIVE, "It is a download, whose text is not compared"
+    ARXIV_RECORD = "arxiv_record", Group.ALIVE, "arXiv's API has it"
+    VOUCHED = "vouched", Group.ALIVE, "We could not read the page, but know that it exists"
 
-    OTHER_SCHEME = auto()
-    PRIVATE_ADDRESS = auto()
-    EXCLUDED = auto()
+    NOT_FOUND = "not_found", Group.DEAD, "Not found", FIND_IT
+    GONE = "gone", Group.DEAD, "Removed for good", FIND_IT
+    NO_SUCH_HOST = "no_such_host", Group.DEAD, "The domain no longer exists", FIND_IT
+    SOFT_NOT_FOUND = "soft_not_found", Group.DEAD, "A not-found page served as a success", FIND_IT
+    SENT_HOME = "sent_home", Group.DEAD, "Redirected to an unrelated home page", FIND_IT
+    PARKED = "parked", Group.DEAD, "The domain is parked or for sale", FIND_IT
+    UNREGISTERED_DOI = "unregistered_doi", Group.DEAD, "The DOI is not registered", "Look for a typo in the DOI."
 
+    REFUSED = "refused", Group.FAILING, "The server refuses connections", _WAIT
+    UNRESOLVABLE = "unresolvable", Group.FAILING, "The domain's name could not be looked up", _WAIT
+    SERVER_ERROR = "server_error", Group.FAILING, "The server reports an error of its own", _WAIT
 
-# Failures that become `dead` when they last.
-RIPENING = frozenset({Reason.REFUSED, Reason.UNRESOLVABLE, Reason.SERVER_ERROR})
+    BOT_WALL = "bot_wall", Group.CLOSED, "A bot wall is in the way", _OPEN
+    SIGN_IN = "sign_in", Group.CLOSED, "It asks for a sign-in or for consent", _OPEN
+    SCRIPT_SHELL = "script_shell", Group.CLOSED, "The page is empty without JavaScript", _OPEN
+    FORBIDDEN = "forbidden", Group.CLOSED, "The site forbids us", _OPEN
+    RATE_LIMITED = (
+        "rate_limited",
+        Group.CLOSED,
+        "The site asks us to slow down",
+        "If it lasts, raise this host's `interval` in the configuration.",
+    )
+    TIMEOUT = "timeout", Group.CLOSED, "It did not answer in time", _OPEN
+    REDIRECT_LOOP = "redirect_loop", Group.CLOSED, "It redirects in a circle", _OPEN
+    CERTIFICATE = "certificate", Group.CLOSED, "Its secure connection cannot be trusted", _OPEN
+    UNEXPECTED_STATUS = "unexpected_status", Group.CLOSED, "It answers with an unusual status", _OPEN
+    NOT_ASKED = "not_asked", Group.CLOSED, "Not requested, because the site is slow or refusing", _OPEN
+    BROKEN_REPLY = "broken_reply", Group.CLOSED, "The response was dropped, cut off or malformed", _OPEN
+    NO_ROUTE = "no_route", Group.CLOSED, "No connection to it could be made from this machine", _OPEN
 
+    BLOCKED = "blocked", Group.DOUBTFUL, "Blocked for legal or policy reasons", _LOOK
+    PLACEHOLDER = "placeholder", Group.DOUBTFUL, "A blank, maintenance or default page stands in its place", _OPEN
+    CATCH_ALL = "catch_all", Group.DOUBTFUL, "The site gives this same page for a made-up address", _LOOK
+    LOOKS_MISSING = "looks_missing", Group.DOUBTFUL, "It looks removed, but we cannot be sure", _LOOK
+    CONFLICTING = "conflicting", Group.DOUBTFUL, "It is reported missing, yet seems to be there", _LOOK
+    BAD_REDIRECT = "bad_redirect", Group.DOUBTFUL, "It redirects to an address that we do not request", _LOOK
+    UNREADABLE = "unreadable", Group.DOUBTFUL, "The response could not be decoded or parsed", _OPEN
+    INVALID_URL = "invalid_url", Group.DOUBTFUL, "It is not a usable web address", "Correct the URL."
+    OFFLINE = "offline", Group.DOUBTFUL, "This machine's network may be at fault", "Check the network, and run again."
+    INTERNAL_ERROR = (
+        "internal_error",
+        Group.DOUBTFUL,
+        "provenance failed on it",
+        "Report the traceback in the log as a bug.",
+    )
 
-class Code(StrEnum):
-    RETRACTED = auto()
-    WITHDRAWN = auto()
-    CONCERN = auto()
-    CONTENT_REPLACED = auto()
-    FIGURE_GONE = auto()
-    TITLE_MISMATCH = auto()
-    CORRECTED = auto()
-    NEW_VERSION = auto()
-    CONTENT_CHANGED = auto()
-    DATE_MISMATCH = auto()
-    LONG_UNCONFIRMED = auto()
-    RETITLED = auto()
-    MOVED = auto()
-    PUBLISHED = auto()
-    REPOSITORY_ARCHIVED = auto()
-    RECOVERED = auto()
-
-
-RETRACTIONS = (Code.RETRACTED, Code.WITHDRAWN)  # the paper no longer stands
-# Codes are declared most serious first.
-SERIOUSNESS = {code: rank for rank, code in enumerate(Code)}
+    OTHER_SCHEME = "other_scheme", Group.SKIPPED, "Not an http or https address"
+    PRIVATE_ADDRESS = "private_address", Group.SKIPPED, "A private address", "To check it, add it to `network.allow`."
+    EXCLUDED = "excluded", Group.SKIPPED, "Excluded by the configuration"
 
 
-class Rule(StrEnum):
-    """Kinds of suggestion, most serious first."""
+class _Labelled(StrEnum):
+    """Codes that are declared most serious first."""
 
-    STATUS = auto()
-    EVIDENCE_LEVEL = auto()
-    URL = auto()
-    ACCEPT_CHANGE = auto()
-    TITLE = auto()
-    PUBLISHED_DATE = auto()
-    ACCESSED_AT = auto()
+    label: str
+    advice: str
+    rank: int
+
+    def __new__(cls, code: str, label: str = "", advice: str = NOTHING) -> Self:
+        member = str.__new__(cls, code)
+        member._value_ = code
+        member.label, member.advice, member.rank = label, advice, len(cls.__members__)
+        return member
+
+
+class Code(_Labelled):
+    """What a check found."""
+
+    RETRACTED = "retracted", "Retracted", _REVIEW
+    WITHDRAWN = "withdrawn", "Withdrawn", _REVIEW
+    CONCERN = "concern", "Expression of concern", _REVIEW
+    CONTENT_REPLACED = "content_replaced", "Now something else", "Cite the source's new address or an archived copy."
+    FIGURE_GONE = "figure_gone", "A cited figure is gone", "Check the event's claim against the source."
+    TITLE_MISMATCH = (
+        "title_mismatch",
+        "Title differs",
+        "Check that the URL is the right paper's, then correct the URL or the title.",
+    )
+    CORRECTED = "corrected", "Corrected", "Read the correction; if the claim stands, set `accessed_at` to today."
+    NEW_VERSION = "new_version", "New version", "Read the new version, then accept it or pin the old one in the URL."
+    CONTENT_CHANGED = (
+        "content_changed",
+        "Text changed",
+        "Read the change; if the source still supports the event, accept it.",
+    )
+    DATE_MISMATCH = "date_mismatch", "Date differs", "Correct `published_date`, or the URL if it is the wrong paper's."
+    LONG_UNCONFIRMED = "long_unconfirmed", "Not seen for a long time", _LOOK
+    RETITLED = "retitled", "Retitled", "Take the new title, or pin the old version in the URL."
+    MOVED = "moved", "Moved", "Take the new address."
+    PUBLISHED = "published", "Published", "Consider citing the published version too."
+    REPOSITORY_ARCHIVED = "repository_archived", "Repository archived"
+    RECOVERED = "recovered", "Recovered"
+
+
+RETRACTIONS = (Code.RETRACTED, Code.WITHDRAWN)
+
+
+class Rule(_Labelled):
+    """What a suggestion would change."""
+
+    STATUS = "status", "Change the status"
+    EVIDENCE_LEVEL = "evidence_level", "Change the evidence level"
+    URL = "url", "Change the URL"
+    ACCEPT_CHANGE = "accept_change", "Accept the change"
+    TITLE = "title", "Change the title"
+    PUBLISHED_DATE = "published_date", "Correct the date"
+    ACCESSED_AT = "accessed_at", "Refresh accessed_at"

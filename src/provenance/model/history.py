@@ -1,12 +1,12 @@
-"""What earlier runs saw, and what this run has gathered so far."""
+"""What earlier runs saw of an address, and what this run adds."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import datetime
+from enum import StrEnum, auto
 
 from provenance.model.codes import Reason, Verdict
-from provenance.model.registries import Absent, Capture, Paper, Repository, Unavailable, Work
-from provenance.model.web import Fetched, Page
+from provenance.model.web import Page, Snapshot
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,88 +18,65 @@ class Streak:
     first: datetime
     last: datetime
     runs: int = 1
-    id: int = 0
+    id: int | None = None  # None until it is stored
+
+
+class Origin(StrEnum):
+    """Who saw a page."""
+
+    LIVE = auto()
+    ARCHIVE = auto()
+    EDITOR = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """A text that an address served, from `at` until its next reading."""
+    """A text that an address served, from `at` until its next reading. Once stored, it is never altered."""
 
     at: datetime
     page: Page
     final_url: str
-    snapshot: str = ""
-    snapshot_kept: bool = False
+    snapshot: str  # the SHA-256 of the body
+    text_id: str  # names the text as first extracted, so that suggestions keep their ids across upgrades
+    origin: Origin = Origin.LIVE
     etag: str = ""
-    body_digest: str = ""
-    id: int = 0
+    snapshot_kept: bool = True
+    id: int | None = None  # None until it is stored
+
+
+@dataclass(frozen=True, slots=True)
+class Memo:
+    """A small fact about an address that a later run needs, such as what a search found."""
+
+    url: str
+    topic: str
+    value: str
+    at: datetime
 
 
 @dataclass(frozen=True, slots=True)
 class UrlHistory:
-    """The history of one address, oldest first."""
+    """All that is stored about one address, oldest first."""
 
-    spells: tuple[Streak, ...] = ()
+    streaks: tuple[Streak, ...] = ()
     readings: tuple[Reading, ...] = ()
-    warned_since: Mapping[str, datetime] = field(default_factory=dict)
+    warned_since: Mapping[str, datetime] = field(default_factory=dict)  # open warnings, by code
+    memos: Mapping[str, Memo] = field(default_factory=dict)  # by topic
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
-    """None means not asked."""
+class Additions:
+    """What is stored as a run goes, because it holds however the run ends."""
 
-    looks: tuple[Fetched, ...] = ()
-    sibling: Fetched | None = None
-    paper: Paper | None = None
-    work: Work | Absent | Unavailable | None = None
-    repository: Repository | Absent | Unavailable | None = None
-    captures: Mapping[date | None, Capture | Absent | Unavailable] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, slots=True)
-class NeedLook:
-    again: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class NeedSibling:
-    url: str
-
-
-@dataclass(frozen=True, slots=True)
-class NeedPaper:
-    paper: str
-
-
-@dataclass(frozen=True, slots=True)
-class NeedWork:
-    doi: str
-
-
-@dataclass(frozen=True, slots=True)
-class NeedRepository:
-    name: str
-    urgent: bool  # the verdict depends on it
-
-
-@dataclass(frozen=True, slots=True)
-class NeedCapture:
-    near: date | None
-
-
-Need = NeedLook | NeedSibling | NeedPaper | NeedWork | NeedRepository | NeedCapture
-
-
-@dataclass(frozen=True, slots=True)
-class UrlVerdict:
-    verdict: Verdict
-    reason: Reason
-    detail: str = ""
+    readings: tuple[tuple[str, Reading], ...] = ()  # each with its address
+    snapshots: tuple[Snapshot, ...] = ()
+    memos: tuple[Memo, ...] = ()
+    reparsed: tuple[tuple[str, Page], ...] = ()  # old snapshots as today's extractor reads them
 
 
 @dataclass(frozen=True, slots=True)
 class HistoryUpdate:
-    """What a conclusive run adds to the history of one address."""
+    """What is stored about one address at the end of a run, if the run was conclusive."""
 
     url: str
     streak: Streak

@@ -6,10 +6,14 @@ from datetime import date
 from typing import Any, Literal
 
 Kind = Literal["source", "artifact"]
+EventKey = tuple[str, int]  # the file, and the event's place in it
+CitationKey = tuple[EventKey, Kind, int]
 
 
 @dataclass(frozen=True, slots=True)
 class Citation:
+    """One source or artifact of an event."""
+
     kind: Kind
     position: int
     id: str
@@ -33,9 +37,12 @@ class Citation:
 
 @dataclass(frozen=True, slots=True)
 class Event:
+    """One record of the chronicle, with the fields that we use."""
+
     id: str
     file: str
     citations: tuple[Citation, ...]
+    position: int = 0  # among the events of its file
     title: Mapping[str, str] = field(default_factory=dict)
     happened: date | None = None
     figures: frozenset[str] = frozenset()
@@ -43,6 +50,13 @@ class Event:
     status: str = ""
     # Values that a status or level patch tests or sets, by JSON Pointer.
     written: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def key(self) -> EventKey:
+        return self.file, self.position
+
+    def key_of(self, citation: Citation) -> CitationKey:
+        return self.key, citation.kind, citation.position
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +73,8 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Chronicle:
+    """Every event that could be read, and why the others could not."""
+
     events: tuple[Event, ...]
     problems: tuple[Problem, ...] = ()
 
@@ -79,6 +95,8 @@ class CitedUrl:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """Why and when a person decided something, and the last day on which it holds."""
+
     reason: str
     decided: date
     expires: date

@@ -1,64 +1,24 @@
-"""What arXiv, the DOI agencies and GitHub say."""
+"""What registries are asked about, and what they answer."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
+from provenance.model.codes import Code, Reason
 from provenance.model.web import Fetched
 
 
 @dataclass(frozen=True, slots=True)
-class Unavailable:
-    """A registry that could not be asked. It says nothing about the thing itself."""
+class Ref:
+    """A thing's name in a registry, and what the registry's answer proves about the address that named it."""
 
     registry: str
-    why: str
-
-
-@dataclass(frozen=True, slots=True)
-class Absent:
-    """A registry's clear answer that it has no such thing."""
-
-
-@dataclass(frozen=True, slots=True)
-class PaperVersion:
-    paper: str
-    number: int
-    title: str
-    first_submitted: date
-    submitted: date
-    comment: str = ""
-    doi: str = ""
-    figures: frozenset[str] = frozenset()
-
-
-@dataclass(frozen=True, slots=True)
-class AbstractPage:
-    """What an /abs/ page shows. `version` is None where the page lacks the dates."""
-
-    latest: int
-    withdrawn: frozenset[int]
-    version: PaperVersion | None
-
-
-@dataclass(frozen=True, slots=True)
-class SeenVersion:
-    """What earlier runs know of one version. `withdrawn` is None until a page has shown it."""
-
-    withdrawn: bool | None = None
-    record_kept: bool = False
-    page_kept: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Paper:
-    """All that one run has of an arXiv paper. Keys are version numbers, and None stands for the bare id."""
-
-    records: Mapping[int | None, PaperVersion] = field(default_factory=dict)
-    pages: Mapping[int | None, AbstractPage] = field(default_factory=dict)
-    looks: Mapping[int | None, tuple[Fetched, ...]] = field(default_factory=dict)
-    seen: Mapping[int, SeenVersion] = field(default_factory=dict)
-    outage: Unavailable | None = None
+    id: str
+    version: int | None = None
+    vouches: bool = field(default=False, compare=False)  # a record shows that the cited thing exists
+    authoritative: bool = field(default=False, compare=False)  # no record shows that it does not
+    replaces_page: bool = field(default=False, compare=False)  # the address itself need not be requested
+    is_work: bool = field(default=False, compare=False)  # a publication, whose title, dates and notices matter
+    is_repository: bool = field(default=False, compare=False)  # meant to change, on a site whose statuses are honest
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,33 +30,75 @@ class Period:
 
 
 @dataclass(frozen=True, slots=True)
-class Update:
-    """A notice about a work, such as a retraction."""
+class Version:
+    """One version of a work. Most registries know only one."""
 
-    kind: str
-    doi: str
-    day: date | None
-
-
-@dataclass(frozen=True, slots=True)
-class Work:
-    doi: str
-    agency: str
+    number: int = 1
     titles: tuple[str, ...] = ()
     subtitles: tuple[str, ...] = ()
-    dates: tuple[Period, ...] = ()  # the date of issue first
-    updates: tuple[Update, ...] = ()
-    published_as: str = ""
+    released: date | None = None
+    abstract: str = ""
+    comment: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Repository:
-    full_name: str
-    archived: bool = False
-    blocked: str = ""
+class Notice:
+    """Something that has happened to the thing, such as a retraction."""
+
+    code: Code
+    message: str
+    day: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A registry's answer that it has the thing, with what it knows."""
+
+    agency: str
+    basis: Reason = Reason.VOUCHED  # the verdict's reason, where the record replaces the page
+    versions: tuple[Version, ...] = ()  # oldest first
+    version_count: int = 1  # more than `versions` holds, if some were not read
+    dates: tuple[Period, ...] = ()  # the date of issue first
+    date_slack: int = 366  # days by which a recorded date may differ from all of them
+    notices: tuple[Notice, ...] = ()
+    published_as: str | None = None  # a DOI
+    renamed_to: str | None = None  # a new id
+    blocked: str | None = None  # why nobody can open it
+    gaps: tuple[str, ...] = ()  # what could not be found out
+
+
+@dataclass(frozen=True, slots=True)
+class Absent:
+    """A registry's clear answer that it has no such thing."""
+
+    reason: Reason = Reason.NOT_FOUND
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Unavailable:
+    """A registry that could not be asked. It says nothing about the thing itself."""
+
+    registry: str
+    why: str
+    fetched: Fetched | None = None  # the failed request for the thing's own page, if there was one
+
+
+Answer = Record | Absent | Unavailable
 
 
 @dataclass(frozen=True, slots=True)
 class Capture:
+    """An archive's copy of a page: the address at which people can read it, and when it was made."""
+
     url: str
     day: date
+
+
+@dataclass(frozen=True, slots=True)
+class SeenVersion:
+    """What earlier runs know of one version of a paper. `withdrawn` is None until its page has been read."""
+
+    withdrawn: bool | None = None
+    record_kept: bool = False
+    page_kept: bool = False

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal
 
-from provenance.model.codes import SERIOUSNESS, Code, Reason, Rule, Verdict
+from provenance.model.codes import Code, Reason, Rule, Verdict
 from provenance.model.records import Kind, Problem
 from provenance.model.web import Hop
 
@@ -23,7 +23,7 @@ class Words:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`recorded` and `actual` are the two titles, dates or addresses; for a change, the two snapshots' digests."""
+    """Something that a check found. `recorded` and `actual` are the two titles, dates, addresses or snapshots."""
 
     code: Code
     severity: Literal["info", "warning"]
@@ -40,7 +40,7 @@ class Finding:
 
     @property
     def rank(self) -> tuple[bool, int]:
-        return not self.needs_a_person, SERIOUSNESS[self.code]
+        return not self.needs_a_person, self.code.rank
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +91,8 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
+    """An edit to one event, ready to be accepted."""
+
     id: str
     event: str
     rule: Rule
@@ -103,6 +105,8 @@ class Suggestion:
 
 @dataclass(frozen=True, slots=True)
 class EventSummary:
+    """An event as the report shows it."""
+
     id: str
     file: str
     evidence_level: str = ""
@@ -123,6 +127,8 @@ class Health:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
+    """Everything that one check found."""
+
     format: Literal[1] = 1
     checked_at: datetime
     outcome: Outcome

@@ -1,21 +1,19 @@
 """What the web answered, and what we made of the page."""
 
-import struct
-import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Literal
 
 from provenance.model.codes import Reason
 
-# Raise this whenever the same bytes would give other digests, so that an upgrade is not taken for an edit.
+# Raise this whenever the same bytes would give other checksums, so that an upgrade is not taken for an edit.
 EXTRACTOR = 1
 
 
 @dataclass(frozen=True, slots=True)
 class Hop:
-    """An address that sent us on. A status below 300 means a refresh."""
+    """An address that redirected. A status below 300 means that its page did, and not the server."""
 
     url: str
     status: int
@@ -61,7 +59,7 @@ class Sign(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """All that judging needs of a page. It holds digests and titles, never the text."""
+    """All that judging needs of a page. It holds checksums and titles, never the text."""
 
     kind: Literal["html", "text", "pdf", "opaque"]
     title: str = ""
@@ -71,11 +69,23 @@ class Page:
     prose_words: int = 0
     figures: tuple[str, ...] = ()
     signs: tuple[Sign, ...] = ()
-    prose: bytes = b""  # digests of the sentences of the prose
-    other_text: bytes = b""  # digests of the sentences anywhere else
-    vocabulary: bytes = b""  # digests of the words of a short page, to compare it with a made-up sibling
+    prose: bytes = b""  # checksums of the sentences of the prose
+    other_text: bytes = b""  # checksums of the sentences anywhere else
+    vocabulary: bytes = b""  # checksums of the words of a short page, to compare it with a made-up sibling
     refresh: str = ""
     extractor: int = EXTRACTOR
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A response as gzipped WARC records, ready to be written to a file."""
+
+    sha256: str
+    url: str
+    taken: str
+    content_type: str
+    redirects: bytes
+    record: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,33 +98,9 @@ class Fetched:
     failure: Reason | None = None
     detail: str = ""
     page: Page | None = None
-    wall: str = ""  # the vendor whose header says that this reply is a challenge
+    wall: str = ""  # the vendor whose header says that this response is a challenge
     capped: bool = False
     etag: str = ""
-    body_digest: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Snapshot:
-    """A reply as gzipped WARC records, ready to be appended to a file."""
-
-    digest: str
-    url: str
-    taken: str
-    content_type: str
-    redirects: bytes
-    record: bytes
-
-
-def checksum(text: str) -> int:
-    """32 bits are enough: a digest is only ever compared with those of one other page."""
-    return zlib.crc32(text.encode())
-
-
-def pack(digests: Iterable[int]) -> bytes:
-    distinct = sorted(set(digests))
-    return struct.pack(f"<{len(distinct)}I", *distinct)
-
-
-def unpack(packed: bytes) -> frozenset[int]:
-    return frozenset(struct.unpack(f"<{len(packed) // 4}I", packed))
+    sha256: str = ""
+    unchanged: bool = False  # its bytes are those of the reading that was known
+    snapshot: Snapshot | None = None

@@ -1,47 +1,32 @@
-"""Addresses as people and servers write them, made fit to request."""
+"""Addresses as people and servers write them, repaired the way a browser repairs them."""
 
-import contextlib
 import re
-from urllib.parse import quote_from_bytes, urljoin
+from urllib.parse import quote_from_bytes
 
+import ada_url
 import httpx
 
-from provenance.urls import is_web, split, without_fragment
+from provenance.urls import is_web, without_fragment
 
 _PRINTABLE = bytes(range(33, 127))
+_HOST_NAME = re.compile(rb"[\w.:-]+")
 
 
 def requestable(url: str) -> httpx.URL | None:
     """None for anything that is not a usable http or https address."""
-    url = re.sub(r"[\t\r\n]", "", without_fragment(url).strip())
-    if not is_web(url):
+    if not is_web(url.strip()):
         return None
-    parsed = _parsed(url)
-    if parsed is None and not (host := split(url).netloc).isascii():
-        # Browsers accept names that IDNA 2008 forbids, emoji among them.
-        with contextlib.suppress(UnicodeError):
-            parsed = _parsed(url.replace(host, host.encode("idna").decode(), 1))
-    return parsed
-
-
-def _parsed(url: str) -> httpx.URL | None:
     try:
-        parsed = httpx.URL(url)
-    except (httpx.InvalidURL, ValueError):
+        parsed = httpx.URL(without_fragment(ada_url.normalize_url(url)))
+    except (ValueError, httpx.InvalidURL):
         return None
-    plausible = re.fullmatch(rb"[\w.:-]+", parsed.raw_host) and 0 < (80 if parsed.port is None else parsed.port) < 65536
-    return parsed if plausible else None
+    return parsed if _HOST_NAME.fullmatch(parsed.raw_host) and parsed.port != 0 else None
 
 
 def redirect_target(base: str, location: str) -> str:
-    """`location` holds the header's bytes as Latin-1. They are UTF-8 if they can be, and otherwise kept as sent."""
+    """Where a Location header leads. `location` holds its bytes as Latin-1, and they are passed on as they came."""
     raw = location.encode("latin-1").strip()
     try:
-        location = raw.decode()
-    except UnicodeDecodeError:
-        location = quote_from_bytes(raw, _PRINTABLE)
-    path, mark, query = location.partition("?")
-    try:
-        return urljoin(base, path.replace("\\", "/") + mark + query)
+        return ada_url.join_url(base, quote_from_bytes(raw, _PRINTABLE))
     except ValueError:
         return location

@@ -10,40 +10,50 @@ import httpcore
 import httpx
 import tenacity
 
-from provenance.errors import USER_AGENT
 from provenance.model.codes import Reason
 from provenance.model.web import Hop, Response
 from provenance.net.addresses import redirect_target, requestable
 from provenance.net.bodies import GLIMPSE_BYTES, PAGE_BYTES, Undecodable, read_body
 from provenance.net.guard import Unreachable
-from provenance.net.hosts import LONGEST_PAUSE, Host, is_transient, retry_after
+from provenance.net.hosts import LONGEST_PAUSE, Host, Pace, is_transient, retry_after
 from provenance.net.transport import Transport
 from provenance.settings import Network
 from provenance.urls import site
+from provenance.version import USER_AGENT
 
 MAX_HOPS = 20
 ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 _REDIRECTS = (301, 302, 303, 307, 308)
+_STALLED = (Reason.TIMEOUT, Reason.NO_ROUTE)
 _BROKEN = (httpcore.NetworkError, httpcore.ProtocolError, OSError)
 
 
-@dataclass
+@dataclass(frozen=True, slots=True)
 class RequestOptions:
-    """One chain of requests. Pass it again to go on with the same cookies."""
+    """How to ask for an address."""
 
     accept: str = ACCEPT
-    etags: Mapping[str, str] = field(default_factory=dict)
+    etags: Mapping[str, str] = field(default_factory=dict)  # by address, for a conditional request
     authorization: str = ""  # sent only to the origin first asked
-    form: Mapping[str, str] | None = None
+    form: Mapping[str, str] | None = None  # makes it a POST
     retry: bool = True  # failures are retried, and count against the site
+
+
+@dataclass(slots=True)
+class Session:
+    """The cookies and redirects of one visit. Pass it again to go on from a page that forwards to another."""
+
+    http: httpx.AsyncClient
     hops: list[Hop] = field(default_factory=list)
-    setting_cookies: list[httpx.Response] = field(default_factory=list)
 
 
 class Client:
-    def __init__(self, settings: Network) -> None:
+    """Fetches politely, and turns every failure into a `Response`. `paces` are the limits that services publish."""
+
+    def __init__(self, settings: Network, paces: Mapping[str, Pace] | None = None) -> None:
         self.settings = settings
-        self.answered = False
+        self.answered = False  # whether any server has
+        self._paces = paces or {}
         self._transport = Transport(settings)
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._hosts: dict[str, Host] = {}
@@ -52,132 +62,141 @@ class Client:
     async def aclose(self) -> None:
         await self._transport.aclose()
 
-    def limits(self, url: str) -> tuple[float, int]:
-        return self.settings.limits(site(url))
-
     def host(self, url: str) -> Host:
-        if (name := site(url)) not in self._hosts:
-            self._hosts[name] = Host(*self.limits(url), self._slots)
+        name = site(url)
+        if name not in self._hosts:
+            self._hosts[name] = Host(self._pace(name), self._slots)
         return self._hosts[name]
 
-    async def get(self, url: str, options: RequestOptions | None = None) -> Response:
+    def session(self) -> Session:
+        """Each visit has a cookie jar of its own, since one for the whole run would be searched at every request."""
+        hooks = {"response": [_set_location_aside]}
+        return Session(httpx.AsyncClient(transport=self._transport, trust_env=False, event_hooks=hooks))
+
+    async def get(self, url: str, options: RequestOptions | None = None, session: Session | None = None) -> Response:
         options = options or RequestOptions()
+        session = session or self.session()
+        hops = session.hops
         first = target = requestable(url)
         asked: Counter[tuple[str, str]] = Counter()
         while first and target:
-            same_origin = target is first or (target.scheme, target.netloc) == (first.scheme, first.netloc)
             url = str(target)
-            request = self._request(target, url, options, authorized=same_origin)
+            same_origin = (target.scheme, target.netloc) == (first.scheme, first.netloc)
+            request = self._request(target, options, session, authorized=same_origin)
             # Coming back to an address is a loop only when no new cookie has been set.
-            asked[key := (url, request.headers.get("cookie", "") if options.setting_cookies else "")] += 1
-            if asked[key] > 2 or len(options.hops) >= MAX_HOPS:
-                return Response(url, hops=tuple(options.hops), failure=Reason.REDIRECT_LOOP, detail="endless redirects")
-            response = await self._persist(request, url, options)
+            key = url, request.headers.get("cookie", "")
+            asked[key] += 1
+            if asked[key] > 2 or len(hops) >= MAX_HOPS:
+                return Response(url, hops=tuple(hops), failure=Reason.REDIRECT_LOOP, detail="endless redirects")
+            response = await self._send(request, options, session)
             if response.status not in _REDIRECTS or "location" not in response.headers or options.form:
-                return replace(response, hops=tuple(options.hops)) if options.hops else response
-            options.hops.append(Hop(url, response.status))
-            target = requestable(url := redirect_target(url, response.headers["location"]))
-        failure = Reason.BAD_REDIRECT if options.hops else Reason.INVALID_URL
-        return Response(url, hops=tuple(options.hops), failure=failure, detail=f"cannot request {url[:200]}")
+                return replace(response, hops=tuple(hops))
+            hops.append(Hop(url, response.status))
+            url = redirect_target(url, response.headers["location"])
+            target = requestable(url)
+        failure = Reason.BAD_REDIRECT if hops else Reason.INVALID_URL
+        return Response(url, hops=tuple(hops), failure=failure, detail=f"cannot request {url[:200]}")
 
-    def _request(self, target: httpx.URL, url: str, options: RequestOptions, *, authorized: bool) -> httpx.Request:
+    def _pace(self, name: str) -> Pace:
+        pace = self._paces.get(name) or Pace(self.settings.host_interval, self.settings.host_concurrency)
+        configured = self.settings.limits_of(name)
+        if configured is None:
+            return pace
+        interval = pace.interval if configured.interval is None else configured.interval
+        return Pace(interval, configured.concurrency or pace.concurrency)
+
+    def _request(
+        self, target: httpx.URL, options: RequestOptions, session: Session, *, authorized: bool
+    ) -> httpx.Request:
         headers = [
             (b"Host", target.netloc),
             (b"User-Agent", self._user_agent.encode()),
             (b"Accept", options.accept.encode()),
             (b"Accept-Encoding", b"gzip, deflate"),
         ]
-        if etag := options.etags.get(url):
+        if etag := options.etags.get(str(target)):
             headers.append((b"If-None-Match", etag.encode("latin-1")))
         if options.authorization and authorized:
             headers.append((b"Authorization", options.authorization.encode()))
         request = httpx.Request("POST" if options.form else "GET", target, headers=headers, data=options.form)
-        if options.setting_cookies:
-            jar = httpx.Cookies()
-            # Cookies that the jar cannot take are dropped, as a browser would drop them.
-            with contextlib.suppress(ValueError):
-                for response in options.setting_cookies:
-                    jar.extract_cookies(response)
-                jar.set_cookie_header(request)
+        request.headers.encoding = "latin-1"
+        if session.http.cookies:
+            session.http.cookies.set_cookie_header(request)
         return request
 
-    async def _persist(self, request: httpx.Request, url: str, options: RequestOptions) -> Response:
-        host = self.host(url)
-        response = await self._attempt(host, request, url, options)
+    async def _send(self, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
+        """One request, tried again while its failure may pass."""
+        host = self.host(str(request.url))
         if not options.retry:
-            return response
-        host.note(response)
-        if is_transient(response):
-            response = await self._retry(response, host, request, options)
-        host.note_outcome(response)
-        return response
-
-    async def _retry(self, failed: Response, host: Host, request: httpx.Request, options: RequestOptions) -> Response:
-        """Entered only after a failure, since setting tenacity up costs more than a good request."""
-        earlier = [failed]
+            return await self._attempt(host, request, session)
+        attempts: list[Response] = []
 
         async def attempt() -> Response:
-            return earlier.pop() if earlier else await self._attempt(host, request, failed.url, options)
+            attempts.append(await self._attempt(host, request, session))
+            if len(attempts) == 1:
+                host.note_first_response(attempts[0])
+            return attempts[-1]
 
         def worth_another(response: Response) -> bool:
+            if attempts[0].failure in _STALLED and len(attempts) > 1:
+                return False  # each stall costs a whole deadline
             return is_transient(response) and host.worth_retrying and (retry_after(response) or 0) <= LONGEST_PAUSE
 
-        # A stall has already cost a whole deadline.
-        stalled = failed.failure in (Reason.TIMEOUT, Reason.NO_ROUTE)
-        retries = min(self.settings.retries, 1) if stalled else self.settings.retries
-        response: Response = await tenacity.AsyncRetrying(
+        await tenacity.AsyncRetrying(
             retry=tenacity.retry_if_result(worth_another),
-            stop=tenacity.stop_after_attempt(retries + 1),
+            stop=tenacity.stop_after_attempt(self.settings.retries + 1),
             wait=tenacity.wait_exponential(self.settings.retry_wait, max=LONGEST_PAUSE),
-            retry_error_callback=lambda state: state.outcome and state.outcome.result(),
+            retry_error_callback=lambda _: None,
         )(attempt)
-        return failed if response.failure is Reason.NOT_ASKED else response
-
-    async def _attempt(self, host: Host, request: httpx.Request, url: str, options: RequestOptions) -> Response:
-        if unasked := host.unasked(url):
-            return unasked
-        async with host:
-            if unasked := host.unasked(url):  # given up while this one waited
-                host.refund()
-                return unasked
-            try:
-                async with asyncio.timeout(self.settings.timeout):
-                    response = await self._exchange(request, url, options)
-            except Undecodable:
-                response = Response(url, failure=Reason.UNREADABLE, detail="the body is not encoded as declared")
-            except TimeoutError:
-                if request.url.raw_host not in self._transport.connected:
-                    return Response(
-                        url, failure=Reason.NO_ROUTE, detail=f"no connection in {self.settings.timeout:g} s"
-                    )
-                return Response(
-                    url, failure=Reason.TIMEOUT, detail=f"no complete answer in {self.settings.timeout:g} s"
-                )
-            except Unreachable as error:
-                if error.reason not in (Reason.REFUSED, Reason.CERTIFICATE):
-                    host.refund()
-                return Response(url, failure=error.reason, detail=error.detail)
-            except httpcore.ProxyError as error:
-                return Response(url, failure=Reason.NO_ROUTE, detail=f"the proxy: {error}")
-            except _BROKEN as error:
-                return Response(
-                    url, failure=Reason.BROKEN_REPLY, detail=str(error)[:200] or "the connection was dropped"
-                )
-            if 0 < (pause := retry_after(response) or 0) <= LONGEST_PAUSE:
-                host.pause(pause)
-        if response.failure and request.headers["Accept-Encoding"] != "identity":
-            request.headers["Accept-Encoding"] = "identity"
-            return await self._attempt(host, request, url, options)
+        response = attempts[0] if attempts[-1].failure is Reason.NOT_ASKED else attempts[-1]
+        host.note_final_response(response)
         return response
 
-    async def _exchange(self, request: httpx.Request, url: str, options: RequestOptions) -> Response:
-        response = await self._transport.handle_async_request(request)
+    async def _attempt(self, host: Host, request: httpx.Request, session: Session) -> Response:
+        url = str(request.url)
+        if skipped := host.instead_of_asking(url):
+            return skipped
+        async with host:
+            if skipped := host.instead_of_asking(url):  # given up while this one waited
+                host.refund()
+                return skipped
+            response = await self._within_deadline(host, request, session)
+            pause = retry_after(response) or 0
+            if pause <= LONGEST_PAUSE:
+                host.pause(pause)
+        if response.failure is Reason.UNREADABLE and request.headers["Accept-Encoding"] != "identity":
+            request.headers["Accept-Encoding"] = "identity"
+            return await self._attempt(host, request, session)
+        return response
+
+    async def _within_deadline(self, host: Host, request: httpx.Request, session: Session) -> Response:
+        url = str(request.url)
+        seconds = self.settings.timeout
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._exchange(request, session)
+        except Undecodable:
+            return Response(url, failure=Reason.UNREADABLE, detail="the body is not encoded as declared")
+        except TimeoutError:
+            if request.url.raw_host.decode() not in self._transport.connected:
+                return Response(url, failure=Reason.NO_ROUTE, detail=f"no connection in {seconds:g} s")
+            return Response(url, failure=Reason.TIMEOUT, detail=f"no complete answer in {seconds:g} s")
+        except Unreachable as error:
+            if error.reason not in (Reason.REFUSED, Reason.CERTIFICATE):
+                host.refund()
+            return Response(url, failure=error.reason, detail=error.detail)
+        except httpcore.ProxyError as error:
+            return Response(url, failure=Reason.NO_ROUTE, detail=f"the proxy: {error}")
+        except _BROKEN as error:
+            return Response(url, failure=Reason.BROKEN_REPLY, detail=str(error)[:200] or "the connection was dropped")
+
+    async def _exchange(self, request: httpx.Request, session: Session) -> Response:
+        url = str(request.url)
+        received = await session.http.send(request, stream=True)
         try:
             self.answered = True
-            status = response.status_code
-            headers = {name.decode().lower(): value.decode("latin-1") for name, value in response.headers.raw}
-            if "set-cookie" in headers:
-                options.setting_cookies.append(response)
+            status = received.status_code
+            headers = received.extensions["headers"]
             coding = headers.get("content-encoding", "")
             if status in _REDIRECTS and "content-length" not in headers:
                 return Response(url, status, headers)  # not worth waiting for a body that may never end
@@ -185,14 +204,20 @@ class Client:
                 body = b""
                 # The status is the answer, whatever becomes of the body.
                 with contextlib.suppress(Undecodable, *_BROKEN):
-                    body, _ = await read_body(response, coding, GLIMPSE_BYTES)
+                    body, _ = await read_body(received, coding, GLIMPSE_BYTES)
                 return Response(url, status, headers, body)
-            body, capped = await read_body(response, coding, self._cap(headers.get("content-type", "").lower()))
+            body, capped = await read_body(received, coding, self._cap(headers.get("content-type", "").lower()))
             return Response(url, status, headers, body, capped=capped)
         finally:
-            await response.aclose()
+            await received.aclose()
 
     def _cap(self, content_type: str) -> int:
         cap = self.settings.max_megabytes * 2**20
-        readable_at_any_size = "pdf" in content_type or "octet-stream" in content_type
-        return cap if readable_at_any_size else min(cap, PAGE_BYTES)
+        may_be_pdf = "pdf" in content_type or "octet-stream" in content_type
+        return cap if may_be_pdf else min(cap, PAGE_BYTES)
+
+
+async def _set_location_aside(response: httpx.Response) -> None:
+    """httpx parses Location even when it does not follow it, and raises on an odd one. We keep our own copy."""
+    response.extensions["headers"] = dict(response.headers.multi_items())
+    response.headers.pop("location", None)

@@ -23,6 +23,8 @@ class Unreachable(Exception):
 
 
 class Guard:
+    """Resolves host names, and keeps only the addresses that are public or in `network.allow`."""
+
     def __init__(self, settings: Network) -> None:
         self._allowed = [ipaddress.ip_network(text) for text in settings.allow]
         self._connect_to = settings.connect_to

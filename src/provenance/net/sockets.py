@@ -13,7 +13,7 @@ from provenance.net.guard import Guard, Unreachable
 
 
 class Stream(httpcore.AsyncNetworkStream):
-    """Time-outs are ignored here, because one deadline covers the whole request."""
+    """One connection. Time-outs are ignored here, because one deadline covers the whole request."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
@@ -53,11 +53,13 @@ class Stream(httpcore.AsyncNetworkStream):
         return self._writer.get_extra_info(info)
 
 
-class ProxyBackend(httpcore.AsyncNetworkBackend):
-    """Connects to the user's own proxy, which may well be private, and whose failures are not the site's."""
+class GuardedBackend(httpcore.AsyncNetworkBackend):
+    """Connects to those of a site's addresses that the guard permits, and adds the site to `connected`."""
 
-    def __init__(self, guard: Guard) -> None:
+    def __init__(self, guard: Guard, site: str, connected: set[str]) -> None:
         self._guard = guard
+        self._site = site
+        self._connected = connected
 
     async def connect_tcp(
         self,
@@ -67,6 +69,18 @@ class ProxyBackend(httpcore.AsyncNetworkBackend):
         local_address: str | None = None,
         socket_options: Any = None,
     ) -> Stream:
+        stream = await self._open(host, port)
+        self._connected.add(self._site)
+        return stream
+
+    async def _open(self, host: str, port: int) -> Stream:
+        return await connect(await self._guard.addresses(host, port))
+
+
+class ProxyBackend(GuardedBackend):
+    """Connects to the user's own proxy, which may well be private, and whose failures are not the site's."""
+
+    async def _open(self, host: str, port: int) -> Stream:
         try:
             return await connect(await self._guard.resolve(host, port))
         except Unreachable as error:

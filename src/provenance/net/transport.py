@@ -1,9 +1,9 @@
-"""An httpx transport that keeps idle connections by origin. httpcore's pool rescans itself at every request."""
+"""An httpx transport with a connection pool for each origin. One shared pool would rescan itself at every request."""
 
 import ssl
 import urllib.request
-from collections.abc import AsyncIterator, Awaitable, Callable
-from functools import cached_property, partial
+from collections.abc import AsyncIterator
+from functools import cached_property
 from typing import Any
 
 import httpcore
@@ -12,36 +12,44 @@ import httpx
 from provenance.errors import InputError
 from provenance.model.codes import Reason
 from provenance.net.guard import Guard, Unreachable
-from provenance.net.sockets import ProxyBackend, connect
+from provenance.net.sockets import GuardedBackend, ProxyBackend
 from provenance.settings import Network
 
 KEEP_ALIVE_SECONDS = 20
 Origin = tuple[bytes, bytes, int | None]
-# Through a proxy, a pool of one does the tunnelling.
-Connection = httpcore.AsyncHTTP11Connection | httpcore.AsyncConnectionPool
+_DROPPED = (httpcore.RemoteProtocolError, httpcore.ReadError, httpcore.WriteError)
+
+
+class _Pool:
+    """One origin's connections, and how many requests are using them."""
+
+    def __init__(self, connections: httpcore.AsyncConnectionPool) -> None:
+        self.connections = connections
+        self.in_use = 0
 
 
 class _Body(httpx.AsyncByteStream):
-    def __init__(self, stream: Any, done: Callable[[], Awaitable[None]]) -> None:
-        self._stream, self._done = stream, done
+    def __init__(self, stream: Any, pool: _Pool) -> None:
+        self._stream = stream
+        self._pool = pool
 
     def __aiter__(self) -> AsyncIterator[bytes]:
         return self._stream.__aiter__()  # type: ignore[no-any-return]
 
     async def aclose(self) -> None:
+        self._pool.in_use -= 1
         await self._stream.aclose()
-        await self._done()
 
 
 class Transport(httpx.AsyncBaseTransport):
-    """It does not limit how many connections are in use: the client's turns do."""
+    """Connects only where the guard permits. It sets no limit on connections, since the client paces requests."""
 
     def __init__(self, settings: Network) -> None:
-        self.connected: set[bytes] = set()  # hosts that have taken a connection
+        self.connected: set[str] = set()  # hosts that have taken a connection
         self._guard = Guard(settings)
         self._proxies = urllib.request.getproxies()
-        self._idle: dict[Origin, list[Connection]] = {}  # least recently used first
-        self._most_idle_origins = 2 * settings.concurrency + 16
+        self._pools: dict[Origin, _Pool] = {}  # least recently used first
+        self._most_pools = 3 * settings.concurrency + 16
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
@@ -52,48 +60,49 @@ class Transport(httpx.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         url = request.url
-        origin = url.raw_scheme, url.raw_host, url.port
-        target = httpcore.URL(scheme=origin[0], host=origin[1], port=origin[2], target=url.raw_path)
-        connection = await self._reused(origin) or await self._opened(url, target.origin)
-        self.connected.add(origin[1])
-        response = await connection.handle_async_request(
-            httpcore.Request(request.method, target, headers=request.headers.raw, content=request.content)
-        )
-        body = _Body(response.stream, partial(self._keep, origin, connection))
-        return httpx.Response(response.status, headers=response.headers, stream=body, request=request)
+        target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
+        pool = await self._pool_for(url, target.origin.port)
+        pool.in_use += 1
+        try:
+            await self._close_oldest()
+            sent = httpcore.Request(request.method, target, headers=request.headers.raw, content=request.content)
+            received = await _send(pool.connections, sent)
+        except BaseException:
+            pool.in_use -= 1
+            raise
+        response = httpx.Response(received.status, headers=received.headers, stream=_Body(received.stream, pool))
+        response.headers.encoding = "latin-1"  # so that any bytes, in a cookie say, go back as they came
+        return response
 
     async def aclose(self) -> None:
         self._guard.close()
-        await self._close_beyond(0)
+        for pool in self._pools.values():
+            await pool.connections.aclose()
 
-    async def _reused(self, origin: Origin) -> Connection | None:
-        while idle := self._idle.get(origin):
-            connection = idle.pop()
-            if isinstance(connection, httpcore.AsyncConnectionPool) or not connection.has_expired():
-                return connection
-            await connection.aclose()
-        return None
+    async def _pool_for(self, url: httpx.URL, port: int) -> _Pool:
+        origin = url.raw_scheme, url.raw_host, url.port
+        host = url.raw_host.decode()
+        proxy = None if origin in self._pools else self._proxy_for(url, host)
+        if proxy:
+            await self._refuse_if_private(host, port)
+        pool = self._pools.pop(origin, None) or _Pool(
+            httpcore.AsyncConnectionPool(
+                self._tls if proxy or url.scheme == "https" else None,
+                proxy=proxy,
+                max_connections=None,
+                keepalive_expiry=KEEP_ALIVE_SECONDS,
+                network_backend=(ProxyBackend if proxy else GuardedBackend)(self._guard, host, self.connected),
+            )
+        )
+        self._pools[origin] = pool
+        return pool
 
-    async def _keep(self, origin: Origin, connection: Connection) -> None:
-        if isinstance(connection, httpcore.AsyncConnectionPool) or connection.is_idle():
-            self._idle[origin] = [*self._idle.pop(origin, []), connection]
-            await self._close_beyond(self._most_idle_origins)
-
-    async def _close_beyond(self, count: int) -> None:
-        while len(self._idle) > count:
-            for connection in self._idle.pop(next(iter(self._idle))):
-                await connection.aclose()
-
-    async def _opened(self, url: httpx.URL, origin: httpcore.Origin) -> Connection:
-        host = origin.host.decode()
-        if proxy := self._proxy_for(url, host):
-            await self._screen(host, origin.port)
-            return httpcore.AsyncConnectionPool(self._tls, proxy=proxy, network_backend=ProxyBackend(self._guard))
-        tls = self._tls if url.scheme == "https" else None
-        stream = await connect(await self._guard.addresses(host, origin.port))
-        if tls:
-            await stream.start_tls(tls, host)
-        return httpcore.AsyncHTTP11Connection(origin, stream, KEEP_ALIVE_SECONDS)
+    async def _close_oldest(self) -> None:
+        """Keeps the number of open sockets bounded, however many sites a run visits."""
+        if len(self._pools) > self._most_pools:
+            idle = next((origin for origin, pool in self._pools.items() if not pool.in_use), None)
+            if idle:
+                await self._pools.pop(idle).connections.aclose()
 
     def _proxy_for(self, url: httpx.URL, host: str) -> httpcore.Proxy | None:
         address = self._proxies.get(url.scheme) or self._proxies.get("all")
@@ -107,10 +116,21 @@ class Transport(httpx.AsyncBaseTransport):
             raise InputError(f"the proxy for {url.scheme} must be an http:// or https:// address")
         return httpcore.Proxy(str(proxy.url), auth=proxy.raw_auth)
 
-    async def _screen(self, host: str, port: int) -> None:
+    async def _refuse_if_private(self, host: str, port: int) -> None:
         """A proxy resolves names itself, so the most we can do is refuse those that we see to be private."""
         try:
             await self._guard.addresses(host, port)
         except Unreachable as error:
             if error.reason is Reason.PRIVATE_ADDRESS:
                 raise
+
+
+async def _send(pool: httpcore.AsyncConnectionPool, request: httpcore.Request) -> httpcore.Response:
+    """A server may close an idle connection just as we reuse it. That is no answer, so a GET is sent again."""
+    reusing = any(connection.is_idle() for connection in pool.connections)
+    try:
+        return await pool.handle_async_request(request)
+    except _DROPPED:
+        if not reusing or request.method != b"GET":
+            raise
+    return await pool.handle_async_request(request)

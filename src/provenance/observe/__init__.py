@@ -1,1 +1,1 @@
-"""Gathers the evidence that the judge asks for, and hands what it learns to the store."""
+"""Runs the rules for every address, gets the answers that they ask for, and hands what is new to the store."""

@@ -1,55 +1,76 @@
-"""One look at an address: the request, any refresh, and the reading of the page."""
+"""One visit to an address: the request, any page that forwards to another, and the parsing."""
 
+import asyncio
 import hashlib
 from dataclasses import replace
+from datetime import datetime
 
 from provenance.model.codes import Reason
 from provenance.model.history import Reading
-from provenance.model.web import EXTRACTOR, Fetched, Hop, Response, Snapshot
+from provenance.model.questions import Fetch, Probe
+from provenance.model.web import Fetched, Hop, Response
 from provenance.net.client import Client, RequestOptions
+from provenance.observe import parsing
 from provenance.observe.parser_pool import ParserPool
+from provenance.observe.parser_process import TooMuch
 from provenance.pages.vendors import wall_vendor
 
-
-def bare_look(response: Response) -> Fetched:
-    wall = wall_vendor(response.headers)
-    return Fetched(
-        response.url,
-        response.status,
-        response.hops,
-        response.failure,
-        response.detail,
-        wall=wall,
-        capped=response.capped,
-    )
+LONGEST_ETAG = 1000  # a longer one is not kept, since part of one would be an invalid header
 
 
-async def look_at(
-    client: Client, readers: ParserPool, url: str, last: Reading | None = None, *, probe: bool = False
-) -> tuple[Fetched, Snapshot | None]:
-    """A page whose bytes are those of the `last` reading is not parsed again. A probe is not retried or kept."""
-    if last and not (last.snapshot_kept and last.page.extractor == EXTRACTOR):
-        last = None
-    # Only the ETag is offered: a page replaced by an older file would pass If-Modified-Since.
-    options = RequestOptions(etags={last.final_url: last.etag} if last else {}, retry=not probe)
-    while True:
-        response = await client.get(url, options)
-        fetched = bare_look(response)
-        if last and response.status == 304 and last.etag and response.url == last.final_url:
-            return replace(fetched, page=last.page, etag=last.etag, body_digest=last.body_digest), None
+class Fetcher:
+    """Answers `Fetch` and `Probe`."""
+
+    def __init__(self, client: Client, parsers: ParserPool, now: datetime) -> None:
+        self._client = client
+        self._parsers = parsers
+        self._now = now
+
+    async def fetch(self, question: Fetch) -> Fetched:
+        if question.again:
+            await asyncio.sleep(self._client.settings.retry_wait)
+        known = question.known
+        # Only the ETag is offered: a page replaced by an older file would pass If-Modified-Since.
+        options = RequestOptions(etags={known.final_url: known.etag} if known else {})
+        return await self._visit(question.url, options, known, keep=True)
+
+    async def probe(self, question: Probe) -> Fetched:
+        return await self._visit(question.url, RequestOptions(retry=False), None, keep=False)
+
+    async def _visit(self, url: str, options: RequestOptions, known: Reading | None, *, keep: bool) -> Fetched:
+        session = self._client.session()
+        while True:
+            response = await self._client.get(url, options, session)
+            fetched = await self._read(response, known, keep=keep)
+            if fetched.unchanged or not (response.ok and fetched.page and fetched.page.refresh):
+                return fetched
+            if sum(hop.url == response.url for hop in session.hops) > 1:
+                return replace(fetched, page=None, failure=Reason.REDIRECT_LOOP, detail="endless refreshes")
+            session.hops.append(Hop(response.url, response.status))
+            url = fetched.page.refresh
+
+    async def _read(self, response: Response, known: Reading | None, *, keep: bool) -> Fetched:
+        etag = response.headers.get("etag", "")
+        is_whole = response.ok and not response.capped
+        fetched = Fetched(
+            response.url,
+            response.status,
+            response.hops,
+            response.failure,
+            response.detail,
+            wall=wall_vendor(response.headers),
+            capped=response.capped,
+            etag=etag if len(etag) <= LONGEST_ETAG else "",
+            sha256=hashlib.sha256(response.body).hexdigest() if is_whole and keep else "",
+        )
+        if known and response.url == known.final_url:
+            if response.status == 304 and known.etag:
+                return replace(fetched, page=known.page, etag=known.etag, sha256=known.snapshot, unchanged=True)
+            if fetched.sha256 == known.snapshot:
+                return replace(fetched, page=known.page, unchanged=True)
         if response.failure or response.capped or not (response.ok or response.body):
-            return fetched, None
-        digest = hashlib.sha256(response.body).hexdigest() if response.ok and not probe else ""
-        fetched = replace(fetched, etag=response.headers.get("etag", "")[:200], body_digest=digest)
-        if last and digest == last.body_digest and response.url == last.final_url:
-            return replace(fetched, page=last.page), None
-        answer = await readers.read(response, digest)
-        if isinstance(answer, str):
-            return replace(fetched, detail=answer), None
-        page, snapshot = answer
-        if not (page and page.refresh and response.ok):
-            return replace(fetched, page=page), snapshot
-        if sum(hop.url == response.url for hop in options.hops) > 1:
-            return replace(fetched, failure=Reason.REDIRECT_LOOP, detail="endless refreshes"), None
-        options.hops.append(Hop(response.url, response.status))
-        url = page.refresh
+            return fetched
+        parsed = await self._parsers.run(parsing.parse_and_pack, response, fetched.sha256, self._now)
+        if isinstance(parsed, TooMuch):
+            return replace(fetched, detail=parsed.why)
+        return replace(fetched, page=parsed[0], snapshot=parsed[1])

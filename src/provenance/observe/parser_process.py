@@ -1,51 +1,65 @@
-"""The helper process that parses pages and compresses snapshots. Run as a module, it serves its standard streams."""
+"""The helper process in which pages are parsed. It reads pickled calls on standard input and writes their results."""
 
 import contextlib
 import faulthandler
-import gc
 import os
 import pickle
 import signal
-import sys
-from datetime import datetime
+import traceback
+from dataclasses import dataclass
 from pathlib import Path
-
-from provenance.model.web import Page, Response, Snapshot
-from provenance.pages.extract import read_page
-from provenance.store.warc import pack_response
+from typing import BinaryIO
 
 MAX_MEGABYTES = 1536  # of address space
 
 
-def read(response: Response, digest: str, now: datetime, parse: bool) -> tuple[Page | None, Snapshot | None]:
-    return (read_page(response) if parse else None), (pack_response(response, digest, now) if digest else None)
+@dataclass(frozen=True, slots=True)
+class TooMuch:
+    """A page that ran the parser out of time or memory, or crashed it."""
+
+    why: str
 
 
-def serve(seconds: float) -> None:
+@dataclass(frozen=True, slots=True)
+class Raised:
+    """An exception in the helper, which is a bug of ours."""
+
+    traceback: str
+
+
+def serve(seconds_a_call: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # it ends when its input does
-    with contextlib.suppress(ImportError, ValueError, OSError):
+    with contextlib.suppress(ImportError, ValueError, OSError):  # where the system has no such limit
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEGABYTES << 20, MAX_MEGABYTES << 20))
-    jobs, answers = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # a library that prints must not corrupt the answers
-    gc.freeze()
-    with Path(os.devnull).open("w") as nowhere:
-        while jobs.peek(1):
-            job = pickle.load(jobs)
+    calls = os.fdopen(0, "rb")
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a library that prints must not corrupt the results
+    parent_killed = (BrokenPipeError, EOFError, pickle.UnpicklingError)
+    with Path(os.devnull).open("w") as nowhere, contextlib.suppress(*parent_killed):
+        _send(results, "ready")
+        while size := int.from_bytes(calls.read(4)):
+            call = calls.read(size)
             # Unlike a signal handler, this also ends a parser that is stuck in C.
-            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-            try:
-                answer: object = read(*job)
-            except Exception as error:
-                answer = f"{type(error).__name__}: {error}"[:200]
+            faulthandler.dump_traceback_later(seconds_a_call, exit=True, file=nowhere)
+            result = _run(call)
             faulthandler.cancel_dump_traceback_later()
-            packed = pickle.dumps(answer)
-            answers.write(len(packed).to_bytes(4) + packed)
-            answers.flush()
-
-
-if __name__ == "__main__":
-    with contextlib.suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):  # the parent was killed
-        serve(float(sys.argv[1]))
+            _send(results, result)
     os._exit(0)
+
+
+def _run(call: bytes) -> object:
+    try:
+        function, arguments = pickle.loads(call)
+        return function(*arguments)
+    except MemoryError:
+        return TooMuch(f"parsing it needed more than {MAX_MEGABYTES} MB")
+    except Exception:
+        return Raised(traceback.format_exc())
+
+
+def _send(results: BinaryIO, result: object) -> None:
+    packed = pickle.dumps(result)
+    results.write(len(packed).to_bytes(4) + packed)
+    results.flush()

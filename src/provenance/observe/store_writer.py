@@ -6,12 +6,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from provenance.model.history import UrlHistory
-from provenance.model.web import Snapshot
+from provenance.model.history import Additions, UrlHistory
 from provenance.store import history
 from provenance.store.database import State
 
-PASTS_AT_ONCE = 200
+HISTORIES_AT_ONCE = 200
 BATCH = 400
 BATCH_BYTES = 8 * 2**20
 BATCH_SECONDS = 30  # the most work that a kill can waste
@@ -19,41 +18,48 @@ T = TypeVar("T")
 
 
 class StoreWriter:
+    """Loads histories as they are reached, and saves what a run adds in batches."""
+
     def __init__(self, state: State, urls: Sequence[str]) -> None:
-        """Histories are loaded a chunk at a time as they are reached, so `urls` should be in the order of work."""
-        self.pending = history.PendingWrites()
-        self._state, self._urls = state, urls
-        self._chunk_of = {url: place // PASTS_AT_ONCE for place, url in enumerate(urls)}
+        """Histories are loaded a chunk at a time, so `urls` should be in the order of work."""
+        self._state = state
+        self._urls = urls
+        self._chunk_of = {url: place // HISTORIES_AT_ONCE for place, url in enumerate(urls)}
         self._chunks: dict[int, asyncio.Future[dict[str, UrlHistory]]] = {}
         self._files = state.warcs.files()
         self._thread = ThreadPoolExecutor(1, "store")
-        self._bytes, self._saved_at = 0, time.monotonic()
+        self._additions: list[Additions] = []
+        self._versions: list[history.VersionUpdate] = []
+        self._bytes = 0
+        self._saved_at = time.monotonic()
 
     def run(self, work: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+        """Calls `work(state, *arguments)` on the store's thread."""
         return asyncio.get_running_loop().run_in_executor(self._thread, work, self._state, *arguments)
 
-    async def past(self, url: str) -> UrlHistory:
+    async def history_of(self, url: str) -> UrlHistory:
         """Each is handed out once, and then forgotten."""
         chunk = self._chunk_of.pop(url)
         if chunk not in self._chunks:
-            urls = self._urls[chunk * PASTS_AT_ONCE : (chunk + 1) * PASTS_AT_ONCE]
+            urls = self._urls[chunk * HISTORIES_AT_ONCE : (chunk + 1) * HISTORIES_AT_ONCE]
             self._chunks[chunk] = self.run(history.load_histories, urls, self._files)
         return (await self._chunks[chunk]).pop(url, None) or UrlHistory()
 
-    def add_snapshot(self, snapshot: Snapshot) -> None:
-        self.pending.snapshots.append(snapshot)
-        self._bytes += len(snapshot.record)
-
-    async def save_if_due(self) -> None:
-        large = len(self.pending.readings) >= BATCH or self._bytes > BATCH_BYTES
-        if large or time.monotonic() - self._saved_at > BATCH_SECONDS:
+    async def add(self, *additions: Additions, versions: Sequence[history.VersionUpdate] = ()) -> None:
+        self._additions += [each for each in additions if each != Additions()]
+        self._versions += versions
+        self._bytes += sum(len(snapshot.record) for each in additions for snapshot in each.snapshots)
+        is_large = len(self._additions) >= BATCH or self._bytes > BATCH_BYTES
+        if is_large or time.monotonic() - self._saved_at > BATCH_SECONDS:
             await self.save()
 
     async def save(self) -> None:
-        pending, self.pending = self.pending, history.PendingWrites()
-        self._bytes, self._saved_at = 0, time.monotonic()
-        if self._state.writable and pending != self.pending:
-            await self.run(history.save_pending, pending)
+        additions, self._additions = self._additions, []
+        versions, self._versions = self._versions, []
+        self._bytes = 0
+        self._saved_at = time.monotonic()
+        if self._state.writable and (additions or versions):
+            await self.run(history.save_additions, additions, versions)
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)

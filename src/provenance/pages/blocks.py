@@ -34,6 +34,8 @@ _NOT_ABOUT_IT = re.compile(r"(?<!\S)(?:has|with|no|tag|category|is)-\S+|related[
 
 @dataclass(slots=True)
 class Block:
+    """A paragraph, heading, list item or table row."""
+
     shown: str
     text: str  # without what changes by itself
     words: int

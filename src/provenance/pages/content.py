@@ -8,6 +8,8 @@ from provenance.pages.blocks import Block
 
 @dataclass(frozen=True, slots=True)
 class Content:
+    """A parsed document."""
+
     kind: Literal["html", "text", "pdf", "opaque"]
     blocks: list[Block] = field(default_factory=list)
     title: str = ""

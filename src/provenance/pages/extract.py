@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from provenance.model.web import Page, Response, checksum, pack
+from provenance.model.web import Page, Response
 from provenance.pages.charset import decode
 from provenance.pages.content import Content
 from provenance.pages.documents import read_pdf, read_text
 from provenance.pages.html import read_html, refresh_target
 from provenance.pages.sentences import fold, split_sentences, strip_volatile
 from provenance.pages.signs import LONG_NOTICE, NOTICE, read_signs
-from provenance.text import WORD, figures, has_digit
+from provenance.text import WORD, checksum, figures, has_digit, pack
 from provenance.urls import as_doi, without_fragment
 
 PROMPT_REFRESH = 10  # seconds; after a longer wait, a page with prose was meant to be read
@@ -39,7 +39,7 @@ def read_page(response: Response) -> Page:
     other: list[int] = []
     for block in content.blocks:
         if block.words >= 3:
-            (prose if block.prose else other).extend(_digests(block.text))
+            (prose if block.prose else other).extend(_checksums(block.text))
     own = [block for block in content.blocks if not block.boilerplate]
     words = content.prose_words
     said = " ".join([content.title, *(block.text for block in own)])[:50_000] if words < LONG_NOTICE else ""
@@ -60,7 +60,7 @@ def read_page(response: Response) -> Page:
 
 
 def prose_sentences(body: bytes, content_type: str) -> list[tuple[int, str]]:
-    """Each sentence of the prose as it is shown, after the digest that it is compared by."""
+    """Each sentence of the prose as it is shown, after the checksum that it is compared by."""
     sentences = []
     for block in read_content(body, content_type).blocks:
         if block.prose:
@@ -71,7 +71,7 @@ def prose_sentences(body: bytes, content_type: str) -> list[tuple[int, str]]:
     return sentences
 
 
-def _digests(text: str) -> Iterator[int]:
+def _checksums(text: str) -> Iterator[int]:
     return (checksum(folded) for sentence in split_sentences(text) if (folded := fold(sentence)))
 
 

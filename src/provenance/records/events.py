@@ -16,21 +16,12 @@ _loose_date = partial(read_date, may_be_imprecise=True)
 T = TypeVar("T")
 
 
-def event_nodes(document: Document) -> Iterator[Node]:
-    for root in document.roots:
-        listed = (root.get("sources") is None and root.get("events")) or root
-        if isinstance(listed.value, list):
-            yield from listed.value
-        elif listed.value is not None:
-            yield listed
-
-
 def read_events(document: Document, file: str) -> tuple[list[Event], list[Problem]]:
     """An event with a problem is left out whole, since half of its citations would mislead the level rules."""
-    events, problems = [], [Problem(file, bad.line, bad.message) for bad in document.bad_lines]
-    for node in event_nodes(document):
+    events, problems = [], [Problem(file, bad.line, bad.message) for bad in document.faults]
+    for position, node in enumerate(document.events):
         reader = _EventReader(document, file)
-        event = reader.event(node)
+        event = reader.event(node, position)
         if event and not reader.problems:
             events.append(event)
         problems += reader.problems
@@ -67,7 +58,7 @@ class _EventReader:
             self.complain(node, f"{prefix}.{name}: {error}")
             return read(None)
 
-    def event(self, node: Node) -> Event | None:
+    def event(self, node: Node, position: int) -> Event | None:
         name = text_of(node.get("id"))
         missing = [key for key, present in (("id", name), ("sources", node.get("sources"))) if not present]
         if missing:
@@ -79,6 +70,7 @@ class _EventReader:
             id=name,
             file=self.file,
             citations=(*self.citations(node, "source"), *self.citations(node, "artifact")),
+            position=position,
             title=_translations(node.get("title")),
             happened=self.field(node.get("dates") or _NOTHING, "dates", "event", _loose_date),
             figures=figures(" ; ".join(_translations(node.get("claim")).values())),

@@ -6,21 +6,17 @@ from pathlib import Path
 
 from provenance.model.records import Chronicle, Event, Problem
 from provenance.records.events import read_events
-from provenance.records.tree import looks_like_json, parse
+from provenance.records.formats import FORMATS, format_of
+from provenance.records.formats.json import looks_like_json
 from provenance.textfile import Unreadable, decode, read_bytes
 
-SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".txt")
+SUFFIXES = (*(suffix for each in FORMATS for suffix in each.suffixes), ".txt")
 
 
 def read_chronicle(paths: Sequence[Path]) -> Chronicle:
     problems: list[Problem] = []
-    return read_files(paths, record_files(paths, problems), problems)
-
-
-def read_files(paths: Sequence[Path], names: Sequence[str], problems: list[Problem]) -> Chronicle:
-    """`names` and `problems` are what listing `paths` gave."""
     events: list[Event] = []
-    for name in names:
+    for name in record_files(paths, problems):
         try:
             found, faults = read_content(read_bytes(Path(name)), name)
         except Unreadable as error:
@@ -34,7 +30,8 @@ def read_files(paths: Sequence[Path], names: Sequence[str], problems: list[Probl
 
 
 def read_content(content: bytes, name: str) -> tuple[list[Event], list[Problem]]:
-    return read_events(parse(decode(content).text, Path(name).suffix), name)
+    text = decode(content).text
+    return read_events(format_of(name, text).parse(text, name), name)
 
 
 def record_files(paths: Sequence[Path], problems: list[Problem]) -> list[str]:

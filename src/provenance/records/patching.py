@@ -10,9 +10,10 @@ from jsonpointer import JsonPointerException, resolve_pointer
 
 from provenance.model.codes import Rule
 from provenance.model.report import Step, Suggestion
-from provenance.records.events import event_nodes, read_events, text_of
-from provenance.records.splice import Refused, splices
-from provenance.records.tree import Document, parse
+from provenance.records.events import read_events, text_of
+from provenance.records.formats import format_of
+from provenance.records.interface import Refused
+from provenance.records.tree import Document
 from provenance.textfile import Unreadable
 
 _DATE = r"\d{4}-\d\d-\d\d"
@@ -35,7 +36,7 @@ _HISTORY = "/verification/history/-"
 _ABSENT = object()
 
 
-def patched(document: Document, suggestion: Suggestion, moves: Mapping[str, Any]) -> Document | None:
+def patched(document: Document, name: str, suggestion: Suggestion, moves: Mapping[str, Any]) -> Document | None:
     """The edited document, or None if the edit is there already.
 
     `moves` holds the new URLs that the same report offers for this event, by pointer, so that having taken one
@@ -43,7 +44,7 @@ def patched(document: Document, suggestion: Suggestion, moves: Mapping[str, Any]
     """
     edits = [step for step in suggestion.patch if step.op != "test"]
     _vet(suggestion, edits)
-    events = list(event_nodes(document))
+    events = document.events
     candidates = {
         place: node.data() for place, node in enumerate(events) if text_of(node.get("id")) == suggestion.event
     }
@@ -58,22 +59,23 @@ def patched(document: Document, suggestion: Suggestion, moves: Mapping[str, Any]
     if place is None:
         raise Refused(f"{next(iter(failed.values()))} has been edited since the check; run `provenance check` again")
     text = document.text
-    changes = [splice for step in edits for splice in splices(document, events[place], step)]
+    file_format = format_of(name, text)
+    changes = [splice for step in edits for splice in file_format.edit(document, events[place], step)]
     for splice in sorted(changes, key=lambda splice: splice.start, reverse=True):
         text = text[: splice.start] + splice.text + text[splice.end :]
     expected = [node.data() for node in events]
     expected[place] = jsonpatch.apply_patch(expected[place], [asdict(step) for step in edits])
-    return _verified(text, document, expected)
+    return _verified(text, name, document, expected)
 
 
-def _verified(text: str, before: Document, expected: list[Any]) -> Document:
+def _verified(text: str, name: str, before: Document, expected: list[Any]) -> Document:
     try:
-        after = parse(text, before.suffix)
+        after = format_of(name, text).parse(text, name)
     except Unreadable:
         after = None
     if (
         after is None
-        or [node.data() for node in event_nodes(after)] != expected
+        or [node.data() for node in after.events] != expected
         or len(read_events(after, "")[1]) > len(read_events(before, "")[1])
     ):
         raise Refused("the edited file would not read back as intended, so it was left alone; edit it by hand")

@@ -1,10 +1,10 @@
-"""One step of a patch as the smallest edit of the text."""
+"""One step of a patch as the smallest edit of a YAML or JSON text."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from provenance.model.report import Step
+from provenance.records.interface import Refused, Splice
 from provenance.records.style import PROPERTIES, Style, own_children
 from provenance.records.tree import Document, Node
 
@@ -12,19 +12,8 @@ _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _BLOCK_HEADER = re.compile(r"[|>][^\r\n]*\s+")
 
 
-class Refused(Exception):
-    """The edit cannot be made safely, for the reason given."""
-
-
-@dataclass(frozen=True, slots=True)
-class Splice:
-    start: int
-    end: int
-    text: str
-
-
-def splices(document: Document, event: Node, step: Step) -> list[Splice]:
-    file_style = Style(document)
+def splices(document: Document, event: Node, step: Step, *, is_json: bool) -> list[Splice]:
+    file_style = Style(document.text, is_json=is_json)
     *_, parent, node = _trail(event, step.path.removesuffix("/-"))
     if step.op == "replace":
         return [_replace(file_style, node, step.value, in_flow=parent.style == "flow")]

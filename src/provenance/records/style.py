@@ -1,4 +1,4 @@
-"""New values spelled the way that their neighbours in the file are."""
+"""New values written the way that their neighbours in the file are."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from provenance.records.tree import Document, Node
+from provenance.records.tree import Node
 
 PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor or a tag, which belongs to the node and stays
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -15,8 +15,11 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 class Style:
-    def __init__(self, document: Document) -> None:
-        self.text, self.is_json = document.text, document.is_json
+    """How one YAML or JSON file quotes, indents and ends its lines."""
+
+    def __init__(self, text: str, *, is_json: bool) -> None:
+        self.text = text
+        self.is_json = is_json
         line_end = re.search(r"\r\n?|\n", self.text)
         self.newline = line_end[0] if line_end else "\n"
         self._escapes_unicode = self.text.isascii() and re.search(r"\\u[0-9a-fA-F]{4}", self.text) is not None

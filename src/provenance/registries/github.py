@@ -1,80 +1,118 @@
-"""GitHub's API, on a ration: an anonymous caller gets 60 requests an hour."""
+"""GitHub's API, used sparingly: an anonymous caller gets 60 requests an hour."""
 
 import asyncio
 import json
+import os
+import re
 from typing import Any
 
-from provenance.model.registries import Absent, Repository, Unavailable
-from provenance.model.web import Response
-from provenance.net.client import Client, RequestOptions
-from provenance.registries.answers import found, text
-from provenance.settings import Registries
+from provenance.model.codes import Code
+from provenance.model.questions import Want
+from provenance.model.registries import Absent, Answer, Notice, Record, Ref, Unavailable
+from provenance.model.web import Page, Response
+from provenance.net.client import RequestOptions
+from provenance.registries.interface import Context, Registry, Service
+from provenance.registries.json_api import read_record, text
+from provenance.urls import site, split
 
+API = Service("github", "https://api.github.com")
 ANONYMOUS_QUOTA = 60
 RESERVE = 20  # requests kept for repositories whose verdict depends on one
-_NAME = "GitHub's API"
-Answer = Repository | Absent | Unavailable
+_AGENCY = "GitHub's API"
+_NAME = re.compile(r"[\w-]+/(?!\.+$)[\w.-]+", re.A)
+_NOT_OWNERS = frozenset(
+    {"about", "advisories", "apps", "collections", "customer-stories", "enterprise", "events", "features", "login"}
+    | {"marketplace", "orgs", "readme", "resources", "security", "settings", "site", "solutions", "sponsors"}
+    | {"topics", "trending", "user-attachments", "users"}
+)
 
 
-class Github:
-    def __init__(self, client: Client, settings: Registries, token: str) -> None:
-        self._client, self._api, self._token = client, settings.github, token
-        self._left = ANONYMOUS_QUOTA
-        self._refusals = 0  # in a row; the first ends the optional requests, the second all
+class Github(Registry):
+    """Knows whether a repository exists, and whether it was renamed, archived or blocked."""
+
+    name = "github"
+    services = (API,)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._token = os.environ.get("GITHUB_TOKEN", "").strip()
+        self._requests_left = ANONYMOUS_QUOTA
+        self._refusals = 0  # in a row
         self._answers: dict[str, Answer] = {}
-        self._turn = asyncio.Lock()  # GitHub asks for requests one at a time, and the ration needs it too
+        self._turn = asyncio.Lock()  # GitHub asks for one request at a time
 
-    async def lookup(self, name: str, *, urgent: bool) -> Answer:
-        key = name.lower()
+    @classmethod
+    def identify(cls, url: str, page: Page | None) -> Ref | None:
+        if site(url) != "github.com":
+            return None
+        owner, name, inner_path = (*split(url).path.strip("/").split("/", 2), "", "")[:3]
+        full_name = f"{owner}/{name.removesuffix('.git')}"
+        if owner.lower() in _NOT_OWNERS or not _NAME.fullmatch(full_name):
+            return None
+        return Ref(cls.name, full_name, vouches=not inner_path, authoritative=True, is_repository=True)
+
+    async def lookup(self, ref: Ref, want: Want) -> Answer:
+        key = ref.id.lower()
+        optional = want is Want.OPTIONAL
         async with self._turn:
-            if key not in self._answers:
-                # A renamed or a missing repository takes two requests.
-                if self._left < (2 if urgent else RESERVE) or self._refusals > urgent:
-                    return Unavailable(_NAME, "its hourly limit is used up; set GITHUB_TOKEN to raise it")
-                response = await self._ask(name)
-                if response.status == 404 and urgent:
-                    await asyncio.sleep(self._client.settings.retry_wait)
-                    response = await self._ask(name)
-                answer = read_repository(name, response)
-                if isinstance(answer, Absent) and not urgent:
-                    return answer  # seen once, which no verdict may rest on
-                self._answers[key] = answer
+            if key in self._answers:
+                return self._answers[key]
+            if not self._may_ask(optional=optional):
+                return Unavailable(_AGENCY, "its hourly limit is used up; set GITHUB_TOKEN to raise it")
+            response = await self._get(ref.id)
+            if response.status == 404:
+                if optional:
+                    return Absent()  # seen only once, so it is not kept for a verdict to rest on
+                await asyncio.sleep(self.context.client.settings.retry_wait)
+                response = await self._get(ref.id)
+            self._answers[key] = read_repository(ref.id, response)
             return self._answers[key]
 
-    async def _ask(self, name: str) -> Response:
-        options = RequestOptions(
-            accept="application/vnd.github+json", authorization=self._token and f"Bearer {self._token}"
-        )
-        response = await self._client.get(f"{self._api}/repos/{name}", options)
+    def _may_ask(self, *, optional: bool) -> bool:
+        if optional:
+            return self._requests_left >= RESERVE and not self._refusals
+        return self._requests_left >= 2 and self._refusals < 2  # a renamed or missing repository takes two
+
+    async def _get(self, path: str) -> Response:
+        authorization = f"Bearer {self._token}" if self._token else ""
+        options = RequestOptions(accept="application/vnd.github+json", authorization=authorization)
+        response = await self.context.client.get(f"{self.context.address(API)}/repos/{path}", options)
         if response.status == 401 and self._token:  # an expired token should cost no more than having none
-            self._token, self._left = "", ANONYMOUS_QUOTA
-            return await self._ask(name)
-        stated = response.headers.get("x-ratelimit-remaining", "")
-        refused = response.status == 429 or (response.status == 403 and not _block(response))
+            self._token = ""
+            self._requests_left = ANONYMOUS_QUOTA
+            return await self._get(path)
+        remaining = response.headers.get("x-ratelimit-remaining", "")
+        refused = response.status == 429 or (response.status == 403 and not _block_reason(response))
         self._refusals = self._refusals + 1 if refused else 0
-        if stated.isdecimal() and not refused:
-            self._left = int(stated[:9])
+        if remaining.isdecimal() and not refused:
+            self._requests_left = int(remaining[:9])
         elif not self._token:
-            self._left -= 1 + len(response.hops)
+            self._requests_left -= 1 + len(response.hops)
         return response
 
 
 def read_repository(name: str, response: Response) -> Answer:
-    if blocked := _block(response):
-        return Repository(name, blocked=blocked)
-    return found(_NAME, response, _repository)
+    def record(data: Any) -> Record:
+        full_name = text(data["full_name"])
+        archived = Notice(Code.REPOSITORY_ARCHIVED, "Its owner has made the repository read-only.")
+        return Record(
+            _AGENCY,
+            notices=(archived,) if data.get("archived") else (),
+            renamed_to=full_name if full_name.lower() != name.lower() else None,
+            blocked="GitHub has disabled the repository" if data.get("disabled") else None,
+        )
+
+    if reason := _block_reason(response):
+        return Record(_AGENCY, blocked=f"GitHub has blocked the repository: {reason}")
+    answer = read_record(_AGENCY, response, record)
+    return Absent(detail="the repository is deleted or private") if isinstance(answer, Absent) else answer
 
 
-def _repository(data: Any) -> Repository:
-    blocked = "disabled" if data.get("disabled") else ""
-    return Repository(text(data["full_name"]), archived=bool(data.get("archived")), blocked=blocked)
-
-
-def _block(response: Response) -> str:
-    """A block comes as 451 or as 403, which otherwise means the rate limit."""
+def _block_reason(response: Response) -> str | None:
+    """A block comes as 451, or as a 403, which otherwise means the rate limit."""
     if response.status not in (403, 451):
-        return ""
+        return None
     try:
         return text(json.loads(response.body)["block"]["reason"]) or "blocked"
     except (ValueError, LookupError, TypeError, RecursionError):
-        return "legal reasons" if response.status == 451 else ""
+        return "legal reasons" if response.status == 451 else None

@@ -1,1 +1,1 @@
-"""Renders; decides nothing."""
+"""Lays a report out for people, and writes it in each format. It decides nothing about a citation."""

@@ -13,6 +13,8 @@ THINNEST = 3  # so that one dead link among thousands can be seen
 
 @dataclass(frozen=True, slots=True)
 class Bar:
+    """One week of the chart."""
+
     day: date
     summary: str
     parts: tuple[tuple[str, float, float], ...]  # tone, top and height

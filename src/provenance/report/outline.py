@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from urllib.parse import quote
 
-from provenance.model.codes import RIPENING, SERIOUSNESS, Code, Reason, Rule, Verdict
+from provenance.model.codes import Code, Group, Reason, Rule, Verdict
 from provenance.model.report import Digest, Finding, Report, Result, Suggestion
 from provenance.report import advice
 from provenance.text import counted
@@ -15,6 +15,8 @@ from provenance.urls import without_fragment
 
 @dataclass(frozen=True, slots=True)
 class ReportOptions:
+    """What a report needs to know about the project."""
+
     language: str = "en"
     browse_url: str = ""
     json_file: str = ""
@@ -22,6 +24,8 @@ class ReportOptions:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """One address that there is something to say about, with all its citations."""
+
     url: str
     results: tuple[Result, ...]
     findings: tuple[Finding, ...]
@@ -48,7 +52,7 @@ class Entry:
             return f"Dead {role}" + (" (waived)" if self.first.waiver else "")
         if self.tone == "unknown" or not self.findings:
             return "Can't tell" if self.first.verdict is Verdict.UNKNOWN else self.first.verdict.title()
-        return advice.FINDINGS[self.findings[0].code][0]
+        return self.findings[0].code.label
 
     @property
     def explanation(self) -> str:
@@ -62,13 +66,13 @@ class Entry:
                 return advice.WAIVED
             if all(result.kind == "artifact" for result in self.results):
                 return advice.DEAD_ARTIFACT
-            # A ripening reason's own advice is to wait, and the wait is over.
-            return advice.DEAD_SOURCE if self.first.reason in RIPENING else advice.REASONS[self.first.reason][1]
+            # A failing reason's own advice is to wait, and the wait is over.
+            return advice.FIND_IT if self.first.reason.group is Group.FAILING else self.first.reason.advice
         if self.findings and self.tone != "unknown" and self.first.reason is not Reason.BLOCKED:
             finding = self.findings[0]
             expected = finding.severity == "info" and finding.code in (Code.CONTENT_CHANGED, Code.CORRECTED)
-            return advice.NOTHING if expected or finding.acknowledged else advice.FINDINGS[finding.code][1]
-        return advice.REASONS[self.first.reason][1]
+            return advice.NOTHING if expected or finding.acknowledged else finding.code.advice
+        return self.first.reason.advice
 
     @property
     def offers(self) -> list[str]:
@@ -76,7 +80,7 @@ class Entry:
         ids: dict[Rule, list[str]] = {}
         for suggestion in self.suggestions:
             ids.setdefault(suggestion.rule, []).append(suggestion.id)
-        return [f"{advice.RULES[rule]}: `provenance apply {' '.join(names[:20])}`" for rule, names in ids.items()]
+        return [f"{rule.label}: `provenance apply {' '.join(names[:20])}`" for rule, names in ids.items()]
 
     @property
     def problems_since(self) -> list[datetime]:
@@ -87,10 +91,10 @@ class Entry:
     @property
     def rank(self) -> tuple[int, int, bool]:
         """A dead primary source, then warnings that bear on a claim, then other dead links, then the rest."""
-        code = min((SERIOUSNESS[f.code] for f in self.findings if f.needs_a_person), default=len(Code))
+        code = min((f.code.rank for f in self.findings if f.needs_a_person), default=len(Code))
         if any(result.fails for result in self.results):
             tier = 0
-        elif code <= SERIOUSNESS[Code.FIGURE_GONE]:
+        elif code <= Code.FIGURE_GONE.rank:
             tier = 1
         else:
             tier = 2 if self.tone == "dead" and not self.first.waiver else 3
@@ -99,6 +103,8 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Section:
+    """Entries under one heading."""
+
     name: str
     entries: Sequence[Entry]
     urgent: bool = False
@@ -106,6 +112,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Outline:
+    """A whole report in the order in which it is shown."""
+
     report: Report
     setting: ReportOptions
     title: str
@@ -151,7 +159,9 @@ class Outline:
         unsure = any(result.verdict is Verdict.UNKNOWN for result in report.citations)
         if not report.citations:
             return "No citations to check."
-        return "Nothing needs you, though some links could not be told." if unsure else "All clear: nothing needs you."
+        return (
+            "Nothing needs you, though some links could not be checked." if unsure else "All clear: nothing needs you."
+        )
 
     @property
     def tally(self) -> str:

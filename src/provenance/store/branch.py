@@ -5,12 +5,37 @@ from pathlib import Path
 
 from provenance.errors import InputError
 from provenance.git import GitError, git, git_text
+from provenance.settings import Config
+from provenance.store.database import DATABASE_FILE, open_state
+from provenance.store.lock import exclusive
 from provenance.textfile import write_atomically
 
+_NOT_NEEDED = "The history is at `database_url`, so no branch is needed."
 _AUTHOR = {"NAME": "provenance", "EMAIL": "provenance@localhost"}
 
 
-def restore(database: Path, remote: str, branch: str) -> bool:
+def restore_history(config: Config, remote: str, branch: str) -> str:
+    """Returns what was done, as a sentence."""
+    if config.database_url:
+        return _NOT_NEEDED
+    with exclusive(config.state_dir, "writer"):
+        found = _restore(config.state_dir / DATABASE_FILE, remote, branch)
+    return f"Restored the history from {branch}." if found else f"There is no {branch} yet; history starts here."
+
+
+def save_history(config: Config, remote: str, branch: str) -> str:
+    """Returns what was done, as a sentence."""
+    database = config.state_dir / DATABASE_FILE
+    if config.database_url:
+        return _NOT_NEEDED
+    if not database.exists():
+        return "There is no history to save."
+    with open_state(config, write=True):  # opening it rolls back whatever a killed run left half done
+        _save(database, remote, branch)
+    return f"Saved the history to {branch}."
+
+
+def _restore(database: Path, remote: str, branch: str) -> bool:
     """False if there is no such branch yet. A remote that cannot be reached raises, and is never taken for that."""
     if database.exists():
         raise InputError(f"{database} exists already, and restoring would overwrite it")
@@ -21,7 +46,7 @@ def restore(database: Path, remote: str, branch: str) -> bool:
     return True
 
 
-def save(database: Path, remote: str, branch: str) -> None:
+def _save(database: Path, remote: str, branch: str) -> None:
     """The branch is one commit, so that it never grows. It is replaced only if it is still what was restored."""
     blob = git_text("hash-object", "-w", "--no-filters", "--", str(database))
     tree = git_text("mktree", given=f"100644 blob {blob}\t{database.name}\n".encode())

@@ -20,6 +20,8 @@ _ADVISORY_KEY = 0x70726F76
 
 @dataclass(frozen=True)
 class State:
+    """The open database and the folder of snapshots."""
+
     engine: sa.Engine
     warcs: WarcFolder
     writable: bool

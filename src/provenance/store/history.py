@@ -3,74 +3,98 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
+from datetime import datetime
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
 from provenance.model.codes import Reason, Verdict
-from provenance.model.history import HistoryUpdate, Reading, Streak, UrlHistory
-from provenance.model.registries import Capture, SeenVersion
-from provenance.model.web import Page, Sign, Snapshot
+from provenance.model.history import Additions, HistoryUpdate, Memo, Origin, Reading, Streak, UrlHistory
+from provenance.model.registries import SeenVersion
+from provenance.model.web import EXTRACTOR, Page, Sign
 from provenance.store import schema, snapshots
 from provenance.store.database import State
+from provenance.text import text_id
 
 CHUNK = 500  # values in one IN list
-_PAGE_FIELDS = ("kind", "title", "headings", "citation_title", "citation_doi", "prose_words", "figures", "signs")
+_NOT_IN_JSON = ("prose", "other_text", "vocabulary", "refresh")  # in columns of their own, or of use for one run only
+_PAGE_FIELDS = tuple(field.name for field in fields(Page) if field.name not in _NOT_IN_JSON)
 T = TypeVar("T")
 
 
-@dataclass
-class PendingWrites:
-    """What is waiting to be stored."""
+@dataclass(frozen=True, slots=True)
+class VersionUpdate:
+    """New values for some columns of one version of a paper."""
 
-    snapshots: list[Snapshot] = field(default_factory=list)
-    readings: list[tuple[str, Reading]] = field(default_factory=list)
-    versions: list[tuple[str, int, Mapping[str, Any]]] = field(default_factory=list)  # with the columns to set
-    captures: list[tuple[str, str, Capture]] = field(default_factory=list)
+    paper: str
+    number: int
+    columns: Mapping[str, Any]
 
 
 def chunks(items: Sequence[T], size: int = CHUNK) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
+def load_history(state: State, url: str) -> UrlHistory | None:
+    return load_histories(state, [url], state.warcs.files()).get(url)
+
+
 def load_histories(state: State, urls: Sequence[str], files: Collection[str]) -> dict[str, UrlHistory]:
     """`files` are the WARC files that exist. Addresses with no history are left out."""
-    spells: dict[str, list[Streak]] = defaultdict(list)
-    readings: dict[str, list[Reading]] = defaultdict(list)
-    warned: dict[str, dict[str, Any]] = defaultdict(dict)
-    with_file = sa.select(schema.readings, schema.snapshots.c.file).outerjoin(
-        schema.snapshots, schema.snapshots.c.digest == schema.readings.c.snapshot
-    )
+    streaks: dict[str, list[Streak]] = defaultdict(list)
+    warned: dict[str, dict[str, datetime]] = defaultdict(dict)
+    memos: dict[str, dict[str, Memo]] = defaultdict(dict)
     with state.engine.connect() as connection:
 
-        def rows(query: Any, table: sa.Table) -> Sequence[Any]:
-            return connection.execute(query.where(table.c.url.in_(urls)).order_by(table.c.id)).all()
+        def rows(table: sa.Table) -> Sequence[Any]:
+            return connection.execute(table.select().where(table.c.url.in_(urls)).order_by(table.c.id)).all()
 
-        for number, url, verdict, reason, first, last, runs in rows(schema.spells.select(), schema.spells):
-            spells[url].append(Streak(Verdict(verdict), Reason(reason), first, last, runs, number))
-        for row in rows(with_file, schema.readings):
-            number, url, at, final_url, page, snapshot, etag, body_digest, prose, other_text, file = row
-            page = _page(page, prose, other_text)
-            readings[url].append(Reading(at, page, final_url, snapshot, file in files, etag, body_digest, number))
-        for _, url, code, since in rows(schema.warnings.select(), schema.warnings):
+        for number, url, verdict, reason, first, last, runs in rows(schema.streaks):
+            streaks[url].append(Streak(Verdict(verdict), Reason(reason), first, last, runs, number))
+        for _, url, code, since in rows(schema.warnings):
             warned[url][code] = since
-    return {url: UrlHistory(tuple(spells[url]), tuple(readings[url]), warned[url]) for url in {*spells, *readings}}
+        for _, url, topic, value, at in rows(schema.memos):
+            memos[url][topic] = Memo(url, topic, value, at)
+        readings = _load_readings(connection, urls, files)
+    return {
+        url: UrlHistory(tuple(streaks[url]), tuple(readings[url]), warned[url], memos[url])
+        for url in {*streaks, *readings, *memos}
+    }
 
 
-def load_versions(state: State, papers: Sequence[str]) -> dict[str, dict[int, SeenVersion]]:
-    table, present = schema.paper_versions, state.warcs.files()
+def _load_readings(connection: sa.Connection, urls: Sequence[str], files: Collection[str]) -> dict[str, list[Reading]]:
+    """Ordered by time, since an older one can arrive later. A page that was parsed again replaces the first."""
+    table, again = schema.readings, schema.reparsed
+    query = (
+        sa.select(table, schema.snapshots.c.file, again.c.page, again.c.prose, again.c.other_text)
+        .outerjoin(schema.snapshots, schema.snapshots.c.digest == table.c.snapshot)
+        .outerjoin(again, (again.c.snapshot == table.c.snapshot) & (again.c.extractor == EXTRACTOR))
+        .where(table.c.url.in_(urls))
+        .order_by(table.c.at, table.c.id)
+    )
+    readings = defaultdict(list)
+    for row in connection.execute(query):
+        number, url, at, final_url, page, snapshot, etag, _, prose, other_text, origin, file, *reparsed = row
+        current = _page(*reparsed) if reparsed[0] else _page(page, prose, other_text)
+        reading = Reading(at, current, final_url, snapshot, text_id(prose), Origin(origin), etag, file in files, number)
+        readings[url].append(reading)
+    return readings
+
+
+def load_versions(state: State) -> dict[str, dict[int, SeenVersion]]:
+    table = schema.paper_versions
+    present = state.warcs.files()
     record, page = schema.snapshots.alias(), schema.snapshots.alias()
     query = (
         sa.select(table.c.paper, table.c.number, table.c.withdrawn, record.c.file, page.c.file)
         .outerjoin(record, record.c.digest == table.c.record_snapshot)
         .outerjoin(page, page.c.digest == table.c.page_snapshot)
     )
-    seen: dict[str, dict[int, SeenVersion]] = {paper: {} for paper in papers}
+    seen: dict[str, dict[int, SeenVersion]] = {}
     with state.engine.connect() as connection:
-        for chunk in chunks(papers):
-            for paper, number, withdrawn, *files in connection.execute(query.where(table.c.paper.in_(chunk))):
-                seen[paper][number] = SeenVersion(withdrawn, *(file in present for file in files))
+        for paper, number, withdrawn, record_file, page_file in connection.execute(query):
+            seen.setdefault(paper, {})[number] = SeenVersion(withdrawn, record_file in present, page_file in present)
     return seen
 
 
@@ -82,50 +106,41 @@ def load_paper_snapshots(state: State, paper: str) -> list[tuple[int, str]]:
         return [(row.number, row.page_snapshot or row.record_snapshot or "") for row in rows]
 
 
-def load_captures(state: State) -> dict[tuple[str, str], Capture]:
-    with state.engine.connect() as connection:
-        rows = connection.execute(schema.captures.select().order_by(schema.captures.c.id))
-        return {(row.url, row.near): Capture(row.capture, row.day) for row in rows}
-
-
-def save_pending(state: State, pending: PendingWrites) -> None:
+def save_additions(state: State, additions: Sequence[Additions], versions: Sequence[VersionUpdate] = ()) -> None:
+    readings = [{"url": url, **_reading_row(reading)} for each in additions for url, reading in each.readings]
+    reparsed = {
+        (snapshot, page.extractor): {"snapshot": snapshot, "extractor": page.extractor, **_page_row(page)}
+        for each in additions
+        for snapshot, page in each.reparsed
+    }
+    memos = {
+        (memo.url, memo.topic): {"url": memo.url, "topic": memo.topic, "value": memo.value, "at": memo.at}
+        for each in additions
+        for memo in each.memos
+    }
     with state.engine.begin() as connection:
-        snapshots.keep(connection, state.warcs, pending.snapshots)
-        new = [{"url": url, **_reading_row(reading)} for url, reading in pending.readings if not reading.id]
-        _insert(connection, schema.readings, new)
-        _update(connection, schema.readings, [{"row": r.id, **_reading_row(r)} for _, r in pending.readings if r.id])
-        rows = [{"url": url, "near": near, "capture": c.url, "day": c.day} for url, near, c in pending.captures]
-        _insert(connection, schema.captures, rows)
+        snapshots.keep(connection, state.warcs, [snapshot for each in additions for snapshot in each.snapshots])
+        _insert(connection, schema.readings, readings)
+        _replace(connection, schema.reparsed, ("snapshot", "extractor"), list(reparsed.values()))
+        _replace(connection, schema.memos, ("url", "topic"), list(memos.values()))
         table = schema.paper_versions
-        for paper, number, columns in pending.versions:
-            update = table.update().where(table.c.paper == paper, table.c.number == number).values(columns)
-            if not connection.execute(update).rowcount:
-                connection.execute(table.insert().values(paper=paper, number=number, **columns))
+        for version in versions:
+            update = table.update().where(table.c.paper == version.paper, table.c.number == version.number)
+            if not connection.execute(update.values(version.columns)).rowcount:
+                connection.execute(table.insert().values(paper=version.paper, number=version.number, **version.columns))
 
 
 def save_updates(connection: sa.Connection, updates: Sequence[HistoryUpdate]) -> None:
-    table = schema.warnings
-    ended = table.delete().where(table.c.url == sa.bindparam("address"), table.c.code == sa.bindparam("ended"))
+    lengthen = schema.streaks.update().where(schema.streaks.c.id == sa.bindparam("row"))
     for chunk in chunks(updates, 5000):
-        spells = [(standing.url, standing.streak) for standing in chunk]
-        new = [
-            {
-                "url": url,
-                "verdict": s.verdict.value,
-                "reason": s.reason.value,
-                "first": s.first,
-                "last": s.last,
-                "runs": 1,
-            }
-            for url, s in spells
-            if not s.id
-        ]
-        _insert(connection, schema.spells, new)
-        _update(connection, schema.spells, [{"row": s.id, "last": s.last, "runs": s.runs} for _, s in spells if s.id])
-        begun = [{"url": s.url, "code": code, "since": s.streak.last} for s in chunk for code in s.warnings_begun]
-        _insert(connection, table, begun)
-        if over := [{"address": s.url, "ended": code} for s in chunk for code in s.warnings_ended]:
-            connection.execute(ended, over)
+        _insert(connection, schema.streaks, [_streak_row(each) for each in chunk if each.streak.id is None])
+        stored = [each.streak for each in chunk if each.streak.id is not None]
+        if stored:
+            connection.execute(lengthen, [{"row": each.id, "last": each.last, "runs": each.runs} for each in stored])
+        begun = [{"url": u.url, "code": code, "since": u.streak.last} for u in chunk for code in u.warnings_begun]
+        ended = [{"url": u.url, "code": code} for u in chunk for code in u.warnings_ended]
+        _delete(connection, schema.warnings, ("url", "code"), ended)
+        _insert(connection, schema.warnings, begun)
 
 
 def _insert(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
@@ -133,27 +148,43 @@ def _insert(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any
         connection.execute(table.insert(), rows)
 
 
-def _update(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+def _delete(connection: sa.Connection, table: sa.Table, keys: Sequence[str], rows: list[dict[str, Any]]) -> None:
     if rows:
-        connection.execute(table.update().where(table.c.id == sa.bindparam("row")), rows)
+        statement = table.delete().where(*(table.c[key] == sa.bindparam(f"old_{key}") for key in keys))
+        connection.execute(statement, [{f"old_{key}": row[key] for key in keys} for row in rows])
+
+
+def _replace(connection: sa.Connection, table: sa.Table, keys: Sequence[str], rows: list[dict[str, Any]]) -> None:
+    _delete(connection, table, keys, rows)
+    _insert(connection, table, rows)
+
+
+def _streak_row(update: HistoryUpdate) -> dict[str, Any]:
+    streak = update.streak
+    codes = {"verdict": streak.verdict.value, "reason": streak.reason.value}
+    return {"url": update.url, **codes, "first": streak.first, "last": streak.last, "runs": streak.runs}
 
 
 def _reading_row(reading: Reading) -> dict[str, Any]:
-    page = {name: getattr(reading.page, name) for name in (*_PAGE_FIELDS, "extractor")}
     return {
         "at": reading.at,
+        "origin": reading.origin.value,
         "final_url": reading.final_url,
-        "page": json.dumps(page, separators=(",", ":")),
         "snapshot": reading.snapshot,
+        "body_digest": reading.snapshot,
         "etag": reading.etag,
-        "body_digest": reading.body_digest,
-        "prose": reading.page.prose,
-        "other_text": reading.page.other_text,
+        **_page_row(reading.page),
     }
 
 
-def _page(stored: str, prose: bytes, other_text: bytes) -> Page:
-    fields = json.loads(stored)
-    fields["headings"], fields["figures"] = tuple(fields["headings"]), tuple(fields["figures"])
-    fields["signs"] = tuple(map(Sign, fields["signs"]))
-    return Page(**fields, prose=prose, other_text=other_text)
+def _page_row(page: Page) -> dict[str, Any]:
+    described = json.dumps({name: getattr(page, name) for name in _PAGE_FIELDS}, separators=(",", ":"))
+    return {"page": described, "prose": page.prose, "other_text": page.other_text}
+
+
+def _page(described: str, prose: bytes, other_text: bytes) -> Page:
+    values: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(described).items()
+    }
+    values["signs"] = tuple(map(Sign, values["signs"]))
+    return Page(**values, prose=prose, other_text=other_text)

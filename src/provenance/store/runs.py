@@ -12,13 +12,15 @@ from provenance.model.history import HistoryUpdate
 from provenance.model.report import Health, Report
 from provenance.store.database import State
 from provenance.store.history import save_updates
-from provenance.store.schema import marks, runs, spells
+from provenance.store.schema import marks, runs, streaks
 
 TREND_RUNS = 370
 
 
 @dataclass(frozen=True, slots=True)
 class Run:
+    """When a check was made, and how it ended."""
+
     at: datetime
     outcome: str
     conclusive: bool
@@ -26,6 +28,8 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class Mark:
+    """When the daemon last did something."""
+
     at: datetime
     note: str = ""
 
@@ -81,12 +85,12 @@ def trend(state: State, scope: str) -> list[Health]:
 
 def recovered_since(state: State, start: datetime) -> frozenset[str]:
     """Addresses that came alive after `start`, having been dead with no life in between."""
-    ever_dead = sa.select(spells.c.url).where(spells.c.verdict == Verdict.DEAD.value)
-    query = sa.select(spells.c.url, spells.c.verdict, spells.c.first).where(spells.c.url.in_(ever_dead))
+    ever_dead = sa.select(streaks.c.url).where(streaks.c.verdict == Verdict.DEAD.value)
+    query = sa.select(streaks.c.url, streaks.c.verdict, streaks.c.first).where(streaks.c.url.in_(ever_dead))
     dead: set[str] = set()
     recovered = set()
     with state.engine.connect() as connection:
-        for url, verdict, first in connection.execute(query.order_by(spells.c.id)):
+        for url, verdict, first in connection.execute(query.order_by(streaks.c.id)):
             if verdict == Verdict.DEAD:
                 dead.add(url)
             elif verdict == Verdict.ALIVE and url in dead:

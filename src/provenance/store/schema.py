@@ -5,7 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 
 
 class Moment(sa.TypeDecorator[datetime]):
@@ -46,7 +46,7 @@ runs = sa.Table(
     *_required(sa.Integer, "alive", "warned", "unknown", "dead"),
     sa.Column("report", sa.LargeBinary),  # kept for the latest run, and the latest of the configured records
 )
-spells = _by_url(
+streaks = _by_url(
     "spells",
     *_required(sa.Text, "verdict", "reason"),
     *_required(Moment, "first", "last"),
@@ -57,9 +57,19 @@ readings = _by_url(
     *_required(Moment, "at"),
     *_required(sa.Text, "final_url", "page", "snapshot", "etag", "body_digest"),
     *_required(sa.LargeBinary, "prose", "other_text"),
+    sa.Column("origin", sa.Text, nullable=False, server_default="live"),
+)
+# Snapshots as later extractors read them, since a reading itself is never altered.
+reparsed = sa.Table(
+    "reparsed",
+    metadata,
+    sa.Column("snapshot", sa.Text, primary_key=True),
+    sa.Column("extractor", sa.Integer, primary_key=True),
+    *_required(sa.Text, "page"),
+    *_required(sa.LargeBinary, "prose", "other_text"),
 )
 warnings = _by_url("warnings", *_required(sa.Text, "code"), *_required(Moment, "since"))
-captures = _by_url("captures", *_required(sa.Text, "near", "capture"), *_required(sa.Date, "day"))
+memos = _by_url("memos", *_required(sa.Text, "topic", "value"), *_required(Moment, "at"))
 snapshots = sa.Table(
     "snapshots",
     metadata,

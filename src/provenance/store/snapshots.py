@@ -1,4 +1,4 @@
-"""Snapshots by digest: the files, and the table that says where each body is."""
+"""Snapshots by their SHA-256: the files, and the table that says where each body is."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,20 +16,20 @@ def keep(connection: sa.Connection, warcs: WarcFolder, snapshots: Sequence[Snaps
     if not snapshots:
         return
     table, present = schema.snapshots, warcs.files()
-    rows = connection.execute(table.select().where(table.c.digest.in_({each.digest for each in snapshots}))).all()
+    rows = connection.execute(table.select().where(table.c.digest.in_({each.sha256 for each in snapshots}))).all()
     stored = {row.digest: (row.url, row.taken) for row in rows if row.file in present}
     records: list[bytes] = []
     new, size = [], 0
     for snapshot in snapshots:
         record = snapshot.record
-        if snapshot.digest in stored:
+        if snapshot.sha256 in stored:
             from provenance.store.warc import revisit
 
-            record = revisit(snapshot, *stored[snapshot.digest])
+            record = revisit(snapshot, *stored[snapshot.sha256])
         else:
-            stored[snapshot.digest] = snapshot.url, snapshot.taken
+            stored[snapshot.sha256] = snapshot.url, snapshot.taken
             position = size + len(snapshot.redirects)
-            new.append({"digest": snapshot.digest, "url": snapshot.url, "taken": snapshot.taken, "position": position})
+            new.append({"digest": snapshot.sha256, "url": snapshot.url, "taken": snapshot.taken, "position": position})
         records += snapshot.redirects, record
         size += len(snapshot.redirects) + len(record)
     file = warcs.write(snapshots[0].taken[:10], records)
@@ -39,18 +39,18 @@ def keep(connection: sa.Connection, warcs: WarcFolder, snapshots: Sequence[Snaps
         connection.execute(table.insert().values(file=file), new)
 
 
-def load(state: State, digest: str) -> Response | None:
-    row = _row(state, digest)
-    return state.warcs.read(row.file, row.position, digest) if row else None
+def load(state: State, sha256: str) -> Response | None:
+    row = _row(state, sha256)
+    return state.warcs.read(row.file, row.position, sha256) if row else None
 
 
-def locate(state: State, digest: str) -> str:
+def locate(state: State, sha256: str) -> str:
     """Where a person can find a snapshot."""
-    row = _row(state, digest)
+    row = _row(state, sha256)
     path = state.warcs.folder / row.file if row else None
     return f"{path} at byte {row.position}" if row and path and path.exists() else "missing"
 
 
-def _row(state: State, digest: str) -> sa.Row[Any] | None:
+def _row(state: State, sha256: str) -> sa.Row[Any] | None:
     with state.engine.connect() as connection:
-        return connection.execute(schema.snapshots.select().where(schema.snapshots.c.digest == digest)).first()
+        return connection.execute(schema.snapshots.select().where(schema.snapshots.c.digest == sha256)).first()

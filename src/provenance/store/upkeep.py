@@ -21,7 +21,7 @@ _BODY_DIGEST = re.compile(rb"\r\nWARC-Payload-Digest: sha256:([0-9a-f]{64})")
 
 
 class Damaged(Exception):
-    pass
+    """A WARC file that cannot be read to its end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +37,8 @@ class _Stored:
 
 @dataclass(frozen=True, slots=True)
 class Pruned:
+    """What pruning dropped, and the damaged files that it left alone."""
+
     readings: int
     bytes_freed: int
     damaged: tuple[str, ...]
@@ -63,12 +65,12 @@ def verify(state: State) -> tuple[int, list[str]]:
 
 
 def prune(
-    state: State, cited: Collection[str], needed: Callable[[str, UrlHistory], set[int]], cutoff: datetime
+    state: State, cited: Collection[str], needed: Callable[[str, UrlHistory], set[int | None]], cutoff: datetime
 ) -> Pruned:
     """Drops what is older than `cutoff`, except the readings that `needed` names for an address that is `cited`."""
     size = _size(state)
     with state.engine.connect() as connection:
-        urls = sorted({*connection.scalars(sa.select(schema.spells.c.url).union(sa.select(schema.readings.c.url)))})
+        urls = sorted({*connection.scalars(sa.select(schema.streaks.c.url).union(sa.select(schema.readings.c.url)))})
     dropped = sum(_prune_history(state, chunk, cited, needed, cutoff) for chunk in chunks(urls))
     with state.engine.begin() as connection:
         recent = sa.select(schema.runs.c.id).order_by(schema.runs.c.id.desc()).limit(2 * TREND_RUNS)
@@ -84,24 +86,24 @@ def _prune_history(
     state: State,
     urls: Sequence[str],
     cited: Collection[str],
-    needed: Callable[[str, UrlHistory], set[int]],
+    needed: Callable[[str, UrlHistory], set[int | None]],
     cutoff: datetime,
 ) -> int:
-    readings, spells, forgotten = [], [], []
-    for url, past in load_histories(state, urls, ()).items():
+    readings, streaks, forgotten = [], [], []
+    for url, history in load_histories(state, urls, ()).items():
         if url in cited:
-            keep = needed(url, past) | {reading.id for reading in past.readings[-1:]}
-            readings += [reading.id for reading in past.readings if reading.id not in keep and reading.at < cutoff]
-            spells += [streak.id for streak in past.spells[:-1] if streak.last < cutoff - timedelta(SPELL_DAYS)]
+            keep = needed(url, history) | {reading.id for reading in history.readings[-1:]}
+            readings += [reading.id for reading in history.readings if reading.id not in keep and reading.at < cutoff]
+            streaks += [streak.id for streak in history.streaks[:-1] if streak.last < cutoff - timedelta(SPELL_DAYS)]
         # An address checked of late belongs to records that we were not shown, whose baselines we cannot know.
-        elif all(moment < cutoff for moment in (*(s.last for s in past.spells), *(r.at for r in past.readings))):
-            readings += [reading.id for reading in past.readings]
+        elif all(moment < cutoff for moment in (*(s.last for s in history.streaks), *(r.at for r in history.readings))):
+            readings += [reading.id for reading in history.readings]
             forgotten.append(url)
     with state.engine.begin() as connection:
-        for table, ids in ((schema.readings, readings), (schema.spells, spells)):
+        for table, ids in ((schema.readings, readings), (schema.streaks, streaks)):
             for chunk in chunks(ids):
                 connection.execute(table.delete().where(table.c.id.in_(chunk)))
-        for table in (schema.spells, schema.warnings, schema.captures):
+        for table in (schema.streaks, schema.warnings, schema.memos):
             connection.execute(table.delete().where(table.c.url.in_(forgotten)))
     return len(readings)
 
@@ -112,6 +114,8 @@ def _prune_snapshots(state: State, cutoff: datetime) -> tuple[str, ...]:
     with state.engine.begin() as connection:
         columns = (schema.readings.c.snapshot, versions.record_snapshot, versions.page_snapshot)
         live = {digest for column in columns for digest in connection.scalars(sa.select(column))}
+        in_use = sa.select(schema.readings.c.snapshot)
+        connection.execute(schema.reparsed.delete().where(schema.reparsed.c.snapshot.not_in(in_use)))
         listed = dict(connection.execute(sa.select(table.c.digest, table.c.file)).tuples().all())
         for chunk in chunks([digest for digest, file in listed.items() if file not in present]):
             connection.execute(table.delete().where(table.c.digest.in_(chunk)))

@@ -1,4 +1,4 @@
-"""Replies as WARC records, and back."""
+"""Responses as WARC records, and back."""
 
 import gzip
 import io
@@ -17,7 +17,7 @@ from provenance.model.web import Response, Snapshot
 _DROPPED = frozenset({"content-encoding", "transfer-encoding", "content-length", "set-cookie"})
 
 
-def pack_response(response: Response, digest: str, now: datetime) -> Snapshot:
+def pack_response(response: Response, sha256: str, now: datetime) -> Snapshot:
     """Redirects get records too, so that a replay leads from the cited address to the page."""
     taken = f"{now:%Y-%m-%dT%H:%M:%SZ}"
     addresses = [*(hop.url for hop in response.hops), response.url]
@@ -27,8 +27,8 @@ def pack_response(response: Response, digest: str, now: datetime) -> Snapshot:
         if hop.url != response.url
     )
     headers = [(name, value) for name, value in response.headers.items() if name not in _DROPPED and value.isascii()]
-    record = _response(response.url, taken, response.status, headers, response.body, digest)
-    return Snapshot(digest, response.url, taken, response.headers.get("content-type", ""), redirects, record)
+    record = _response(response.url, taken, response.status, headers, response.body, sha256)
+    return Snapshot(sha256, response.url, taken, response.headers.get("content-type", ""), redirects, record)
 
 
 def revisit(snapshot: Snapshot, original_url: str, original_taken: str) -> bytes:
@@ -37,7 +37,7 @@ def revisit(snapshot: Snapshot, original_url: str, original_taken: str) -> bytes
     content_type = snapshot.content_type.encode("ascii", "ignore").decode()
     record = writer.create_revisit_record(
         snapshot.url,
-        f"sha256:{snapshot.digest}",
+        f"sha256:{snapshot.sha256}",
         original_url,
         original_taken,
         _status(200, [("content-type", content_type)]),
@@ -64,7 +64,7 @@ def _status(status: int, headers: Iterable[tuple[str, str]]) -> Any:
 
 
 def _response(
-    url: str, taken: str, status: int, headers: list[tuple[str, str]], body: bytes, digest: str = ""
+    url: str, taken: str, status: int, headers: list[tuple[str, str]], body: bytes, sha256: str = ""
 ) -> bytes:
     writer = WARCWriter(buffer := io.BytesIO(), gzip=False)
     record = writer.create_warc_record(
@@ -73,7 +73,7 @@ def _response(
         payload=io.BytesIO(body),
         length=len(body),
         http_headers=_status(status, [*headers, ("content-length", str(len(body)))]),
-        warc_headers_dict={"WARC-Date": taken} | ({"WARC-Payload-Digest": f"sha256:{digest}"} if digest else {}),
+        warc_headers_dict={"WARC-Date": taken} | ({"WARC-Payload-Digest": f"sha256:{sha256}"} if sha256 else {}),
     )
     writer.write_record(record)
     # warcio's own gzip is fixed at the slowest level.

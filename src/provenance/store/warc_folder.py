@@ -1,7 +1,6 @@
 """The folder of WARC files. A file appears whole or not at all, and is never appended to."""
 
 import hashlib
-import os
 import secrets
 import zlib
 from collections.abc import Iterable
@@ -9,11 +8,14 @@ from pathlib import Path
 
 from provenance.errors import StateError
 from provenance.model.web import Response
+from provenance.textfile import write_atomically
 
 SUFFIX = ".warc.gz"
 
 
 class WarcFolder:
+    """Where snapshots are written and read."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
@@ -26,22 +28,13 @@ class WarcFolder:
 
     def write(self, day: str, records: Iterable[bytes]) -> str:
         name = f"{day}-{secrets.token_hex(6)}{SUFFIX}"
-        partial = self.folder / f"{name}.part"
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with partial.open("wb") as stream:
-                stream.writelines(records)
-                stream.flush()
-                os.fsync(stream.fileno())
-            partial.replace(self.folder / name)
-            self._sync_folder()
+            write_atomically(self.folder / name, records)
         except OSError as error:
-            if partial.exists():
-                partial.unlink()
             raise StateError(f"cannot write a snapshot in {self.folder}: {error.strerror}") from None
         return name
 
-    def read(self, file: str, position: int, digest: str) -> Response | None:
+    def read(self, file: str, position: int, sha256: str) -> Response | None:
         """None if the snapshot is missing or damaged."""
         from warcio.exceptions import ArchiveLoadFailed
 
@@ -53,13 +46,4 @@ class WarcFolder:
                 response = read_response(stream)
         except (OSError, ArchiveLoadFailed, zlib.error, StopIteration, AttributeError, ValueError):
             return None
-        return response if hashlib.sha256(response.body).hexdigest() == digest else None
-
-    def _sync_folder(self) -> None:
-        """The new name must outlast a power cut, since the database is about to refer to it."""
-        if os.name == "posix":
-            descriptor = os.open(self.folder, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        return response if hashlib.sha256(response.body).hexdigest() == sha256 else None

@@ -27,7 +27,7 @@ def render_github(outline: Outline) -> Iterator[str]:
 
 
 def render_junit(report: Report) -> str:
-    """Only what fails the build is a failure. What could not be told is skipped, and warnings are output."""
+    """Only what fails the build is a failure. What could not be checked is skipped, and warnings are output."""
     suite = ElementTree.Element("testsuite", name="provenance", timestamp=f"{report.checked_at:%Y-%m-%dT%H:%M:%S}")
 
     def case(group: str, name: str, file: str, line: int) -> ElementTree.Element:

@@ -25,6 +25,8 @@ _CONTENT = {"unchanged": "unchanged", "changed": "changed", "not_compared_yet": 
 
 @dataclass(frozen=True, slots=True)
 class EvidenceRow:
+    """One event in the editors' table."""
+
     event: EventSummary
     support: str
     suggestion: Suggestion | None

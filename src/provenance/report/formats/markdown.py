@@ -43,7 +43,7 @@ def _items(outline: Outline) -> Iterator[tuple[str, str]]:
     for section in (section for section in outline.sections if section.urgent):
         yield from headed(section.name, len(section.entries), (_entry(outline, entry) for entry in section.entries))
     waiting = (
-        f"- **{advice.RULES[each.rule]}** of {markdown(outline.event_title(each.event)[:200])}. "
+        f"- **{each.rule.label}** of {markdown(outline.event_title(each.event)[:200])}. "
         f"{markdown(each.message)} {markdown_code(f'provenance apply {each.id}')}\n"
         for each in outline.for_editors
     )

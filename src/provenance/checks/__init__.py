@@ -1,0 +1,19 @@
+"""Pure: what else there is to say about a citation, given its verdict. A new check is a file and a line here."""
+
+from provenance.checks import access_date, archived_copy, content, history, metadata, moved, notices, preserve
+from provenance.checks.interface import Check
+
+# In order: each sees what those before it found.
+CHECKS: tuple[Check, ...] = (
+    metadata.compare_title,
+    metadata.compare_date,
+    metadata.compare_versions,
+    notices.report_notices,
+    content.compare_text,
+    moved.offer_new_address,
+    history.note_recovery,
+    history.note_long_silence,
+    archived_copy.offer_copy,
+    access_date.offer_date,
+    preserve.save_to_archive,
+)

@@ -1,0 +1,32 @@
+"""A new `accessed_at`: routine where all is well, and for an editor where it would accept a change."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from provenance.checks.interface import Acceptable, Case, Edit, Found
+from provenance.model.codes import Reason, Rule, Verdict
+
+_READ_ITSELF = (Reason.READ, Reason.DOWNLOAD, Reason.ARXIV_RECORD)
+
+
+def offer_date(case: Case) -> Iterator[Found]:
+    today = case.run.today
+    accessed = case.citation.accessed_at or date.min
+    confirmation = case.confirmation
+    if case.citation.kind != "source" or accessed >= today:
+        return
+    if changes := case.all(Acceptable):
+        message = "Move accessed_at to today, if the source as it now reads still supports the event."
+        yield Edit(Rule.ACCEPT_CHANGE, "accessed_at", str(today), message, changes[-1].name)
+    elif case.has_warning:
+        return
+    elif case.seen.verdict.reason in _READ_ITSELF:
+        # With a gap, moving the date could hide a notice or a version that we failed to look for.
+        if (today - accessed).days >= case.run.refresh_after_days and not case.has_open_gap:
+            yield _routine(today, f"Read on {today} with no warning.")
+    elif confirmation and accessed < confirmation.decided and case.verdict is not Verdict.DEAD:
+        yield _routine(confirmation.decided, f"Opened by a person: {confirmation.reason}")
+
+
+def _routine(day: date, message: str) -> Edit:
+    return Edit(Rule.ACCESSED_AT, "accessed_at", str(day), message, about="")

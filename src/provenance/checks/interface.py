@@ -1,0 +1,133 @@
+"""What a check is given, and what it may yield."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from provenance.judge.evidence import Evidence
+from provenance.model.codes import Code, Rule, Verdict
+from provenance.model.history import Memo, Streak
+from provenance.model.outcomes import Note, Observation, RunContext
+from provenance.model.records import Citation, Decision, Event
+from provenance.model.registries import Period, Record, Ref
+from provenance.model.report import Comparison, Finding
+from provenance.urls import split
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A new value for one field of the citation.
+
+    `about` goes into the suggestion's id in place of the value. It is what stays true from run to run, so that a
+    dismissal covers this case and no later one.
+    """
+
+    rule: Rule
+    field: str
+    value: str
+    message: str
+    about: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Something that was not compared, as the end of a sentence. Unless it is `lasting`, a later run may manage it."""
+
+    text: str
+    lasting: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Acceptable:
+    """A change that an editor may accept by moving the date. `name` says which."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class TextCompared:
+    """How the text stands to its baseline."""
+
+    result: Comparison
+
+
+@dataclass(frozen=True, slots=True)
+class TitleConfirmed:
+    """A registry has a work of the recorded title, from these dates."""
+
+    dates: tuple[Period, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ArchivedAt:
+    """Where a copy of a dead source can be read."""
+
+    url: str
+
+
+Found = Finding | Edit | Gap | Acceptable | TextCompared | TitleConfirmed | ArchivedAt | Memo | Note
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """One citation, what was seen of its address, and what earlier checks have found."""
+
+    event: Event
+    citation: Citation
+    seen: Observation
+    streaks: tuple[Streak, ...]  # with this run's verdict
+    run: RunContext
+    evidence: Evidence
+    found: list[Found] = field(default_factory=list)
+
+    @property
+    def url(self) -> str:
+        return self.seen.cited.url
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.seen.verdict.verdict
+
+    @property
+    def confirmation(self) -> Decision | None:
+        return self.run.decisions.confirmed.get(self.url)
+
+    @property
+    def work(self) -> tuple[Ref, Record] | None:
+        """The registry's record of the publication that is cited, if there is one."""
+        return next(((ref, a) for ref, a in self.seen.answers if ref.is_work and isinstance(a, Record)), None)
+
+    def all(self, kind: type[T]) -> list[T]:
+        return [each for each in self.found if isinstance(each, kind)]
+
+    def has(self, *codes: Code) -> bool:
+        return any(finding.code in codes for finding in self.all(Finding))
+
+    @property
+    def has_warning(self) -> bool:
+        return any(finding.severity == "warning" for finding in self.all(Finding))
+
+    @property
+    def has_open_gap(self) -> bool:
+        return any(not gap.lasting for gap in self.all(Gap))
+
+    def with_fragment(self, url: str) -> str:
+        """Another address, pointing at the same part of the page as the cited one."""
+        fragment = split(self.citation.url).fragment
+        return f"{url}#{fragment}" if fragment else url
+
+    def memo(self, topic: str, value: str) -> Memo:
+        return Memo(self.url, topic, value, self.run.now)
+
+
+Check = Callable[[Case], Iterable[Found]]
+
+
+def warning(code: Code, message: str, recorded: str = "", actual: str = "") -> Finding:
+    return Finding(code, "warning", message, recorded, actual)
+
+
+def info(code: Code, message: str, recorded: str = "", actual: str = "") -> Finding:
+    return Finding(code, "info", message, recorded, actual)

@@ -1,0 +1,110 @@
+"""A citation's title and dates beside its registry's record, and beside its page's own `citation_title`."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from provenance.checks.figures import figures_gone
+from provenance.checks.interface import Acceptable, Case, Edit, Found, Gap, TitleConfirmed, info, warning
+from provenance.judge.titles import plain, same_title
+from provenance.model.codes import Code, Rule
+from provenance.model.questions import Lookup, Want
+from provenance.model.registries import Period, Record, Ref, Unavailable, Version
+from provenance.text import figures
+
+
+def compare_title(case: Case) -> Iterator[Found]:
+    citation = case.citation
+    if not citation.is_paper or not citation.title:
+        return
+    on_page = case.seen.reading.page.citation_title if case.seen.reading else ""
+    page_agrees = same_title(citation.title, [on_page])
+    if case.work and any(version.titles for version in case.work[1].versions):
+        yield from _compare_with_versions(case, *case.work, page_agrees=page_agrees)
+        return
+    if case.work and not case.work[1].gaps:
+        yield Gap("the DOI is registered with an agency that gives us no title", lasting=True)
+    # A registry that is down might have had the subtitle that the page leaves out.
+    registry_down = any(ref.is_work and isinstance(answer, Unavailable) for ref, answer in case.seen.answers)
+    if on_page and not page_agrees and not registry_down:
+        yield _mismatch(citation.title, on_page, "the page")
+
+
+def compare_date(case: Case) -> Iterator[Found]:
+    recorded = case.citation.published_date
+    if not recorded or not case.work:
+        return
+    ref, record = case.work
+    is_the_work = case.citation.is_paper or ref.authoritative  # and not a page that merely carries its DOI
+    if (
+        not is_the_work
+        or not record.dates
+        or min(days_from(recorded, each) for each in record.dates) <= record.date_slack
+    ):
+        return
+    actual = record.dates[0].first
+    message = f"The record says {recorded}, and {record.agency} says {actual}."
+    yield warning(Code.DATE_MISMATCH, message, str(recorded), str(actual))
+    if case.all(TitleConfirmed):
+        advice = f"Change published_date from {recorded} to {actual}, as {record.agency} has it."
+        yield Edit(Rule.PUBLISHED_DATE, "published_date", str(actual), advice)
+
+
+def compare_versions(case: Case) -> Iterator[Found]:
+    """Whether a work that is cited without a version has gained one since it was accessed."""
+    accessed = case.citation.accessed_at
+    if not accessed or not case.work:
+        return
+    ref, record = case.work
+    latest = record.versions[-1] if record.versions else Version()
+    if ref.version or latest.number == 1 or not latest.released or latest.released <= accessed:
+        return
+    message = f"v{latest.number} appeared on {latest.released}, after this source was last accessed."
+    yield warning(Code.NEW_VERSION, message)
+    if not any(notice.code is Code.WITHDRAWN for notice in record.notices):
+        yield Acceptable(f"v{latest.number}")
+    if case.event.figures and latest.abstract:
+        versions = _all_versions(case, ref, record)
+        seen = [each for each in versions if each.number == 1 or (each.released and each.released <= accessed)]
+        if seen:
+            yield from figures_gone(case.event, _figures_in(seen[-1]), _figures_in(latest), "abstract")
+
+
+def days_from(day: date, period: Period) -> int:
+    return max(0, (period.first - day).days, (day - period.last).days)
+
+
+def _compare_with_versions(case: Case, ref: Ref, record: Record, *, page_agrees: bool) -> Iterator[Found]:
+    title = case.citation.title
+    versions = record.versions
+    if not any(same_title(title, each.titles, each.subtitles) for each in versions):
+        versions = _all_versions(case, ref, record)
+    matching = [each for each in versions if same_title(title, each.titles, each.subtitles)]
+    latest = versions[-1]
+    if matching:
+        yield TitleConfirmed(record.dates)
+        if not ref.version and matching[-1].number != latest.number:
+            new = plain(latest.titles[0])
+            message = f"That was the title of v{matching[-1].number}; v{latest.number} has a new one."
+            yield info(Code.RETITLED, message, title, new)
+            yield Edit(Rule.TITLE, "title", new, f"Use the title of v{latest.number} on {record.agency}: “{new}”.")
+    elif len(versions) < record.version_count:
+        yield Gap(f"the title differs from {record.agency}'s, whose earlier versions could not be read")
+    elif not page_agrees:
+        cited = next((each for each in versions if each.number == ref.version), latest)
+        yield _mismatch(title, ": ".join((cited.titles[0], *cited.subtitles[:1])), record.agency)
+
+
+def _all_versions(case: Case, ref: Ref, record: Record) -> tuple[Version, ...]:
+    if len(record.versions) >= record.version_count:
+        return record.versions
+    answer = case.evidence[Lookup(ref, Want.ALL_VERSIONS)]
+    return answer.versions if isinstance(answer, Record) and answer.versions else record.versions
+
+
+def _figures_in(version: Version) -> frozenset[str]:
+    return figures(" ; ".join((*version.titles, version.abstract)))
+
+
+def _mismatch(recorded: str, actual: str, according_to: str) -> Found:
+    message = f"The recorded title differs from the one that {according_to} gives."
+    return warning(Code.TITLE_MISMATCH, message, recorded, plain(actual))

@@ -1,0 +1,61 @@
+"""Whether a live address has moved for good, and where to."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from provenance.checks.interface import Case, Edit, Found, info
+from provenance.judge.drift import surviving
+from provenance.judge.pages import SAME_TEXT, carries_cited_title
+from provenance.judge.readings import comparable
+from provenance.model.codes import Code, Rule, Verdict
+from provenance.model.registries import Record
+from provenance.model.web import Fetched
+from provenance.urls import INDEX_FILE, is_doi_resolver, is_root, same_site, split
+
+_PERMANENT = (301, 308)
+
+
+def offer_new_address(case: Case) -> Iterator[Found]:
+    if case.verdict is not Verdict.ALIVE or case.has(Code.CONTENT_REPLACED, Code.TITLE_MISMATCH):
+        return
+    if new := _renamed(case) or _redirected(case):
+        address = case.with_fragment(new)
+        yield info(Code.MOVED, "It has moved permanently.", case.citation.url, address)
+        yield Edit(Rule.URL, "url", address, f"It has moved permanently to {address}")
+
+
+def _renamed(case: Case) -> str | None:
+    for ref, answer in case.seen.answers:
+        if isinstance(answer, Record) and answer.renamed_to:
+            return case.url.replace(ref.id, answer.renamed_to, 1)
+    return None
+
+
+def _redirected(case: Case) -> str | None:
+    fetched = case.seen.fetched
+    if not fetched or not fetched.hops or fetched.status >= 400 or is_doi_resolver(case.url):
+        return None
+    if any(hop.status not in _PERMANENT for hop in fetched.hops):
+        return None
+    if fetched.url.rstrip("/") == fetched.hops[0].url.rstrip("/"):
+        return None  # a slash is not worth an editor's time
+    return fetched.url if _is_the_same_thing(case, fetched) else None
+
+
+def _is_the_same_thing(case: Case, fetched: Fetched) -> bool:
+    page = fetched.page
+    if page and carries_cited_title(case.seen.cited, page):
+        return True
+    # Readings made at the new address would only confirm themselves.
+    earlier = [reading.page for reading in comparable(case.seen.history.readings) if reading.final_url != fetched.url]
+    if page and any(each.prose for each in earlier):
+        return any(surviving(each, page) >= SAME_TEXT for each in earlier)
+    if same_site(case.url, fetched.url):
+        return is_root(case.url) or not is_root(fetched.url)
+    return bool(_last_part(case.url)) and _last_part(case.url) == _last_part(fetched.url)
+
+
+def _last_part(url: str) -> str:
+    path = re.sub(rf"/(?:{INDEX_FILE})?$|\.\w{{3,5}}$", "", unquote(split(url).path).lower())
+    return path.rpartition("/")[2]

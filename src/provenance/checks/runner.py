@@ -1,0 +1,82 @@
+"""Runs the checks on every citation of an address, and gathers what they yield."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from provenance.checks import CHECKS
+from provenance.checks.interface import ArchivedAt, Case, Check, Edit, Gap, TextCompared, TitleConfirmed
+from provenance.checks.suggestions import suggest
+from provenance.judge import timeline
+from provenance.judge.evidence import Evidence
+from provenance.model.codes import RETRACTIONS, Verdict
+from provenance.model.history import Additions, HistoryUpdate, Memo
+from provenance.model.outcomes import CitationOutcome, Note, Observation, RunContext, UrlOutcome
+from provenance.model.report import Finding, Result
+
+
+def check_citations(
+    seen: Observation, run: RunContext, evidence: Evidence, checks: Sequence[Check] = CHECKS
+) -> UrlOutcome:
+    streaks = timeline.extended(seen.history.streaks, seen.verdict, run.now)
+    cases = [Case(event, citation, seen, streaks, run, evidence) for event, citation in seen.cited.cited_by]
+    for case in cases:
+        for check in checks:
+            case.found.extend(list(check(case)))
+    memos = dict.fromkeys(memo for case in cases for memo in case.all(Memo))
+    notes = dict.fromkeys(note for case in cases for note in case.all(Note))
+    return UrlOutcome(tuple(map(_outcome, cases)), _update(cases), Additions(memos=tuple(memos)), tuple(notes))
+
+
+def _update(cases: Sequence[Case]) -> HistoryUpdate:
+    first = cases[0]
+    was_open = first.seen.history.warned_since
+    warned = {finding.code.value for case in cases for finding in case.all(Finding) if finding.severity == "warning"}
+    # A warning that could not be looked for has not ended.
+    looked = first.verdict is Verdict.ALIVE and not any(case.has_open_gap for case in cases)
+    ended = tuple(code for code in was_open if looked and code not in warned)
+    return HistoryUpdate(first.url, first.streaks[-1], tuple(warned.difference(was_open)), ended)
+
+
+def _outcome(case: Case) -> CitationOutcome:
+    event, citation, seen = case.event, case.citation, case.seen
+    fetched = seen.fetched
+    waiver = case.run.decisions.waived.get(case.url) if case.verdict is Verdict.DEAD else None
+    result = Result(
+        event=event.id,
+        kind=citation.kind,
+        id=citation.id,
+        primary=citation.primary,
+        url=citation.url,
+        file=event.file,
+        line=citation.line,
+        verdict=case.verdict,
+        reason=seen.verdict.reason,
+        findings=tuple(_dated(case, finding) for finding in sorted(case.all(Finding), key=lambda each: each.rank)),
+        title=citation.title,
+        accessed_at=citation.accessed_at,
+        detail=seen.verdict.detail,
+        since=timeline.since(case.streaks),
+        status=(fetched.status or None) if fetched else None,
+        redirects=fetched.hops if fetched else (),
+        final_url=fetched.url if fetched and fetched.hops else "",
+        content=next((compared.result for compared in case.all(TextCompared)), "not_compared"),
+        snapshot=seen.history.readings[-1].snapshot if seen.history.readings else "",
+        capture=next((copy.url for copy in case.all(ArchivedAt)), ""),
+        waiver=f"{waiver.reason} (until {waiver.expires})" if waiver else "",
+        weeks=timeline.weeks(case.streaks, case.run.today),
+        gaps=tuple(gap.text for gap in case.all(Gap)),
+    )
+    # No field may be added to a record.
+    suggestions = tuple(suggest(event, citation, edit) for edit in case.all(Edit) if edit.field in citation.written)
+    confirmed = case.all(TitleConfirmed) if case.verdict is Verdict.ALIVE else []
+    return CitationOutcome(event.key_of(citation), result, suggestions, confirmed[0].dates if confirmed else None)
+
+
+def _dated(case: Case, finding: Finding) -> Finding:
+    """A warning with its start. One that never goes away, such as a retraction, rests once a person has seen it."""
+    if finding.severity != "warning":
+        return finding
+    since = case.seen.history.warned_since.get(finding.code, case.run.now)
+    confirmed = case.confirmation is not None and case.confirmation.decided >= since.date()
+    dealt_with = case.event.status == "retracted" and case.has(*RETRACTIONS)
+    return replace(finding, since=since, acknowledged=confirmed or dealt_with)

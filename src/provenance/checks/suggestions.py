@@ -1,0 +1,27 @@
+"""Edits as guarded JSON Patches. Decisions name suggestions by id, so what goes into an id must never change."""
+
+from provenance.checks.interface import Edit
+from provenance.model.codes import Rule
+from provenance.model.records import Citation, Event
+from provenance.model.report import Step, Suggestion
+from provenance.text import short_hash
+
+
+def guard(citation: Citation, name: str) -> Step:
+    """A step that fails if the field has been edited since the check."""
+    return Step("test", citation.pointer(name), citation.written.get(name, citation.url))
+
+
+def suggest(event: Event, citation: Citation, edit: Edit) -> Suggestion:
+    guards = [guard(citation, name) for name in dict.fromkeys(("url", edit.field))]
+    about = edit.value if edit.about is None else edit.about
+    return Suggestion(
+        id=short_hash(event.id, edit.rule, citation.kind, citation.id, citation.url, about),
+        event=event.id,
+        rule=edit.rule,
+        approval="routine" if edit.rule is Rule.ACCESSED_AT else "editor",
+        message=edit.message,
+        patch=(*guards, Step("replace", citation.pointer(edit.field), edit.value)),
+        file=event.file,
+        urls=(citation.url,),
+    )

@@ -1,0 +1,100 @@
+"""What a run works out, step by step: about an address, then each citation of it, then each event."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from provenance.model.codes import Reason, Verdict
+from provenance.model.history import Additions, HistoryUpdate, Reading, UrlHistory
+from provenance.model.records import CitationKey, CitedUrl, Decisions, Event, EventKey
+from provenance.model.registries import Answer, Period, Ref
+from provenance.model.report import Result, Suggestion
+from provenance.model.web import Fetched, Page
+
+
+@dataclass(frozen=True, slots=True)
+class RunContext:
+    """What is the same for every citation of a run."""
+
+    now: datetime
+    identify: Callable[[str, Page | None], tuple[Ref, ...]]  # an address's names in the registries
+    decisions: Decisions
+    thorough: bool = False
+    refresh_after_days: int = 30
+    save_after_days: int | None = None  # None unless the archive is to be asked for new captures
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+
+@dataclass(frozen=True, slots=True)
+class UrlVerdict:
+    """A verdict with its reason, and the particulars in words."""
+
+    verdict: Verdict
+    reason: Reason
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """One address in this run: its verdict, and what that rests on."""
+
+    cited: CitedUrl
+    history: UrlHistory  # with this run's reading, but not yet its verdict
+    verdict: UrlVerdict
+    fetched: Fetched | None = None
+    answers: tuple[tuple[Ref, Answer], ...] = ()
+    reading: Reading | None = None  # the text that it serves now, if we could read it
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A line for the report's notes. Equal ones are counted, and `{}` in the text becomes "3 sources"."""
+
+    text: str
+    noun: str
+
+
+@dataclass(frozen=True, slots=True)
+class CitationOutcome:
+    """What the checks made of one citation."""
+
+    key: CitationKey
+    result: Result
+    suggestions: tuple[Suggestion, ...] = ()
+    registered: tuple[Period, ...] | None = None  # the work's dates, if a registry confirms its title
+
+
+@dataclass(frozen=True, slots=True)
+class UrlOutcome:
+    """What the checks made of every citation of one address."""
+
+    citations: tuple[CitationOutcome, ...]
+    update: HistoryUpdate
+    additions: Additions
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class EventOutcome:
+    """What the checks made of one event as a whole."""
+
+    suggestions: tuple[Suggestion, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class RunOutcome:
+    """All that a run found, before it is put in the records' order."""
+
+    citations: Mapping[CitationKey, CitationOutcome]
+    events: Mapping[EventKey, EventOutcome]
+    updates: tuple[HistoryUpdate, ...] = ()
+    notes: tuple[str, ...] = ()
+    inconclusive: str = ""  # why it cannot be believed
+
+    def citations_of(self, event: Event) -> list[CitationOutcome]:
+        """Those that were checked, in the event's order."""
+        keys = map(event.key_of, event.citations)
+        return [self.citations[key] for key in keys if key in self.citations]

@@ -1,0 +1,22 @@
+"""The calls that are made in the parser's process. Each imports what it needs there, so the parent need not."""
+
+from datetime import datetime
+
+from provenance.model.web import Page, Response, Snapshot
+
+
+def parse(response: Response) -> Page:
+    from provenance.pages.extract import read_page
+
+    return read_page(response)
+
+
+def pack(response: Response, sha256: str, taken: datetime) -> Snapshot:
+    from provenance.store.warc import pack_response
+
+    return pack_response(response, sha256, taken)
+
+
+def parse_and_pack(response: Response, sha256: str, taken: datetime) -> tuple[Page, Snapshot | None]:
+    """With no hash, no snapshot is wanted."""
+    return parse(response), pack(response, sha256, taken) if sha256 else None

@@ -1,0 +1,76 @@
+"""Everything that can answer a rule's questions."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from typing import Any, TypeVar
+
+from provenance.judge.evidence import Evidence, Unanswered
+from provenance.model.questions import Fetch, Lookup, Probe, Question, Reparse
+from provenance.model.registries import Answer, Ref
+from provenance.model.web import Page
+from provenance.observe import parsing
+from provenance.observe.fetch import Fetcher
+from provenance.observe.parser_pool import ParserPool
+from provenance.observe.store_writer import StoreWriter
+from provenance.registries import REGISTRIES
+from provenance.registries.interface import Context
+from provenance.store import snapshots
+
+A = TypeVar("A")
+T = TypeVar("T")
+
+
+class Sources:
+    """Routes each question to whatever answers it, and gives equal questions one answer."""
+
+    def __init__(self, context: Context, parsers: ParserPool, writer: StoreWriter, now: datetime) -> None:
+        self._parsers = parsers
+        self._writer = writer
+        self._registries = {kind.name: kind(context) for kind in REGISTRIES}
+        self._shared: dict[Question[Any], asyncio.Future[Any]] = {}
+        fetcher = Fetcher(context.client, parsers, now)
+        self._handlers: dict[type[Question[Any]], Callable[[Any], Awaitable[Any]]] = {
+            Fetch: fetcher.fetch,
+            Probe: fetcher.probe,
+            Reparse: self._reparse,
+            Lookup: self._lookup,
+        }
+        for registry in self._registries.values():
+            self._handlers |= registry.handlers()
+
+    async def settle(self, rule: Callable[[Evidence], T], asking: Callable[[Question[Any]], None] | None = None) -> T:
+        """Runs a rule until it has every answer that it wants. `asking` is told of each question."""
+        evidence = Evidence()
+        while True:
+            try:
+                return rule(evidence)
+            except Unanswered as wanted:
+                question = wanted.question
+            if asking:
+                asking(question)
+            evidence = evidence.plus(question, await self.answer(question))
+
+    def answer(self, question: Question[A]) -> Awaitable[A]:
+        handler = self._handlers[type(question)]
+        if not question.shared:
+            return handler(question)
+        if question not in self._shared:
+            self._shared[question] = asyncio.ensure_future(handler(question))
+        return self._shared[question]
+
+    def start_lookup(self, ref: Ref) -> None:
+        """Asks early, where that lets a registry fill whole batches."""
+        if ref.authoritative and self._registries[ref.registry].batches:
+            self.answer(Lookup(ref))
+
+    def notes(self) -> list[str]:
+        return [note for registry in self._registries.values() for note in registry.notes()]
+
+    async def _lookup(self, question: Lookup) -> Answer:
+        return await self._registries[question.ref.registry].lookup(question.ref, question.want)
+
+    async def _reparse(self, question: Reparse) -> Page | None:
+        response = await self._writer.run(snapshots.load, question.snapshot)
+        page = await self._parsers.run(parsing.parse, response) if response else None
+        return page if isinstance(page, Page) else None

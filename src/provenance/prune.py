@@ -1,0 +1,29 @@
+"""What `prune` does: it works out which readings the records still need, and has the store drop the rest."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from provenance.decisions import load_decisions
+from provenance.errors import InputError
+from provenance.judge.readings import baselines
+from provenance.judge.run import cited_urls
+from provenance.model.history import UrlHistory
+from provenance.records.files import read_chronicle
+from provenance.settings import Config
+from provenance.store import upkeep
+from provenance.store.database import open_state
+
+
+def prune_state(paths: Sequence[Path], config: Config, now: datetime, keep_days: int) -> upkeep.Pruned:
+    chronicle = read_chronicle(paths or config.records)
+    if chronicle.problems:
+        raise InputError(f"{chronicle.problems[0]}\nnothing was pruned, since the records say which copies to keep")
+    cited = {each.url: each for each in cited_urls(chronicle.cited)}
+    confirmed = load_decisions(config.decisions, now.date()).confirmed
+
+    def needed(url: str, history: UrlHistory) -> set[int | None]:
+        return {reading.id for reading in baselines(cited[url], history, confirmed.get(url))}
+
+    with open_state(config, write=True) as state:
+        return upkeep.prune(state, cited, needed, now - timedelta(keep_days))

@@ -1,0 +1,16 @@
+"""The kinds of file that hold citations. A new one is a file here and a line in `FORMATS`."""
+
+from provenance.records.formats import json, yaml
+from provenance.records.interface import Format
+
+# The first that claims a file reads it. YAML claims whatever is left.
+FORMATS: tuple[Format, ...] = (
+    json.JSON,
+    yaml.YAML,
+)
+
+
+def format_of(name: str, text: str) -> Format:
+    """By the file's suffix, or else by how its text begins."""
+    by_suffix = (each for each in FORMATS if name.lower().endswith(each.suffixes))
+    return next(by_suffix, None) or next(each for each in FORMATS if each.recognises(text))

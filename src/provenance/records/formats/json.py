@@ -1,0 +1,64 @@
+"""JSON, and JSON Lines."""
+
+import json
+import re
+from functools import partial
+
+from provenance.records.interface import Format
+from provenance.records.splice import splices
+from provenance.records.tree import LINE_END, TOO_DEEP, Document, Node, TreeBuilder, listed_events
+from provenance.textfile import Unreadable, likely_slip
+
+_JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]]+')
+_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]])')
+_NOT_SPACE = re.compile(r"\S")
+
+
+def looks_like_json(text: str) -> bool:
+    return _JSON_START.match(text) is not None
+
+
+def parse(text: str, name: str) -> Document:
+    """In a file of one value a line, a bad line costs only itself."""
+    document = Document(text)
+    builder = TreeBuilder(document)
+    one_a_line = name.lower().endswith((".jsonl", ".ndjson"))
+    decoder = json.JSONDecoder(parse_int=str)
+    position = 0
+    while found := _NOT_SPACE.search(text, position):
+        start = found.start()
+        try:
+            _, position = decoder.raw_decode(text, start)
+        except RecursionError:
+            raise Unreadable(TOO_DEEP, document.line(start)) from None
+        except json.JSONDecodeError as error:
+            line = document.line(start if one_a_line else error.pos)
+            fault = Unreadable(f"is not valid JSON: {error.msg}{likely_slip(text, line)}", line)
+            line_end = LINE_END.search(text, start)
+            if not one_a_line or len(document.faults) >= 20:
+                raise fault from None
+            document.faults.append(fault)
+            position = line_end.end() if line_end else len(text)
+        else:
+            _grow_json(builder, start, position)
+    document.events = listed_events(builder.roots)
+    return document
+
+
+def _grow_json(builder: TreeBuilder, start: int, end: int) -> None:
+    for match in _JSON_TOKEN.finditer(builder.document.text, start, end):
+        token = match[0]
+        if token in ("{", "["):
+            builder.open(Node({} if token == "{" else [], *match.span(), "flow"))
+        elif token in ("}", "]"):
+            builder.close(match.end())
+        elif token[0] != '"':
+            builder.add(Node(json.loads(token) if len(token) < 100 else token, *match.span(), None))
+        elif "\\" in token:
+            # An escape can spell half a surrogate pair, which no report could be written with.
+            builder.add(Node(json.loads(token).encode(errors="replace").decode(), *match.span(), '"'))
+        else:
+            builder.add(Node(token[1:-1], *match.span(), '"'))
+
+
+JSON = Format((".json", ".jsonl", ".ndjson"), parse, partial(splices, is_json=True), looks_like_json)

@@ -1,0 +1,130 @@
+"""arXiv: the API for every paper, and the abstract page where the API leaves a doubt or no snapshot is kept."""
+
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from provenance.model.codes import Code, Reason
+from provenance.model.questions import Want
+from provenance.model.registries import Answer, Notice, Period, Record, Ref, SeenVersion, Unavailable
+from provenance.model.web import Page
+from provenance.registries.arxiv.api import API, Api, Entry
+from provenance.registries.arxiv.ids import MIRRORS, ArxivId, arxiv_id
+from provenance.registries.arxiv.pages import SITE, AbstractPage, AbstractPages, PageAnswer
+from provenance.registries.doi import ARXIV_PREFIX, ask_datacite
+from provenance.registries.interface import Context, Registry
+from provenance.text import counted
+from provenance.urls import site
+
+_HINTS_AT_WITHDRAWAL = re.compile(r"withdr[ae]w|retract|removed|\b(?:flaw|incorrect|wrong|false|error in)", re.I)
+
+
+class Arxiv(Registry):
+    """Knows every version of a preprint, and whether it was withdrawn."""
+
+    name = "arxiv"
+    services = (SITE, API)
+    batches = True
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._api = Api(context)
+        self._pages = AbstractPages(context)
+
+    @classmethod
+    def identify(cls, url: str, page: Page | None) -> Ref | None:
+        name = arxiv_id(url)
+        if name is None:
+            return None
+        at_arxiv = site(url) not in MIRRORS
+        return Ref(
+            cls.name,
+            name.paper,
+            name.version,
+            vouches=True,
+            authoritative=at_arxiv,
+            replaces_page=at_arxiv,
+            is_work=True,
+        )
+
+    async def lookup(self, ref: Ref, want: Want) -> Answer:
+        name = ArxivId(ref.id, ref.version)
+        # The bare id gives the latest version, whose withdrawal also concerns a pinned one.
+        cited, latest = await asyncio.gather(self._api.entries.get(name), self._api.entries.get(ArxivId(ref.id)))
+        if not isinstance(cited, Entry):
+            return await self._without_api(name, cited)
+        latest = latest if isinstance(latest, Entry) else cited
+        entries = [cited, latest]
+        if want is Want.ALL_VERSIONS:
+            earlier = (self._api.entries.get(ArxivId(ref.id, number)) for number in range(1, latest.version.number))
+            entries += [entry for entry in await asyncio.gather(*earlier) if isinstance(entry, Entry)]
+        seen = await self.context.versions.seen_versions(ref.id)
+        pages = await self._pages_of(cited, latest, seen)
+        return _record(name, entries, pages, seen)
+
+    def notes(self) -> list[str]:
+        left = len(self._pages.left_for_later)
+        return [f"The next check goes on with {counted(left, 'arXiv page')}."] if left and self.context.thorough else []
+
+    async def _pages_of(self, cited: Entry, latest: Entry, seen: Mapping[int, SeenVersion]) -> list[AbstractPage]:
+        known = seen.get(latest.version.number, SeenVersion())
+        is_new_version = known.withdrawn is None and any(number < latest.version.number for number in seen)
+        may_be_withdrawn = _HINTS_AT_WITHDRAWAL.search(latest.version.comment) and not known.withdrawn
+        answers: list[PageAnswer | None] = []
+        if is_new_version or may_be_withdrawn:
+            answers.append(await self._pages.needed(ArxivId(latest.paper)))
+        elif not known.page_kept:
+            answers.append(await self._pages.if_time_allows(ArxivId(latest.paper)))
+        if cited != latest and not seen.get(cited.version.number, SeenVersion()).page_kept:
+            answers.append(await self._pages.if_time_allows(ArxivId(cited.paper, cited.version.number)))
+        return [answer for answer in answers if isinstance(answer, AbstractPage)]
+
+    async def _without_api(self, name: ArxivId, outage: Unavailable | None) -> Answer:
+        """The API drops unknown ids in silence and is sometimes wrongly empty, so only the page can say `Absent`."""
+        why = outage.why if outage else "it left the paper out"
+        gap = f"arXiv's API could not be used ({why}), so versions were not compared"
+        page = await self._pages.needed(name)
+        if isinstance(page, AbstractPage):
+            record = _record(name, [page.entry], [page], {}) if page.entry else Record("arXiv")
+            return replace(record, basis=Reason.READ, gaps=(gap,))
+        if isinstance(page, Unavailable) and not name.version:
+            answer = await ask_datacite(self.context, f"{ARXIV_PREFIX}arxiv.{name.paper}")
+            if isinstance(answer, Record):
+                return Record(answer.agency, gaps=(gap,))  # it has only the latest title, so none is compared
+        return page
+
+
+def _record(
+    name: ArxivId, entries: Sequence[Entry], pages: Sequence[AbstractPage], seen: Mapping[int, SeenVersion]
+) -> Record:
+    """`entries` begins with the cited version."""
+    cited = entries[0]
+    latest = max(entries, key=lambda entry: entry.version.number)
+    versions = {entry.version.number: entry.version for entry in entries}
+    if pages:
+        page = max(pages, key=lambda page: page.latest)
+        count = max(page.latest, latest.version.number)
+        is_withdrawn = {number: number in page.withdrawn for number in (count, cited.version.number)}
+    else:
+        count = latest.version.number
+        flags = {number: seen.get(number, SeenVersion()).withdrawn for number in (count, cited.version.number)}
+        is_withdrawn = {number: flag for number, flag in flags.items() if flag is not None}
+    notices = [
+        Notice(Code.WITHDRAWN, f"arXiv shows v{number} of this paper as withdrawn.")
+        for number, flag in is_withdrawn.items()
+        if flag
+    ]
+    in_doubt = count not in is_withdrawn and _HINTS_AT_WITHDRAWAL.search(latest.version.comment)
+    days = [cited.first_submitted, cited.version.released if name.version else None]
+    return Record(
+        "arXiv",
+        basis=Reason.ARXIV_RECORD,
+        versions=tuple(versions[number] for number in sorted(versions)),
+        version_count=count,
+        dates=tuple(Period(day, day) for day in days if day),
+        date_slack=1,  # for time zones
+        notices=tuple(notices[:1]),
+        published_as=None if latest.doi.startswith(ARXIV_PREFIX) else latest.doi or None,
+        gaps=("arXiv's comment may mean a withdrawal, and the page could not be read to tell",) if in_doubt else (),
+    )

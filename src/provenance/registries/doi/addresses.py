@@ -1,0 +1,25 @@
+"""The DOI that an address names."""
+
+import re
+from urllib.parse import unquote
+
+from provenance.urls import as_doi, is_doi_resolver, site, split
+
+_PUBLISHER_VIEW = re.compile(r"(?:/(?:abstract|full|fulltext(?:\.html)?|e?pdf|html|meta)|\.full|\.abstract|\.pdf|/)+$")
+_NOT_PUBLISHERS = ("web.archive.org", "github.com")  # a DOI in their paths is some other page's
+
+
+def doi_in(url: str) -> str:
+    """In lower case, from a resolver's or a publisher's address. Empty if there is none."""
+    if "10." not in url or site(url) in _NOT_PUBLISHERS:
+        return ""
+    parts = split(url)
+    doi = as_doi(unquote(parts.path))
+    if is_doi_resolver(url):
+        return doi
+    if not doi:
+        values = (unquote(item) for item in parts.query.split("&") if item.lower().startswith(("id=", "doi=")))
+        doi = as_doi(next(values, ""))
+    doi = _PUBLISHER_VIEW.sub("", doi[:300])
+    is_biorxiv = doi.startswith("10.1101/")  # whose addresses add a version to the DOI
+    return re.sub(r"v\d+$", "", doi) if is_biorxiv else doi

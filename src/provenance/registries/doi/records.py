@@ -1,0 +1,97 @@
+"""Crossref's, DataCite's and doi.org's JSON as records."""
+
+import calendar
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Any
+
+from provenance.model.codes import Code
+from provenance.model.registries import Notice, Period, Record, Version
+from provenance.registries.json_api import text
+
+_CROSSREF_DATES = ("issued", "published-print", "published-online", "published", "posted")
+# What each kind of notice is called in a message, and Crossref's types for it.
+_NOTICES = {
+    Code.RETRACTED: ("a retraction", {"retraction", "withdrawal", "removal"}),
+    Code.CONCERN: ("an expression of concern", {"expression_of_concern", "partial_retraction"}),
+    Code.CORRECTED: ("a correction", {"correction", "erratum", "corrigendum"}),
+}
+
+
+def crossref_record(item: Any) -> Record:
+    dates = [item.get(name) for name in _CROSSREF_DATES] + [item.get("event", {}).get("start")]
+    published_as = [link["id"] for link in item.get("relation", {}).get("is-preprint-of", [])]
+    titles = item.get("title", []) + item.get("original-title", [])
+    return Record(
+        "Crossref",
+        versions=(Version(titles=_texts(titles), subtitles=_texts(item.get("subtitle", []))),),
+        dates=_distinct(map(_crossref_period, dates)),
+        # `update-to` is on the notice and means the opposite, so it is not read.
+        notices=tuple(_notices(item.get("updated-by", []))),
+        published_as=text(published_as[0]).lower() if published_as else None,
+    )
+
+
+def datacite_record(data: Any) -> Record:
+    fields = data["data"]["attributes"]
+    titles = fields.get("titles") or []
+    entries = fields.get("dates") or []
+    dates = [entry.get("date") for entry in entries if entry.get("dateType") == "Issued"]
+    dates += [fields.get("publicationYear"), *(entry.get("date") for entry in entries)]
+    version = Version(
+        titles=_texts(entry.get("title") for entry in titles if entry.get("titleType") != "Subtitle"),
+        subtitles=_texts(entry.get("title") for entry in titles if entry.get("titleType") == "Subtitle"),
+    )
+    periods = (_period(re.findall(r"\d+", str(value or "")[:10])) for value in dates)
+    return Record("DataCite", versions=(version,), dates=_distinct(periods))
+
+
+def handle_record(data: Any) -> Record:
+    """Registration alone: doi.org has no titles or dates."""
+    if data["responseCode"] not in (1, 200):
+        raise ValueError(data["responseCode"])
+    return Record("doi.org")
+
+
+def _notices(updates: list[Any]) -> Iterator[Notice]:
+    """The latest of each kind. A later reinstatement undoes a retraction."""
+
+    def day(update: Any) -> date:
+        period = _crossref_period(update.get("updated"))
+        return period.first if period else date.min
+
+    def latest(kinds: set[str]) -> Any:
+        matching = (update for update in updates if re.sub(r"[ -]", "_", text(update.get("type")).lower()) in kinds)
+        return max(matching, key=day, default=None)
+
+    reinstatement = latest({"reinstatement"})
+    for code, (noun, kinds) in _NOTICES.items():
+        update = latest(kinds)
+        if update is None or (code is Code.RETRACTED and reinstatement and day(reinstatement) >= day(update)):
+            continue
+        when = f" of {day(update)}" if day(update) > date.min else ""
+        doi = f", with the DOI {text(update['DOI'])}" if update.get("DOI") else ""
+        yield Notice(code, f"Crossref lists {noun}{when}{doi}.", day(update))
+
+
+def _texts(values: Iterable[Any]) -> tuple[str, ...]:
+    return tuple(filter(None, map(text, values)))
+
+
+def _distinct(periods: Iterable[Period | None]) -> tuple[Period, ...]:
+    return tuple(dict.fromkeys(filter(None, periods)))
+
+
+def _crossref_period(field: Any) -> Period | None:
+    return _period(next(iter((field or {}).get("date-parts") or []), []))
+
+
+def _period(parts: list[Any]) -> Period | None:
+    """From a year, a year and a month, or a whole date."""
+    try:
+        year, month, day = [*(int(part) for part in parts[:3]), 0, 0][:3]
+        last = day or calendar.monthrange(year, month or 12)[1]
+        return Period(date(year, month or 1, day or 1), date(year, month or 12, last))
+    except (TypeError, ValueError):
+        return None

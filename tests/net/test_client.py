@@ -1,0 +1,187 @@
+import asyncio
+import gzip
+import socket
+import ssl
+import threading
+import zlib
+
+import pytest
+import trustme
+from support import URL, Site, html, redirect, stall, status
+
+from provenance.net.client import Client, RequestOptions
+from provenance.settings import Network
+
+OK = html("<p>fine</p>")
+
+
+def fetch(site, *urls, options=None, together=False, **settings):
+    local = {"allow": ["127.0.0.1/32"], "connect_to": {"*": f"127.0.0.1:{site.server_port}"}}
+
+    async def run():
+        client = Client(Network(**{"host_interval": 0, "retry_wait": 0, **local, **settings}))
+        try:
+            if together:
+                return await asyncio.gather(*map(client.get, urls))
+            return [await client.get(url, options) for url in urls or [URL]]
+        finally:
+            await client.aclose()
+
+    return asyncio.run(run())
+
+
+@pytest.mark.parametrize("stray", [status(502), status(429), lambda handler: None])
+def test_a_passing_failure_is_retried(site, stray):
+    site.serve(URL, [stray, stray, OK])
+    assert fetch(site)[0].ok
+
+
+def test_retries_end_and_a_404_gets_none(site):
+    site.pages.update({"a.test": status(500), "b.test": status(404)})
+    assert [response.status for response in fetch(site, "http://a.test/", "http://b.test/")] == [500, 404]
+    assert (len(site.asked("a.test")), len(site.asked("b.test"))) == (3, 1)
+
+
+@pytest.mark.parametrize("cookie", ["seen=1", "name=Zoë", "name=" + "李".encode().decode("latin-1")])
+def test_cookies_are_kept_along_a_chain(site, cookie):
+    gate = status(302, Location="/notes/paper", Set_Cookie=f"{cookie}; Path=/")
+    site.serve(URL, lambda handler: OK if handler.headers["Cookie"] == cookie else gate)
+    assert fetch(site)[0].ok
+
+
+@pytest.mark.parametrize(
+    ("location", "failure"),
+    [("/notes/paper", "redirect_loop"), ("mailto:a@b.test", "bad_redirect"), ("http://a.test:99999/", "bad_redirect")],
+)
+def test_redirects_that_lead_nowhere(site, location, failure):
+    site.serve(URL, redirect(location))
+    assert fetch(site)[0].failure == failure
+
+
+def test_raw_bytes_in_a_location_and_international_hosts(site):
+    site.serve("xn--bcher-kva.test/", redirect("/café".encode().decode("latin-1")))
+    site.serve("xn--bcher-kva.test/caf%C3%A9", OK)
+    assert fetch(site, "http://bücher.test/")[0].ok
+
+
+def test_a_token_stays_with_its_origin(site):
+    site.pages.update({"lab.test": redirect("http://other.test/"), "other.test": OK})
+    fetch(site, options=RequestOptions(authorization="Bearer x"))
+    assert [request.headers.get("Authorization") for request in site.log] == ["Bearer x", None]
+
+
+@pytest.mark.parametrize(
+    ("coding", "body"),
+    [
+        ("gzip", gzip.compress(b"<p>fi") + gzip.compress(b"ne</p>")),
+        ("deflate", zlib.compress(b"<p>fine</p>")),
+        ("deflate", zlib.compress(b"<p>fine</p>")[2:-4]),
+        ("gzip", b"<p>fine</p>"),
+    ],
+    ids=["members", "zlib", "raw", "mislabelled"],
+)
+def test_bodies_are_decoded(site, coding, body):
+    site.serve(URL, (200, {"Content-Encoding": coding}, body))
+    assert fetch(site)[0].body == b"<p>fine</p>"
+
+
+def test_an_undecodable_body_is_fetched_again_uncompressed(site):
+    site.serve(URL, [(200, {"Content-Encoding": "gzip"}, b"junk"), OK])
+    assert fetch(site)[0].ok
+    assert site.log[1].headers["Accept-Encoding"] == "identity"
+
+
+def flow(piece, pause):
+    def answer(handler):
+        handler.response(200, {"Content-Length": None, "Connection": "close"}, "")
+        while not handler.server.stopped.wait(pause):
+            handler.wfile.write(piece)
+
+    return answer
+
+
+def test_endless_and_explosive_bodies_are_capped(site):
+    site.pages["a.test"] = flow(bytes(2**16), 0)
+    site.pages["b.test"] = (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(50 * 2**20)))
+    for response in fetch(site, "http://a.test/", "http://b.test/"):
+        assert response.capped
+        assert len(response.body) < 2**20
+
+
+def test_the_deadline_covers_the_body(site):
+    site.serve(URL, flow(b" ", 0.05))
+    assert fetch(site, timeout=0.5)[0].failure == "timeout"
+
+
+def test_a_cut_off_body_is_a_failure(site):
+    site.serve(URL, (200, {"Content-Length": 999, "Connection": "close"}, "<p>half"))
+    assert fetch(site)[0].failure == "broken_reply"
+
+
+@pytest.mark.parametrize(("answer", "most"), [(status(429, Retry_After=86400), 2), (status(403), 8), (stall, 8)])
+def test_a_refusing_site_is_left_alone_and_others_are_not(site, answer, most):
+    site.pages.update({"lab.test": answer, "other.test": OK})
+    *responses, other = fetch(site, *(f"{URL}{n}" for n in range(20)), "http://other.test/", timeout=0.5)
+    assert len(site.asked("lab.test")) <= most
+    assert (responses[-1].failure, other.ok) == ("not_asked", True)
+
+
+def test_a_site_has_two_requests_at_once_and_delays_no_other(site):
+    released, seen = threading.Event(), []
+
+    def slow(handler):
+        released.wait(30)
+        return OK
+
+    def quick(handler):
+        if len(site.asked("other.test")) == 10:
+            seen.append(len(site.asked("lab.test")))
+            released.set()
+        return OK
+
+    site.pages.update({"lab.test": slow, "other.test": quick})
+    urls = [f"http://{host}/{n}" for host in ("lab.test", "other.test") for n in range(10)]
+    assert all(response.ok for response in fetch(site, *urls, together=True, concurrency=3))
+    assert seen[0] <= 2
+
+
+def test_the_guard_holds_on_every_hop(site):
+    port = site.server_port
+    site.serve(URL, redirect("http://inside.test/"))
+    assert fetch(site, allow=[])[0].failure == "private_address"
+    assert not site.log
+    [response] = fetch(site, connect_to={"*": f"127.0.0.1:{port}", "inside.test": f"127.0.0.2:{port}"})
+    assert (response.failure, len(site.log)) == ("private_address", 1)
+
+
+def test_a_refused_port(site):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        assert fetch(site, connect_to={"*": f"127.0.0.1:{closed.getsockname()[1]}"})[0].failure == "refused"
+
+
+def test_certificates_are_verified_against_ssl_cert_file(tmp_path, monkeypatch):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("lab.test").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    site = Site()
+    site.socket = context.wrap_socket(site.socket, server_side=True)
+    site.pages["lab.test"] = OK
+    threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
+    good, wrong_name = fetch(site, "https://lab.test/", "https://other.test/")
+    site.stop()
+    assert (good.ok, wrong_name.failure) == (True, "certificate")
+
+
+def test_the_proxy_variable_is_honoured(site, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{site.server_port}")
+    site.pages["127.0.0.1:1"] = OK
+    assert fetch(site, "http://127.0.0.1:1/a", connect_to={})[0].ok
+    assert site.log[0].path == "http://127.0.0.1:1/a"
+    assert fetch(site, "http://127.0.0.1:1/a", connect_to={}, allow=[])[0].failure == "private_address"
+
+
+def test_a_connection_that_the_server_closed_is_no_failure_even_without_retries(site):
+    site.serve(URL, [OK, lambda handler: None, OK])
+    assert [response.ok for response in fetch(site, URL, URL, options=RequestOptions(retry=False))] == [True, True]

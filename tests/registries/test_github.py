@@ -1,0 +1,66 @@
+import json
+
+import pytest
+from support import (
+    as_json,
+    codes,
+    event,
+    page,
+    source,
+    status,
+)
+
+from provenance.model.registries import Absent, Record
+from provenance.model.web import Response
+from provenance.records.files import read_chronicle
+from provenance.registries.github import read_repository
+
+REPOSITORY = "http://github.com/lab/prover"
+
+
+@pytest.mark.parametrize(
+    ("path", "web", "api", "reason", "found"),
+    [
+        ("", page(), as_json({"full_name": "lab/prover", "archived": True}), "read", {"repository_archived"}),
+        ("", status(429), as_json({"full_name": "org/prover"}), "vouched", {"moved"}),
+        ("", status(429), status(404), "not_found", set()),
+        ("", status(429), status(403), "rate_limited", set()),
+        ("", status(451), as_json({"block": {"reason": "dmca"}}, 403), "blocked", set()),
+        ("/blob/main/a", status(404), as_json({"full_name": "lab/prover"}), "not_found", set()),
+        ("/blob/main/a", status(429), as_json({"full_name": "lab/prover"}), "rate_limited", set()),
+    ],
+)
+def test_repositories(project, site, monkeypatch, path, web, api, reason, found):
+    monkeypatch.setenv("GITHUB_TOKEN", "secret")
+    site.pages.update({"github.com": web, "api.github.com": api})
+    project.cite(REPOSITORY + path, type="repository")
+    result = project.result()
+    assert (result.reason, codes(result)) == (reason, found)
+    assert {request.host for request in site.log if "Authorization" in request.headers} == {"api.github.com"}
+
+
+def test_anonymous_calls_stay_within_the_hourly_limit(project, site):
+    site.web.repositories = {f"lab/r{n}": {} for n in range(90)}
+    site.serve("github.com", lambda handler: status(429) if handler.path.endswith("9") else page())
+    project.add(event(*(source(f"http://github.com/{name}") for name in site.web.repositories)))
+    assert {result.verdict for result in project.check().citations} == {"alive"}
+    assert len(site.asked("api.github.com")) <= 60
+
+
+def test_the_real_records_fit_the_hourly_limit(project, site, shared):
+    events = read_chronicle([shared / "corpus/events"]).events
+    urls = [c.url.replace("https:", "http:") for each in events for c in each.citations if "//github.com/" in c.url]
+    site.pages.update({"github.com": page(), "api.github.com": lambda h: as_json({"full_name": h.path[7:]})})
+    project.add(event(*map(source, urls)))
+    assert {result.verdict for result in project.check().citations} == {"alive"}
+    assert 30 < len(site.asked("api.github.com")) <= 60
+
+
+def test_recorded_github_responses(recorded):
+    def repository(name, code=200):
+        body = json.dumps(recorded(f"github/{name}")).encode()
+        return read_repository("pygithub/pygithub", Response("", code, body=body))
+
+    assert repository("repo_normal") == Record("GitHub's API")
+    assert [notice.code for notice in repository("repo_archived").notices] == ["repository_archived"]
+    assert isinstance(repository("repo_not_found", 404), Absent)

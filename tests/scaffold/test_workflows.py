@@ -1,0 +1,78 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+from support import ROOT, TODAY, URL, commit, event, git, page, source
+
+LOST = "http://lab.test/lost"
+
+
+def test_init_finds_the_records_and_overwrites_nothing(project):
+    Path("config/provenance.toml").unlink()
+    for year in ("2023", "2024"):
+        Path("data/events", year).mkdir(parents=True)
+        project.add(event(name=year)).rename(f"data/events/{year}/a.yaml")
+    Path("package.json").write_text("{}")
+    assert "Found 2 events in data/events" in project.run("init", "--source", "git+https://code.example/p@v1").stdout
+    assert "SOURCE: git+https://code.example/p@v1" in Path(".github/workflows/provenance-weekly.yml").read_text()
+    assert "wrote" not in project.run("init").stdout
+
+
+def step(file, name):
+    document = yaml.safe_load(Path(file).read_text())
+    steps = document["runs"]["steps"] if "runs" in document else document["jobs"]["check"]["steps"]
+    return next(each["run"] for each in steps if each.get("name") == name)
+
+
+def shell(script, folder, **variables):
+    path = os.pathsep.join([str(folder.parent), str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment = {**os.environ, "PATH": path, "GITHUB_OUTPUT": str(folder.parent / "output"), **variables}
+    return subprocess.run(["bash", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_the_weekly_workflow_against_a_bare_repository(project, site, tmp_path):
+    project.cite(URL, page())
+    project.run("init")
+    commit()
+    remote = tmp_path / "remote.git"
+    git("clone", "-q", "--bare", ".", str(remote))
+    (tmp_path / "gh").write_text(f'#!/bin/sh\necho "$1 $2" >> {tmp_path}/gh.log\n')
+    (tmp_path / "gh").chmod(0o755)
+
+    def run(week, *names):
+        folder = tmp_path / week
+        if not folder.exists():
+            git("clone", "-q", "--depth", "1", remote.as_uri(), str(folder))
+        script = "\n".join(step(".github/workflows/provenance-weekly.yml", name) for name in names)
+        return shell(script, folder, BRANCH="provenance-dates")
+
+    steps = ("Restore the history", "Check", "Save the history")
+    assert run("first", *steps, "Propose the routine dates").returncode == 0
+    assert (
+        git("diff", "--shortstat", "main", "provenance-dates", cwd=remote)
+        == "1 file changed, 1 insertion(+), 1 deletion(-)"
+    )
+    assert (tmp_path / "gh.log").read_text() == "pr list\npr create\n"
+    assert run("second", *steps).returncode == 0
+    report = json.loads((tmp_path / f"second/reports/drift-{TODAY}.json").read_text())
+    assert (report["citations"][0]["content"], report["notes"]) == ("unchanged", [])
+    assert git("rev-list", "--count", "provenance-history", cwd=remote) == "1"
+    assert "was not restored from" in run("forgetful", "Check", "Save the history").stderr
+    git("clone", "-q", remote.as_uri(), str(tmp_path / "offline"))
+    remote.rename(tmp_path / "away")
+    assert run("offline", "Restore the history").returncode != 0
+
+
+def test_the_action_and_the_hook_fail_on_a_new_dead_source(project, site):
+    site.serve(URL, page())
+    project.cite()
+    commit()
+    hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]["entry"]
+    inputs = {"PROVENANCE": "provenance", "SINCE": "main", "CONFIG": "", "PATHS": "events"}
+    for expected in (0, 1):
+        for script in (hook, step(ROOT / "action.yml", "Check")):
+            assert shell(script, project.root, **inputs).returncode == expected
+        project.add(event(source(LOST), name="new"))
