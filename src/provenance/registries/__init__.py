@@ -3,7 +3,7 @@
 from provenance.model.registries import Ref
 from provenance.model.web import Page
 from provenance.net.hosts import Pace
-from provenance.registries import arxiv, doi, github, wayback
+from provenance.registries import arxiv, doi, github, wayback, youtube
 from provenance.registries.interface import Registry, Service
 from provenance.urls import site
 
@@ -13,6 +13,7 @@ REGISTRIES: tuple[type[Registry], ...] = (
     doi.Doi,
     github.Github,
     wayback.Wayback,
+    youtube.Youtube,
 )
 SERVICES: tuple[Service, ...] = tuple(service for registry in REGISTRIES for service in registry.services)
 PACES: dict[str, Pace] = {site(service.address): service.pace for service in SERVICES if service.pace}
