@@ -1,4 +1,4 @@
-"""What `dismiss`, `waive` and `confirm` do."""
+"""What `dismiss`, `waive`, `confirm` and `living` do."""
 
 import difflib
 from datetime import UTC, datetime, timedelta
@@ -34,6 +34,10 @@ def waive(url: str, decided: Decision, config: Config) -> None:
 
 def confirm(url: str, decided: Decision, config: Config) -> None:
     record_decision(config.decisions, "confirm", _cited(url, config), decided)
+
+
+def mark_living(url: str, decided: Decision, config: Config) -> None:
+    record_decision(config.decisions, "living", _cited(url, config), decided)
 
 
 def _cited(url: str, config: Config) -> str:

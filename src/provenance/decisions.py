@@ -15,8 +15,8 @@ from provenance.settings import Section
 from provenance.textfile import TextFile, write_atomically
 from provenance.urls import without_fragment
 
-Verb = Literal["dismiss", "waive", "confirm"]
-_HEADER = "# Written by `provenance dismiss`, `waive` and `confirm`. To take a decision back, delete its entry.\n"
+Verb = Literal["dismiss", "waive", "confirm", "living"]
+_HEADER = "# Written by `provenance dismiss`, `waive`, `confirm` and `living`. To take one back, delete its entry.\n"
 _Text = Annotated[str, BeforeValidator(str), Field(min_length=1)]
 _Day = Annotated[date, BeforeValidator(read_date)]
 
@@ -39,6 +39,7 @@ class _File(Section):
     dismiss: tuple[_Dismissal, ...] = ()
     waive: tuple[_AboutUrl, ...] = ()
     confirm: tuple[_AboutUrl, ...] = ()
+    living: tuple[_AboutUrl, ...] = ()
 
 
 def load_decisions(path: Path, today: date) -> Decisions:
@@ -48,7 +49,9 @@ def load_decisions(path: Path, today: date) -> Decisions:
         return {e.target: Decision(e.reason, e.decided, e.expires) for e in entries if e.expires >= today}
 
     _, entries = _read(path)
-    return Decisions(in_force(entries.dismiss), in_force(entries.waive), in_force(entries.confirm))
+    return Decisions(
+        in_force(entries.dismiss), in_force(entries.waive), in_force(entries.confirm), in_force(entries.living)
+    )
 
 
 def record_decision(path: Path, verb: Verb, target: str, decision: Decision) -> None:
@@ -87,7 +90,7 @@ def _read(path: Path) -> tuple[TextFile, _File]:
 def _explain(path: Path, text: str, fault: Any) -> str:
     verb, *inside = fault["loc"]
     if not inside:
-        return f"{path}: `{verb}` is not one of [[dismiss]], [[waive]] and [[confirm]]"
+        return f"{path}: `{verb}` is not one of [[dismiss]], [[waive]], [[confirm]] and [[living]]"
     starts = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith(f"[[{verb}]]")]
     line = starts[inside[0]] if inside[0] < len(starts) else 1
     key = inside[-1]

@@ -5,7 +5,7 @@ from support import CLAIM, URL, page, pdf
 
 from provenance.judge.drift import Drift, drift
 from provenance.model.web import Response
-from provenance.pages.extract import prose_sentences, read_page
+from provenance.pages.extract import read_page, read_text_of
 from provenance.text import figures, unpack
 
 
@@ -19,6 +19,10 @@ def teaser(topic):
 
 
 NOISE = {
+    "stamp-in-a-sentence": tuple(
+        f"This page, which is long and is kept by the whole team, was updated on {n} May 2026." for n in (1, 2)
+    ),
+    "heading-of-nothing": ("</p><h3>Share this</h3>", "</p><h3>Tell a friend</h3>"),
     "counter": ("This page has been viewed 1,234 times by now.", "This page has been viewed 987 times by now."),
     "date": ("It was last changed on March 3, 2026 at 10:42.", "It was last changed on 11 Sept. 2026 at 9:01 pm."),
     "age": ("The team posted this note 3 days ago here.", "The team posted this note an hour ago here."),
@@ -33,7 +37,22 @@ NOISE = {
         '</p><div class="adSlot">Try our new app for free.</div>',
     ),
 }
+END = "</p><p>That is all that there is to say about it here."
+LONG = "The workshop on these results was held in the great hall on {} before many guests."
 EDITS = {
+    "table-cell": tuple(f"</p><table><tr><td><a href=/a>Wren</a><td><div>{n}</div><td>7B</table>" for n in (61, 41)),
+    "table-in-a-closed-tab": tuple(f"</p><div hidden><table><tr><td>Wren<td>{n}<td>7B</table></div>" for n in (6, 4)),
+    "heading": (f"</p><h2>Proved results</h2>{END}", f"</p><h2>Conjectured results</h2>{END}"),
+    "list-item": ("</p><ul><li>Works on Lean 4</ul>", "</p><ul><li>Works on Lean 3</ul>"),
+    "code": ("</p><pre>make SEED=1</pre>", "</p><pre>make SEED=2</pre>"),
+    "date-in-a-sentence": (LONG.format("3 March 2024"), LONG.format("3 March 2023")),
+    "years-ago": (LONG.format("a day 18 years ago"), LONG.format("a day 11 years ago")),
+    "ratio": ("We mixed the two sets 1:10 for the final run.", "We mixed the two sets 1:20 for the final run."),
+    "worded-like-a-counter": ("It played 44,000 games in all.", "It played 12 games in all."),
+    "generated-class": tuple(f'</p><p class="css-1ad5f0">It solves {n} of the problems.' for n in ("most", "none")),
+    "project-page": tuple(
+        f'</p><div class="hero teaser"><p>It solves {n} of them all.</div>' for n in ("most", "none")
+    ),
     "one-word": (CLAIM, CLAIM.replace("accepted", "rejected")),
     "number": (CLAIM, CLAIM.replace("6,336", "6,335")),
     "decimal": ("The score on the test set was 6.57 in all.", "The score on the test set was 65.7 in all."),
@@ -111,7 +130,9 @@ SOUP = st.lists(
 @given(SOUP.map("".join))
 def test_a_diff_shows_exactly_the_sentences_that_are_compared(markup):
     body = markup.encode()
-    assert {key for key, _ in prose_sentences(body, "text/html")} == unpack(read(body, encoding=None).prose)
+    assert {
+        each.checksum for each in read_text_of(Response(URL, 200, {"content-type": "text/html"}, body)).watched
+    } == unpack(read(body, encoding=None).prose)
 
 
 @given(
@@ -119,3 +140,27 @@ def test_a_diff_shows_exactly_the_sentences_that_are_compared(markup):
 )
 def test_any_bytes_give_a_page_that_equals_itself(body, label):
     assert drift(read(body, label, None), read(body, label, None)) is Drift.NONE
+
+
+def test_an_article_in_a_wrongly_named_wrapper_is_watched():
+    def wrapped(last):
+        banner = "<div class=cookie>" + "<p>This banner asks for your consent in a great many words indeed.</p>" * 6
+        story = "".join(f"<p>Part {n} of the long article goes on for a good many words.</p>" for n in range(150))
+        return read(f"<h1>Notes</h1>{banner}</div><div class=right-rail>{story}<p>{last}</p></div>")
+
+    assert drift(wrapped("The theorem is true after all."), wrapped("The theorem is false after all.")) is Drift.CHANGED
+
+
+def test_a_stray_nul_does_not_make_a_page_a_download():
+    assert read(page(head="<!-- \0 -->")).prose == read(page()).prose
+    assert read("PK\0\0 <zip", "text/html").kind == "opaque"
+
+
+@pytest.mark.parametrize(("doi", "expected"), [("10.5555/a", Drift.CHANGED), ("10.5555/b", Drift.REPLACED)])
+def test_a_paper_that_keeps_its_doi_and_abstract_is_not_replaced(doi, expected):
+    def paper(doi, rest):
+        meta = f'<meta name="citation_doi" content="{doi}">'
+        return read(f"<title>Notes</title>{meta}<h1>Notes</h1><h2>Abstract</h2><p>{CLAIM}</p>{rest}")
+
+    full_text = "".join(f"<p>Section {n} of the full text is shown to every reader.</p>" for n in range(40))
+    assert drift(paper("10.5555/a", full_text), paper(doi, "<p>Buy the article to read on.</p>")) is expected

@@ -1,6 +1,6 @@
 """Pure: what else there is to say about a citation, given its verdict. A new check is a file and a line here."""
 
-from provenance.checks import access_date, archived_copy, content, history, metadata, moved, notices, preserve
+from provenance.checks import access_date, archived_copy, content, history, metadata, moved, notices, preserve, restless
 from provenance.checks.interface import Check
 
 # In order: each sees what those before it found.
@@ -10,6 +10,7 @@ CHECKS: tuple[Check, ...] = (
     metadata.compare_versions,
     notices.report_notices,
     content.compare_text,
+    restless.offer_living,
     moved.offer_new_address,
     history.note_recovery,
     history.note_long_silence,

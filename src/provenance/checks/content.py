@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from provenance.checks.figures import figures_gone
 from provenance.checks.interface import Acceptable, Case, Found, Gap, TextCompared, info, warning
-from provenance.judge.drift import Drift, drift
+from provenance.judge.drift import Drift, change_id, drift
 from provenance.judge.readings import accepted_on, baseline, comparable, with_text
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.history import Reading
@@ -40,7 +40,9 @@ def compare_text(case: Case) -> Iterator[Found]:
 
 def is_living(case: Case) -> bool:
     """Whether the page is meant to change."""
-    if case.seen.cited.living or case.citation.kind == "artifact" or case.citation.type == "repository":
+    if case.seen.cited.living or case.url in case.run.decisions.living:
+        return True
+    if case.citation.kind == "artifact" or case.citation.type == "repository":
         return True
     return is_root(case.url) or any(ref.is_repository for ref, _ in case.seen.answers)
 
@@ -65,8 +67,10 @@ def _differences(case: Case, before: Reading, after: Reading) -> Iterator[Findin
             Code.CONTENT_REPLACED, f"Almost all of its text has gone {since}{now}.", before.snapshot, after.snapshot
         )
     elif change is Drift.CHANGED:
-        finding = info if living else warning
-        yield finding(Code.CONTENT_CHANGED, f"The text has changed {since}.", before.snapshot, after.snapshot)
+        finding = (info if living else warning)(Code.CONTENT_CHANGED, f"The text has changed {since}.")
+        yield replace(
+            finding, recorded=before.snapshot, actual=after.snapshot, change=change_id(before.page, after.page)
+        )
     yield from figures_gone(case.event, before.page.figures, after.page.figures, "page")
 
 

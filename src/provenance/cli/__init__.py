@@ -21,7 +21,7 @@ app = typer.Typer(
 )
 _PANELS = {
     "Check": (checking.check, checking.report, inspecting.show, inspecting.diff),
-    "Edit": (editing.review, editing.apply, editing.dismiss, editing.waive, editing.confirm),
+    "Edit": (editing.review, editing.apply, editing.dismiss, editing.waive, editing.confirm, editing.living),
     "Run unattended": (unattended.daemon, unattended.status, unattended.verify, unattended.prune, unattended.history),
     "Start": (starting.demo, starting.init),
 }

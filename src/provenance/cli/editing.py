@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from provenance.cli.options import DISMISSED_DAYS, ConfigFile, FromReport, Url, settings
+from provenance.cli.options import (
+    CONFIRMED_DAYS,
+    DISMISSED_DAYS,
+    LIVING_DAYS,
+    WAIVED_DAYS,
+    ConfigFile,
+    FromReport,
+    Url,
+    settings,
+)
 
 if TYPE_CHECKING:
     from provenance.model.records import Decision
@@ -96,7 +105,7 @@ def dismiss(
     _recorded(decision, chosen)
 
 
-def waive(url: Url, reason: Because, days: Days = 30, until: Until = None, config: ConfigFile = None) -> None:
+def waive(url: Url, reason: Because, days: Days = WAIVED_DAYS, until: Until = None, config: ConfigFile = None) -> None:
     """Let a dead source stop failing CI. It is still reported.
 
     Examples:
@@ -111,7 +120,9 @@ def waive(url: Url, reason: Because, days: Days = 30, until: Until = None, confi
     _recorded(decision, chosen)
 
 
-def confirm(url: Url, reason: Because, days: Days = 180, until: Until = None, config: ConfigFile = None) -> None:
+def confirm(
+    url: Url, reason: Because, days: Days = CONFIRMED_DAYS, until: Until = None, config: ConfigFile = None
+) -> None:
     """Record that you opened a page yourself today and found it sound.
 
     Examples:
@@ -123,6 +134,21 @@ def confirm(url: Url, reason: Because, days: Days = 180, until: Until = None, co
     chosen = settings(config)
     decision = deciding.decision(reason, days, until)
     deciding.confirm(url, decision, chosen)
+    _recorded(decision, chosen)
+
+
+def living(url: Url, reason: Because, days: Days = LIVING_DAYS, until: Until = None, config: ConfigFile = None) -> None:
+    """Record that a page is meant to change, so that its edits are information and not warnings.
+
+    Examples:
+
+    - `provenance living https://example.org/leaderboard --reason "New systems are added weekly"`
+    """
+    from provenance import deciding
+
+    chosen = settings(config)
+    decision = deciding.decision(reason, days, until)
+    deciding.mark_living(url, decision, chosen)
     _recorded(decision, chosen)
 
 

@@ -13,7 +13,11 @@ import typer
 if TYPE_CHECKING:
     from provenance.settings import Config
 
+# How long each kind of decision holds, unless a person says otherwise.
 DISMISSED_DAYS = 365
+WAIVED_DAYS = 30
+CONFIRMED_DAYS = 180
+LIVING_DAYS = 3650
 
 ConfigFile = Annotated[
     Path | None,

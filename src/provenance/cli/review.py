@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from provenance.apply import FileEdit, apply, load_report
-from provenance.cli.options import DISMISSED_DAYS
+from provenance.cli.options import DISMISSED_DAYS, LIVING_DAYS
 from provenance.cli.screen import Screen
 from provenance.decisions import load_decisions, record_decision
 from provenance.model.records import Decision
@@ -27,7 +27,9 @@ class _Review:
     def __init__(self, report: Report, config: Config) -> None:
         self.report, self.config, self.screen = report, config, Screen()
         self.outline = outline_of(report, ReportOptions(config.language))
-        self.entries = {entry.url: entry for section in self.outline.sections for entry in section.entries}
+        self.entries = {
+            url: entry for section in self.outline.sections for entry in section.entries for url in entry.urls
+        }
         self.today = datetime.now(UTC).date()
         self.tally: Counter[str] = Counter()
 
@@ -44,7 +46,7 @@ class _Review:
         except (EOFError, KeyboardInterrupt):
             self.screen.say()
         done = ", ".join(f"{count} {verb}" for verb, count in self.tally.items())
-        if self.tally.keys() & {"accepted", "dismissed", "refreshed"}:
+        if self.tally.keys() & {"accepted", "dismissed", "refreshed", "marked as living"}:
             done += ". See `git diff`, then commit"
         self.screen.say(
             f"{done}." if done else "Nothing was changed." if waiting else "No suggestion awaits an editor."
@@ -71,8 +73,10 @@ class _Review:
         screen.show_diff(self.edit(suggestion, dry_run=True).diff())
 
     def decide(self, suggestion: Suggestion) -> str:
+        entry = self.entries.get(without_fragment(suggestion.urls[0])) if suggestion.urls else None
+        living = "mark as [l]iving, " if entry and entry.changes_often else ""
         while True:
-            answer = input("[a]ccept, [d]ismiss, [s]kip, [o]pen in browser, [q]uit? ").strip().lower()[:1]
+            answer = input(f"[a]ccept, [d]ismiss, {living}[s]kip, [o]pen in browser, [q]uit? ").strip().lower()[:1]
             if answer == "a":
                 edit = self.edit(suggestion, dry_run=False)
                 for _, why in edit.refused:
@@ -82,6 +86,10 @@ class _Review:
                 decision = Decision(reason, self.today, self.today + timedelta(DISMISSED_DAYS))
                 record_decision(self.config.decisions, "dismiss", suggestion.id, decision)
                 return "dismissed"
+            if answer == "l" and entry and living:
+                decision = Decision("It changes on most checks", self.today, self.today + timedelta(LIVING_DAYS))
+                record_decision(self.config.decisions, "living", entry.url, decision)
+                return "marked as living"
             if answer == "s":
                 return "skipped"
             if answer == "q":

@@ -6,11 +6,11 @@ from provenance.cli.screen import Screen
 from provenance.copies import Copies, Copy
 from provenance.errors import InputError
 from provenance.model.web import Response
-from provenance.pages.extract import prose_sentences
+from provenance.pages.extract import read_text_of
 from provenance.report import advice
 from provenance.report.diffs import Passages
+from provenance.report.entries import distinct_findings
 from provenance.report.formats.terminal import TONES, finding_lines, passage_spans, wrapped
-from provenance.report.outline import distinct_findings
 from provenance.text import counted
 
 
@@ -42,8 +42,8 @@ def print_account(copies: Copies) -> None:
 def print_page(response: Response, *, raw: bool) -> None:
     if not raw:
         screen = Screen()
-        for _, sentence in prose_sentences(response.body, response.headers.get("content-type", "")):
-            screen.say(sentence)
+        for sentence in read_text_of(response).watched:
+            screen.say(sentence.text)
     elif sys.stdout.isatty():
         raise InputError("--raw writes a website's own bytes, so send them to a file or a pipe")
     else:

@@ -59,6 +59,9 @@ def _sites(pages: dict[str, Answer], week: int) -> None:
         f"Kestrel proves {share} of the 6,336 theorems in the benchmark without human help.",
         f"The proofs were {checked} by two independent teams. This page has {week * 311:,} views.",
     )
+    rows = "".join(f"<tr><td>System {n}<td>{40 + 3 * n}.{n}%<td>{n * 64}" for n in range(week, 0, -1))
+    status, headers, board = article("The Plover leaderboard")
+    pages["plover.example/leaderboard"] = status, headers, board.replace("</main>", f"<table>{rows}</table></main>")
     pages["plover.example/contest"] = (
         article("The Plover contest")
         if week < 8
@@ -160,6 +163,7 @@ def events(accessed: date) -> list[dict[str, Any]]:
             "Plover 竞赛开幕",
             source("arxiv.org/abs/9901.00005", "Plover: A Benchmark of Contest Problems"),
             source("plover.example/contest", "The Plover contest", primary=False),
+            source("plover.example/leaderboard", "The Plover leaderboard", primary=False),
         ),
         event(
             "ibis",

@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from provenance.judge.titles import fold
 from provenance.model.web import Page
-from provenance.text import unpack
+from provenance.text import pack, text_id, unpack
 
 REPLACED_BELOW = 0.2  # the share of the earlier sentences that remain
 FEW_SENTENCES = 4
@@ -30,16 +30,36 @@ def drift(before: Page, after: Page, *, living: bool = False) -> Drift:
     """A sentence counts only if the other page has it nowhere, so that a redesign which moves text is no change."""
     if before.prose == after.prose:
         return Drift.NONE
-    gone = unpack(before.prose) - unpack(after.prose + after.other_text)
-    new = unpack(after.prose) - unpack(before.prose + before.other_text)
+    gone, new = _gone_and_new(before, after)
     if not gone and not new:
         return Drift.NONE
-    if surviving(before, after) >= REPLACED_BELOW or not before.prose:
+    if surviving(before, after) >= REPLACED_BELOW or not before.prose or _is_the_same_work(before, after):
         return Drift.CHANGED
     if before.title and after.title and not _same_name(before, after, living=living):
         return Drift.REPLACED
     # A front page changes entirely all the time, and one edit can be all of a very short page.
     return Drift.CHANGED if living or (len(gone) < FEW_SENTENCES and after.prose) else Drift.REPLACED
+
+
+def change_id(before: Page, after: Page) -> str:
+    """The same for any two pages that lost and gained the same sentences."""
+    return "-".join(text_id(pack(sentences)) for sentences in _gone_and_new(before, after))
+
+
+def _gone_and_new(before: Page, after: Page) -> tuple[frozenset[int], frozenset[int]]:
+    gone = unpack(before.prose) - unpack(after.prose + after.other_text)
+    new = unpack(after.prose) - unpack(before.prose + before.other_text)
+    return gone, new
+
+
+def _is_the_same_work(before: Page, after: Page) -> bool:
+    """A publisher's page with the same identifiers and abstract, however much else has gone."""
+    if before.citation_doi and after.citation_doi:
+        same_identity = before.citation_doi == after.citation_doi
+    else:
+        same_identity = _same_name(before, after, living=True)
+    said = unpack(after.prose + after.other_text).union(after.abstract)
+    return same_identity and 2 * len(said.intersection(before.abstract)) >= len(before.abstract) > 0
 
 
 def _same_name(before: Page, after: Page, *, living: bool) -> bool:

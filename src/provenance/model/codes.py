@@ -143,6 +143,7 @@ class Code(_Labelled):
     )
     DATE_MISMATCH = "date_mismatch", "Date differs", "Correct `published_date`, or the URL if it is the wrong paper's."
     LONG_UNCONFIRMED = "long_unconfirmed", "Not seen for a long time", _LOOK
+    CHANGES_OFTEN = "changes_often", "Changes often", "If it is meant to change, mark it as living."
     RETITLED = "retitled", "Retitled", "Take the new title, or pin the old version in the URL."
     MOVED = "moved", "Moved", "Take the new address."
     PUBLISHED = "published", "Published", "Consider citing the published version too."

@@ -109,3 +109,4 @@ class Decisions:
     dismissed: Mapping[str, Decision] = field(default_factory=dict)
     waived: Mapping[str, Decision] = field(default_factory=dict)
     confirmed: Mapping[str, Decision] = field(default_factory=dict)
+    living: Mapping[str, Decision] = field(default_factory=dict)

@@ -33,6 +33,7 @@ class Finding:
     since: datetime | None = None
     diff: tuple[tuple[Words, ...], ...] = ()
     acknowledged: bool = False
+    change: str = ""  # the same on pages that lost and gained the same sentences
 
     @property
     def needs_a_person(self) -> bool:

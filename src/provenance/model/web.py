@@ -8,7 +8,7 @@ from typing import Literal
 from provenance.model.codes import Reason
 
 # Raise this whenever the same bytes would give other checksums, so that an upgrade is not taken for an edit.
-EXTRACTOR = 1
+EXTRACTOR = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +69,9 @@ class Page:
     prose_words: int = 0
     figures: tuple[str, ...] = ()
     signs: tuple[Sign, ...] = ()
-    prose: bytes = b""  # checksums of the sentences of the prose
+    prose: bytes = b""  # checksums of the sentences and rows that are watched
     other_text: bytes = b""  # checksums of the sentences anywhere else
+    abstract: tuple[int, ...] = ()  # checksums of the sentences of a paper's abstract
     vocabulary: bytes = b""  # checksums of the words of a short page, to compare it with a made-up sibling
     refresh: str = ""
     extractor: int = EXTRACTOR

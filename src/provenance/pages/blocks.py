@@ -1,13 +1,12 @@
 """An HTML tree as a flat list of blocks of text, and the elements that hold them."""
 
-import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from provenance.pages.sentences import strip_volatile
-from provenance.text import count_words
+from provenance.pages.labels import is_suspect
+from provenance.pages.volatile import strip_volatile
+from provenance.text import count_words, has_digit
 
 _INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img", "ins"}
@@ -19,17 +18,8 @@ _SKIPPED = frozenset(
     | {"annotation", "video", "audio", "canvas", "object", "-comment", "relative-time"}
 )
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-BOILERPLATE_TAGS = frozenset({"nav", "aside", "footer", "dialog", "menu"})
-_BOILERPLATE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "dialog", "search", "menu"})
-_BOILERPLATE_NAMES = re.compile(
-    r"(?<![a-z])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|side-?bar|aside|rail|footer|masthead|widget-area"
-    r"|ads?|advert\w*|sponsor\w*|promo(?:s|tions?)?|related\w*|recommend\w*|popular|trending|most-?(?:read|viewed)|teasers?"
-    r"|more-(?:stories|articles|posts|news|from)|read-?(?:more|next)|recirc\w*|outbrain|taboola|ticker|carousel"
-    r"|comments?|disqus|share|sharing|social|newsletter|subscri\w+|signup|cookies?|consent|gdpr|modal|popup"
-    r"|metrics|altmetric|cited-?by|citedby|byline|pagination|toolbar|sr-only|visually-?hidden|testimonials?)(?![a-z])"
-)
-# Names that describe the page's layout or its topic, and not the element.
-_NOT_ABOUT_IT = re.compile(r"(?<!\S)(?:has|with|no|tag|category|is)-\S+|related[-_]?works?")
+CELL = " | "
+LONGEST_CELL = 200  # characters; a longer one lays out the page, and holds no datum
 
 
 @dataclass(slots=True)
@@ -42,7 +32,18 @@ class Block:
     linked: float  # the share of its characters inside links
     tag: str
     boilerplate: bool = False
-    prose: bool = False
+    teaser: bool = False  # boilerplate by its shape alone: a linked headline with a few lines
+    prose: bool = False  # running text, by whose amount a page is told from a notice
+    watched: bool = False  # part of the content, whose changes are reported
+
+    @property
+    def is_row(self) -> bool:
+        return self.tag == "tr" and CELL in self.shown
+
+    @property
+    def is_data(self) -> bool:
+        """A row of three cells or more, with a number."""
+        return self.tag == "tr" and self.shown.count(CELL) > 1 and has_digit(self.shown)
 
 
 @dataclass(slots=True)
@@ -61,15 +62,15 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
     regions: list[Region] = []
     parts: list[str] = []
     stack: list[tuple[LexborNode, Region | None, bool]] = []
-    tag, linked, in_link = "body", 0, False
+    tag, linked, in_link, cell_start = "body", 0, False, 0
 
     def flush() -> None:
-        nonlocal linked
+        nonlocal linked, cell_start
         if shown := " ".join("".join(parts).split()):
-            text = strip_volatile(shown)
+            text = strip_volatile(shown, is_data=tag == "pre" or (tag == "tr" and shown.count(CELL) > 1))
             blocks.append(Block(shown, text, count_words(text), linked / len(shown), tag))
         parts.clear()
-        linked = 0
+        linked = cell_start = 0
 
     node = body.first_child
     while node is not None or stack:
@@ -78,7 +79,8 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
             if region:
                 if parts:
                     flush()
-                region.end, tag = len(blocks), ""
+                region.end = len(blocks)
+                tag = ""
                 if region.end > region.start:
                     regions.append(region)
             node = parent.next
@@ -94,15 +96,16 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
                 flush()
             parts.append("\v")
             node = node.next
-        elif name in _INLINE:
+        elif name in _INLINE or (tag == "tr" and _only_wraps_a_datum(node)):
             stack.append((node, None, in_link))
             if name == "a":
                 in_link = not (node.attrs.get("href") or "#").startswith("#")
             elif name in ("td", "th"):
                 # A row of data reads as one line, while a cell that lays out the page stands alone.
-                if sum(map(len, parts)) > 200 or linked:
+                if len("".join(parts[cell_start:]).strip()) > LONGEST_CELL:
                     flush()
-                parts.append(" ; " if "".join(parts).strip() else "")
+                parts.append(CELL if "".join(parts).strip() else "")
+                cell_start = len(parts)
             node = node.first_child
         else:
             if parts:
@@ -113,23 +116,10 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
     return blocks, regions
 
 
-def is_suspect(tag: str, attributes: dict[str, str | None]) -> bool:
-    if tag in BOILERPLATE_TAGS or not attributes:
-        return tag in BOILERPLATE_TAGS
-    if (
-        attributes.get("role") in _BOILERPLATE_ROLES
-        or "hidden" in attributes
-        or attributes.get("aria-hidden") == "true"
-    ):
-        return True
-    if "display:none" in (attributes.get("style") or "").replace(" ", ""):
-        return True
-    # Documentation names a section or a heading after its subject, which may well be cookies.
-    name = "" if tag == "section" or tag in HEADINGS else attributes.get("id") or ""
-    return _names_boilerplate(f"{attributes.get('class') or ''} {name}"[:500])
-
-
-@lru_cache(maxsize=8192)
-def _names_boilerplate(names: str) -> bool:
-    names = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names).lower().replace("_", "-")
-    return _BOILERPLATE_NAMES.search(_NOT_ABOUT_IT.sub("", names)) is not None
+def _only_wraps_a_datum(node: LexborNode) -> bool:
+    """Whether an element in a table's cell leaves the row whole, as a <div> round a number does."""
+    return (
+        node.tag in ("div", "p", "center")
+        and node.css_first("table, ul, h1, h2") is None
+        and len(node.text()) <= LONGEST_CELL
+    )

@@ -4,8 +4,8 @@ import re
 
 from provenance.pages.blocks import Block
 from provenance.pages.content import Content
-from provenance.pages.prose import SHORT_SENTENCE
-from provenance.pages.sentences import strip_volatile
+from provenance.pages.layout import SHORT_SENTENCE
+from provenance.pages.volatile import strip_volatile
 from provenance.text import count_words
 
 MAX_PDF_PAGES = 300
@@ -44,5 +44,5 @@ def _paragraphs(text: str) -> list[Block]:
     for paragraph in re.split(r"\n[ \t\r]*\n", text):
         if shown := " ".join(paragraph.split()):
             words = count_words(constant := strip_volatile(shown))
-            blocks.append(Block(shown, constant, words, 0.0, "p", prose=words >= SHORT_SENTENCE))
+            blocks.append(Block(shown, constant, words, 0.0, "p", prose=words >= SHORT_SENTENCE, watched=words > 0))
     return blocks

@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 
 from provenance.model.web import Page, Response
+from provenance.pages.blocks import HEADINGS, Block
 from provenance.pages.charset import decode
 from provenance.pages.content import Content
 from provenance.pages.documents import read_pdf, read_text
 from provenance.pages.html import read_html, refresh_target
-from provenance.pages.sentences import fold, split_sentences, strip_volatile
+from provenance.pages.phrases import ABSTRACT
+from provenance.pages.sentences import Sentence, Text, fold, split_sentences
 from provenance.pages.signs import LONG_NOTICE, NOTICE, read_signs
 from provenance.text import WORD, checksum, figures, has_digit, pack
 from provenance.urls import as_doi, without_fragment
 
 PROMPT_REFRESH = 10  # seconds; after a longer wait, a page with prose was meant to be read
+_ABSTRACT_TAGS = ("citation_abstract", "dc.description", "dcterms.abstract")
+_TAG = re.compile(rb"<(?:html|head|body|title|meta|div|p)\b", re.I)
 _MARKUP = re.compile(rb"\s*<(?:!doctype html|html|head|body|title|script|meta|!--)", re.I)
 
 
@@ -22,9 +26,11 @@ def read_content(body: bytes, content_type: str) -> Content:
     start, label = body[:1024], content_type.partition(";")[0].strip().lower()
     if b"%PDF-" in start and not _MARKUP.match(start):
         return read_pdf(body)
-    if b"\0" in start and not start.startswith((b"\xff\xfe", b"\xfe\xff")) and "utf-16" not in content_type.lower():
+    is_markup = _MARKUP.match(start) and label != "text/plain"
+    is_binary = b"\0" in start and not start.startswith((b"\xff\xfe", b"\xfe\xff"))
+    if is_binary and not is_markup and not ("html" in label and _TAG.search(start)):
         return Content("opaque")
-    if "html" in label or (_MARKUP.match(start) and label != "text/plain"):
+    if is_markup or "html" in label:
         return read_html(decode(body, content_type))
     if label.startswith("text/") or label.endswith(("json", "xml")) or not label or not body.strip():
         return read_text(decode(body, content_type))
@@ -38,8 +44,7 @@ def read_page(response: Response) -> Page:
     prose: list[int] = []
     other: list[int] = []
     for block in content.blocks:
-        if block.words >= 3:
-            (prose if block.prose else other).extend(_checksums(block.text))
+        (prose if block.watched else other).extend(_checksums(block))
     own = [block for block in content.blocks if not block.boilerplate]
     words = content.prose_words
     said = " ".join([content.title, *(block.text for block in own)])[:50_000] if words < LONG_NOTICE else ""
@@ -54,25 +59,49 @@ def read_page(response: Response) -> Page:
         signs=read_signs(content, response),
         prose=pack(prose),
         other_text=pack(other),
+        abstract=_abstract(content),
         vocabulary=pack(checksum(word) for word in WORD.findall(said.casefold()) if not word.isdigit()),
         refresh=_refresh(content, response, words),
     )
 
 
-def prose_sentences(body: bytes, content_type: str) -> list[tuple[int, str]]:
-    """Each sentence of the prose as it is shown, after the checksum that it is compared by."""
-    sentences = []
-    for block in read_content(body, content_type).blocks:
-        if block.prose:
-            compared, shown = split_sentences(block.text), split_sentences(block.shown)
-            if [fold(strip_volatile(sentence)) for sentence in shown] != [fold(sentence) for sentence in compared]:
-                shown = compared  # a date held a full stop
-            sentences += [(checksum(fold(a)), b.strip()) for a, b in zip(compared, shown, strict=True) if fold(a)]
-    return sentences
+def read_text_of(response: Response) -> Text:
+    """The sentences themselves, which only snapshots hold."""
+    content = read_content(response.body, response.headers.get("content-type", ""))
+    watched = []
+    elsewhere: set[int] = set()
+    for block in content.blocks:
+        if not block.watched:
+            elsewhere.update(_checksums(block))
+            continue
+        compared, shown = _units(block, block.text), _units(block, block.shown)
+        if len(shown) != len(compared):
+            shown = compared  # a date held a full stop
+        pairs = zip(map(fold, compared), shown, strict=True)
+        watched += [Sentence(checksum(folded), text.strip(), block.is_row) for folded, text in pairs if folded]
+    return Text(tuple(watched), frozenset(elsewhere.union(sentence.checksum for sentence in watched)))
 
 
-def _checksums(text: str) -> Iterator[int]:
-    return (checksum(folded) for sentence in split_sentences(text) if (folded := fold(sentence)))
+def _abstract(content: Content) -> tuple[int, ...]:
+    """A paper's abstract: the prose after that word, or else what its metadata gives, or else its first paragraph."""
+    blocks = content.blocks
+    label = next((n for n, block in enumerate(blocks) if block.words < 3 and ABSTRACT.fullmatch(block.text)), None)
+    if label is None and not (content.meta.get("citation_doi") or content.meta.get("citation_title")):
+        return ()
+    declared = next(filter(None, map(content.meta.get, _ABSTRACT_TAGS)), "") if label is None else ""
+    paragraphs = (block.text for block in blocks[label or 0 :] if block.prose and block.tag not in HEADINGS)
+    return tuple(
+        checksum(folded) for each in split_sentences(declared or next(paragraphs, "")) if (folded := fold(each))
+    )[:20]
+
+
+def _units(block: Block, text: str) -> list[str]:
+    """What is compared: a row whole, and anything else by the sentence, so that split paragraphs are no change."""
+    return [text] if block.is_row else split_sentences(text)
+
+
+def _checksums(block: Block) -> Iterator[int]:
+    return (checksum(folded) for unit in _units(block, block.text) if (folded := fold(unit)))
 
 
 def _refresh(content: Content, response: Response, words: int) -> str:

@@ -5,10 +5,12 @@ from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from provenance.pages.blocks import is_suspect
+from provenance.pages.blocks import flatten
 from provenance.pages.content import Content
-from provenance.pages.prose import read_blocks
+from provenance.pages.labels import is_suspect
+from provenance.pages.layout import lay_out
 from provenance.pages.signs import LONG_NOTICE
+from provenance.pages.watched import mark_watched
 
 MAX_DEPTH = 1000
 MAX_TAGS = 200_000
@@ -31,7 +33,8 @@ def read_html(markup: str) -> Content:
         if name and not (name.lower() == "refresh" and node.parent and node.parent.tag == "noscript"):
             meta.setdefault(name.lower(), " ".join((attributes.get("content") or "").split())[:2000])
     _drop_menus(tree)
-    blocks = read_blocks(tree.body) if tree.body else []
+    blocks, regions = flatten(tree.body) if tree.body else ([], [])
+    mark_watched(blocks, regions, lay_out(blocks, regions))
     titles = (node for node in tree.tags("title") if node.parent and node.parent.tag != "svg")
     own = [block for block in blocks if not block.boilerplate]
     headings = [b.shown for b in own if b.tag == "h1"][:3] or [b.shown for b in own if b.tag in ("h2", "h3")][:1]

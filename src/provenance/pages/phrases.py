@@ -82,3 +82,24 @@ NOT_FOUND_FILLER = _any(
 )
 LOADING = _any(r"\b(?:loading|redirect\w*|please wait|one moment)\b|加载中|正在跳转")
 REPOSITORY_ARCHIVED = re.compile(r"This repository (?:was|has been) archived by the owner")
+
+LIST_OF_OTHER_PAGES = re.compile(
+    r"(?:related(?: (?!work)\w+)?|recommended(?: \w+){0,2}|(?:most )?popular(?: \w+)?|most (?:read|viewed)"
+    r"|trending(?: \w+)?|more (?:stories|articles|news|from .{1,40}|like this)"
+    r"|(?:latest|recent) (?:posts|stories|articles)|leave a (?:reply|comment)"
+    r"|you (?:may|might) (?:also )?(?:like|enjoy)|read (?:next|more)|similar .{1,40}|(?:this article is )?cited by"
+    r"|advertisement|sponsored|相关(?:文章|新闻|阅读|推荐)|热门\w{2}|推荐阅读)\W*",
+    re.I,
+)
+# How a line begins that stands in an article and is no part of it.
+INTERRUPTION = _any(
+    r"(?:advertisement|sponsored|ad|广告)(?: ?[:：|–—]| - |$)|(?:read|see) (?:also|more):|related:",
+    r"(?:sign up|subscribe) (?:for|to) |(?:story|article) continues (?:below|after)",
+    r"(?:we|wir|nous|this \w*site|our \w*site|diese \w+|ce site) "
+    r"(?:uses?|verwende[nt]|nutz\w+|utilis\w+) (?:des )?cookies",
+)
+EDITORIAL_WORDS = _any(r"\b(?:retract(?:ed|ion)|withdrawn|correction|erratum|expression of concern)\b|撤稿")
+PICTURE_CREDIT = _any(
+    r"©|\b(?:photo|foto|bild|image|credit|source|quelle)s?(?: by\b| ?:)|getty|shutterstock|图片来源|图源"
+)
+ABSTRACT = _any(r"(?:abstract|summary|zusammenfassung|résumé|resumen|resumo|аннотация|摘 ?要|要旨|초록)\W*")

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cache
-from itertools import islice
 
 from provenance.model.codes import Code
 from provenance.model.report import Finding, Report, Words
@@ -15,16 +14,16 @@ Passages = tuple[tuple[Words, ...], ...]
 
 def changed_passages(state: State, before: str, after: str, *, whole: bool = False) -> Passages | None:
     """The change between two snapshots, or None if one of them is missing."""
-    from provenance.pages.diff import MAX_WORDS, passages
-    from provenance.pages.extract import prose_sentences
+    from provenance.pages import diff  # the HTML parser is slow to import, and most runs have no diff
+    from provenance.pages.extract import read_text_of
 
-    responses = [response for sha256 in (before, after) if (response := snapshots.load(state, sha256))]
-    if len(responses) < 2:
+    old, new = snapshots.load(state, before), snapshots.load(state, after)
+    if old is None or new is None:
         return None
-    old, new = (prose_sentences(response.body, response.headers.get("content-type", "")) for response in responses)
+    changes = diff.changes(read_text_of(old), read_text_of(new))
     if whole:
-        return tuple(passages(old, new, context=12, longest=MAX_WORDS))
-    return tuple(passage[:15] for passage in islice(passages(old, new, context=7, longest=30), SHOWN_PASSAGES))
+        return tuple(diff.word_diff(change, context=diff.MAX_WORDS, longest=diff.MAX_WORDS) for change in changes)
+    return tuple(diff.word_diff(change, context=7, longest=40) for change in changes[:SHOWN_PASSAGES])
 
 
 def with_diffs(report: Report, state: State) -> Report:

@@ -3,14 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from urllib.parse import quote
 
-from provenance.model.codes import Code, Group, Reason, Rule, Verdict
-from provenance.model.report import Digest, Finding, Report, Result, Suggestion
-from provenance.report import advice
+from provenance.model.codes import Verdict
+from provenance.model.report import Digest, Report, Result, Suggestion
+from provenance.report.entries import Entry, entries_of
 from provenance.text import counted
-from provenance.urls import without_fragment
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,85 +18,6 @@ class ReportOptions:
     language: str = "en"
     browse_url: str = ""
     json_file: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """One address that there is something to say about, with all its citations."""
-
-    url: str
-    results: tuple[Result, ...]
-    findings: tuple[Finding, ...]
-    suggestions: tuple[Suggestion, ...]
-
-    @property
-    def first(self) -> Result:
-        return self.results[0]
-
-    @property
-    def tone(self) -> str:
-        """One of dead, warning, unknown and info."""
-        if self.first.verdict is Verdict.DEAD:
-            return "dead"
-        if self.first.reason is Reason.BLOCKED or any(finding.needs_a_person for finding in self.findings):
-            return "warning"
-        return "unknown" if self.first.verdict is Verdict.UNKNOWN else "info"
-
-    @property
-    def label(self) -> str:
-        if self.tone == "dead":
-            sources = any(result.kind == "source" for result in self.results)
-            role = "primary source" if any(r.primary for r in self.results) else "source" if sources else "artifact"
-            return f"Dead {role}" + (" (waived)" if self.first.waiver else "")
-        if self.tone == "unknown" or not self.findings:
-            return "Can't tell" if self.first.verdict is Verdict.UNKNOWN else self.first.verdict.title()
-        return self.findings[0].code.label
-
-    @property
-    def explanation(self) -> str:
-        """Why it has its verdict, unless that is simply that we read it."""
-        return "" if self.first.verdict is Verdict.ALIVE else f"{advice.why(self.first)}."
-
-    @property
-    def next_step(self) -> str:
-        if self.tone == "dead":
-            if self.first.waiver:
-                return advice.WAIVED
-            if all(result.kind == "artifact" for result in self.results):
-                return advice.DEAD_ARTIFACT
-            # A failing reason's own advice is to wait, and the wait is over.
-            return advice.FIND_IT if self.first.reason.group is Group.FAILING else self.first.reason.advice
-        if self.findings and self.tone != "unknown" and self.first.reason is not Reason.BLOCKED:
-            finding = self.findings[0]
-            expected = finding.severity == "info" and finding.code in (Code.CONTENT_CHANGED, Code.CORRECTED)
-            return advice.NOTHING if expected or finding.acknowledged else finding.code.advice
-        return self.first.reason.advice
-
-    @property
-    def offers(self) -> list[str]:
-        """The command for each kind of edit that is ready."""
-        ids: dict[Rule, list[str]] = {}
-        for suggestion in self.suggestions:
-            ids.setdefault(suggestion.rule, []).append(suggestion.id)
-        return [f"{rule.label}: `provenance apply {' '.join(names[:20])}`" for rule, names in ids.items()]
-
-    @property
-    def problems_since(self) -> list[datetime]:
-        """When each of its troubles began."""
-        moments = [finding.since for finding in self.findings]
-        return sorted(filter(None, [*moments, self.first.since if self.first.verdict is not Verdict.ALIVE else None]))
-
-    @property
-    def rank(self) -> tuple[int, int, bool]:
-        """A dead primary source, then warnings that bear on a claim, then other dead links, then the rest."""
-        code = min((f.code.rank for f in self.findings if f.needs_a_person), default=len(Code))
-        if any(result.fails for result in self.results):
-            tier = 0
-        elif code <= Code.FIGURE_GONE.rank:
-            tier = 1
-        else:
-            tier = 2 if self.tone == "dead" and not self.first.waiver else 3
-        return tier, code if self.tone != "info" else -len(self.suggestions), not any(r.primary for r in self.results)
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +62,7 @@ class Outline:
         if report.inconclusive and not report.problems:
             return f"Inconclusive: {report.inconclusive}, so nothing is called dead."
         failing = sum(entry.rank[0] == 0 for entry in entries)
-        others = len(entries) - failing
+        others = sum(len(entry.urls) for entry in entries) - failing
         noun = "other link" if failing else "link"
         parts = [
             (report.problems, f"{counted(len(report.problems), 'problem')} in the records"),
@@ -189,7 +108,7 @@ def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:
     report = subject.report if isinstance(subject, Digest) else subject
     recovered = digest.recovered if digest else frozenset()
     for_editors = [suggestion for suggestion in report.suggestions if suggestion.approval == "editor"]
-    entries, quiet = _entries(report, for_editors, recovered)
+    entries, quiet = entries_of(report, for_editors, recovered)
     by_tone: dict[str, list[Entry]] = {"open": [], "unknown": [], "info": [], "recovered": []}
     for entry in entries:
         back = entry.tone == "info" and entry.url in recovered
@@ -217,47 +136,3 @@ def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:
         quiet=quiet,
         event_titles={e.id: e.title.get(setting.language) or e.title.get("en", "") for e in report.events},
     )
-
-
-def _entries(
-    report: Report, suggestions: Sequence[Suggestion], recovered: frozenset[str]
-) -> tuple[list[Entry], list[Result]]:
-    notable = {
-        without_fragment(result.url)
-        for result in report.citations
-        if result.findings or result.verdict is Verdict.DEAD or result.verdict is Verdict.UNKNOWN
-    }
-    notable = set() if report.inconclusive else notable | recovered
-    grouped: dict[str, list[Result]] = {}
-    quiet: list[Result] = []
-    for result in report.citations:
-        url = without_fragment(result.url)
-        (grouped.setdefault(url, []) if url in notable else quiet).append(result)
-    offered: dict[str, list[Suggestion]] = {}
-    for suggestion in suggestions:
-        if suggestion.rule not in (Rule.STATUS, Rule.EVIDENCE_LEVEL) or len(suggestion.urls) == 1:
-            for url in suggestion.urls:
-                offered.setdefault(without_fragment(url), []).append(suggestion)
-    entries = [
-        Entry(url, tuple(results), distinct_findings(results), tuple(offered.get(url, ())))
-        for url, results in grouped.items()
-    ]
-    return sorted(entries, key=lambda entry: entry.rank), quiet
-
-
-def distinct_findings(results: Sequence[Result]) -> tuple[Finding, ...]:
-    """An address cited twice is often found to have changed twice, once as a warning and once not."""
-    ordered = sorted((f for r in results for f in r.findings), key=lambda finding: finding.rank)
-    distinct: dict[tuple[Code, str, str], Finding] = {}
-    for finding in ordered:
-        distinct.setdefault(
-            (finding.code, finding.message, "" if finding.code is Code.MOVED else finding.recorded), finding
-        )
-    return tuple(distinct.values())
-
-
-def compared_values(finding: Finding) -> list[tuple[str, str]]:
-    """The recorded and the actual value, where showing both helps."""
-    if finding.code in (Code.TITLE_MISMATCH, Code.RETITLED):
-        return [("Recorded", finding.recorded), ("Actual", finding.actual)]
-    return [("Now at", finding.actual)] if finding.code is Code.MOVED else []

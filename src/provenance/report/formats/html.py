@@ -16,8 +16,9 @@ from markupsafe import Markup, escape
 from provenance.model.codes import RETRACTIONS, Rule, Verdict
 from provenance.model.report import EventSummary, Result, Suggestion
 from provenance.report import advice, chart
+from provenance.report.entries import compared_values
 from provenance.report.escaping import href, printable
-from provenance.report.outline import Outline, compared_values
+from provenance.report.outline import Outline
 
 _WEEK_NAMES = {"a": "alive", "d": "dead", "u": "unknown", "s": "skipped", "-": "none"}
 _CONTENT = {"unchanged": "unchanged", "changed": "changed", "not_compared_yet": "not compared yet", "not_compared": ""}

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from provenance.model.report import Words
 from provenance.report import advice
+from provenance.report.entries import Entry, compared_values
 from provenance.report.escaping import markdown, markdown_code, markdown_link
-from provenance.report.outline import Entry, Outline, compared_values
+from provenance.report.outline import Outline
 from provenance.text import counted
 
 LIMIT = 60_000  # GitHub refuses a body over 65,536 characters
@@ -65,7 +66,7 @@ def _entry(outline: Outline, entry: Entry) -> str:
         lines.append(f"  - Cited by {title}, {_place(outline, result.file, result.line)}")
     if more := len(entry.results[SHOWN_CITATIONS:]):
         lines.append(f"  - … and {more:,} more")
-    lines += [f"  - **Next:** {entry.next_step}", *(f"    - {offer}" for offer in entry.offers)]
+    lines += [f"  - **Next:** {entry.next_step}", *(f"    - {offer}" for offer in (*entry.offers, *entry.decisions))]
     return "\n".join(lines) + "\n"
 
 

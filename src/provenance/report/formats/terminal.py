@@ -7,8 +7,9 @@ from rich.text import Text
 
 from provenance.model.report import Finding, Words
 from provenance.report import advice
+from provenance.report.entries import Entry, compared_values
 from provenance.report.escaping import one_line
-from provenance.report.outline import Entry, Outline, compared_values
+from provenance.report.outline import Outline
 
 TONES = {"dead": "bold red", "warning": "bold yellow", "unknown": "bold cyan", "info": "bold", "alive": "bold green"}
 SHOWN_MINOR = 10
@@ -91,7 +92,7 @@ def entry_lines(
             yield wrapped([(place, "dim"), (outline.event_title(result.event), "dim"), *since], width, 4)
     if advise and entry.next_step != advice.NOTHING:
         yield wrapped([("Next:", "bold"), (entry.next_step, "")], width, 4)
-        yield from (wrapped([(offer, "")], width, 6) for offer in entry.offers)
+        yield from (wrapped([(offer, "")], width, 6) for offer in (*entry.offers, *entry.decisions))
 
 
 def render_plain(outline: Outline) -> str:

@@ -1,0 +1,172 @@
+"""A report's citations gathered into one entry for each address that there is something to say about."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from provenance.model.codes import Code, Group, Reason, Rule, Verdict
+from provenance.model.report import Finding, Report, Result, Suggestion
+from provenance.report import advice
+from provenance.urls import site, without_fragment
+
+MANY_PAGES = 3  # of one site, for the same change on all of them to be one entry
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One address that there is something to say about, with all its citations."""
+
+    url: str
+    results: tuple[Result, ...]
+    findings: tuple[Finding, ...]
+    suggestions: tuple[Suggestion, ...]
+
+    @property
+    def first(self) -> Result:
+        return self.results[0]
+
+    @property
+    def urls(self) -> list[str]:
+        """More than one where the same change was made to many pages of a site."""
+        return list(dict.fromkeys(without_fragment(result.url) for result in self.results))
+
+    @property
+    def changes_often(self) -> bool:
+        return any(finding.code is Code.CHANGES_OFTEN for finding in self.findings)
+
+    @property
+    def tone(self) -> str:
+        """One of dead, warning, unknown and info."""
+        if self.first.verdict is Verdict.DEAD:
+            return "dead"
+        if self.first.reason is Reason.BLOCKED or any(finding.needs_a_person for finding in self.findings):
+            return "warning"
+        return "unknown" if self.first.verdict is Verdict.UNKNOWN else "info"
+
+    @property
+    def label(self) -> str:
+        if self.tone == "dead":
+            sources = any(result.kind == "source" for result in self.results)
+            role = "primary source" if any(r.primary for r in self.results) else "source" if sources else "artifact"
+            return f"Dead {role}" + (" (waived)" if self.first.waiver else "")
+        if self.tone == "unknown" or not self.findings:
+            return "Can't tell" if self.first.verdict is Verdict.UNKNOWN else self.first.verdict.title()
+        return self.findings[0].code.label
+
+    @property
+    def explanation(self) -> str:
+        """Why it has its verdict, unless that is simply that we read it."""
+        if others := self.urls[1:]:
+            listed = ", ".join(others[:5]) + (" and others" if others[5:] else "")
+            return f"The same change is on {len(others)} more pages of this site: {listed}."
+        return "" if self.first.verdict is Verdict.ALIVE else f"{advice.why(self.first)}."
+
+    @property
+    def next_step(self) -> str:
+        if self.tone == "dead":
+            if self.first.waiver:
+                return advice.WAIVED
+            if all(result.kind == "artifact" for result in self.results):
+                return advice.DEAD_ARTIFACT
+            # A failing reason's own advice is to wait, and the wait is over.
+            return advice.FIND_IT if self.first.reason.group is Group.FAILING else self.first.reason.advice
+        if self.findings and self.tone != "unknown" and self.first.reason is not Reason.BLOCKED:
+            finding = self.findings[0]
+            expected = finding.severity == "info" and finding.code in (Code.CONTENT_CHANGED, Code.CORRECTED)
+            return advice.NOTHING if expected or finding.acknowledged else finding.code.advice
+        return self.first.reason.advice
+
+    @property
+    def offers(self) -> list[str]:
+        """The command for each kind of edit that is ready."""
+        ids: dict[Rule, list[str]] = {}
+        for suggestion in self.suggestions:
+            ids.setdefault(suggestion.rule, []).append(suggestion.id)
+        return [f"{rule.label}: `provenance apply {' '.join(names[:100])}`" for rule, names in ids.items()]
+
+    @property
+    def decisions(self) -> list[str]:
+        """The command for each decision that would settle it."""
+        if self.changes_often:
+            return [f"If it is meant to change: `provenance living {shlex.quote(self.url)} --reason WHY`"]
+        return []
+
+    @property
+    def problems_since(self) -> list[datetime]:
+        """When each of its troubles began."""
+        moments = [finding.since for finding in self.findings]
+        return sorted(filter(None, [*moments, self.first.since if self.first.verdict is not Verdict.ALIVE else None]))
+
+    @property
+    def rank(self) -> tuple[int, int, bool]:
+        """A dead primary source, then warnings that bear on a claim, then other dead links, then the rest."""
+        code = min((f.code.rank for f in self.findings if f.needs_a_person), default=len(Code))
+        if any(result.fails for result in self.results):
+            tier = 0
+        elif code <= Code.FIGURE_GONE.rank:
+            tier = 1
+        else:
+            tier = 2 if self.tone == "dead" and not self.first.waiver else 3
+        return tier, code if self.tone != "info" else -len(self.suggestions), not any(r.primary for r in self.results)
+
+
+def entries_of(
+    report: Report, suggestions: Sequence[Suggestion], recovered: frozenset[str]
+) -> tuple[list[Entry], list[Result]]:
+    notable = {
+        without_fragment(result.url)
+        for result in report.citations
+        if result.findings or result.verdict is Verdict.DEAD or result.verdict is Verdict.UNKNOWN
+    }
+    notable = set() if report.inconclusive else notable | recovered
+    grouped: dict[str, list[Result]] = {}
+    quiet: list[Result] = []
+    for result in report.citations:
+        url = without_fragment(result.url)
+        (grouped.setdefault(url, []) if url in notable else quiet).append(result)
+    offered: dict[str, list[Suggestion]] = {}
+    for suggestion in suggestions:
+        if suggestion.rule not in (Rule.STATUS, Rule.EVIDENCE_LEVEL) or len(suggestion.urls) == 1:
+            for url in suggestion.urls:
+                offered.setdefault(without_fragment(url), []).append(suggestion)
+    entries = [
+        Entry(url, tuple(results), distinct_findings(results), tuple(offered.get(url, ())))
+        for url, results in grouped.items()
+    ]
+    return sorted(_site_wide_changes_merged(entries), key=lambda entry: entry.rank), quiet
+
+
+def _site_wide_changes_merged(entries: Sequence[Entry]) -> list[Entry]:
+    """A new disclaimer on every page of a site is one thing to read. A page with any other finding stays apart."""
+    groups: dict[object, list[Entry]] = {}
+    for entry in entries:
+        change = entry.findings[0].change if len(entry.findings) == 1 and not entry.explanation else ""
+        groups.setdefault((site(entry.url), change, entry.tone) if change else entry.url, []).append(entry)
+    merged = []
+    for group in groups.values():
+        if len(group) < MANY_PAGES:
+            merged += group
+            continue
+        results = tuple(result for entry in group for result in entry.results)
+        suggestions = tuple(suggestion for entry in group for suggestion in entry.suggestions)
+        merged.append(Entry(group[0].url, results, group[0].findings, suggestions))
+    return merged
+
+
+def distinct_findings(results: Sequence[Result]) -> tuple[Finding, ...]:
+    """An address cited twice is often found to have changed twice, once as a warning and once not."""
+    ordered = sorted((f for r in results for f in r.findings), key=lambda finding: finding.rank)
+    distinct: dict[tuple[Code, str, str], Finding] = {}
+    for finding in ordered:
+        distinct.setdefault(
+            (finding.code, finding.message, "" if finding.code is Code.MOVED else finding.recorded), finding
+        )
+    return tuple(distinct.values())
+
+
+def compared_values(finding: Finding) -> list[tuple[str, str]]:
+    """The recorded and the actual value, where showing both helps."""
+    if finding.code in (Code.TITLE_MISMATCH, Code.RETITLED):
+        return [("Recorded", finding.recorded), ("Actual", finding.actual)]
+    return [("Now at", finding.actual)] if finding.code is Code.MOVED else []

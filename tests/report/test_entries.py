@@ -1,0 +1,19 @@
+from support import CLAIM, event, page, source
+
+from provenance.report.outline import ReportOptions, outline_of
+
+DISCLAIMER = "The views on this page are those of its authors alone."
+
+
+def test_one_sentence_on_many_pages_of_a_site_is_one_entry(project, site):
+    urls = [f"http://lab.test/{n}" for n in range(5)]
+    project.add(event(*(source(url, id=url) for url in urls)))
+    site.serve("lab.test", lambda handler: page(topic=handler.path))
+    project.check(-7)
+    site.serve("lab.test", lambda handler: page(DISCLAIMER, topic=handler.path))
+    site.serve(urls[4], page(DISCLAIMER, CLAIM, topic="/4"))
+    outline = outline_of(project.check(), ReportOptions())
+    shared, apart = outline.open_entries
+    assert (shared.urls, apart.urls) == (urls[:4], urls[4:])
+    assert len(shared.suggestions) == 4
+    assert "5 links need a look" in outline.headline
