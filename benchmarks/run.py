@@ -75,7 +75,7 @@ def timed(command: Sequence[str | Path], expected: str) -> tuple[float, float]:
 
 
 def check(count: int) -> tuple[float, float]:
-    return timed([BIN / "provenance", "check"], f" {count:,} alive")
+    return timed([BIN / "provenance", "check"], f" {count:,} read")
 
 
 def lychee() -> None:

@@ -52,7 +52,7 @@ class Handler(BaseHTTPRequestHandler):
             else:
                 self.close_connection = True
 
-    do_POST = do_PATCH = do_GET
+    do_POST = do_PATCH = do_CONNECT = do_GET
 
     def response(self, status, headers, body):
         body = body if isinstance(body, bytes) else body.encode()

@@ -4,7 +4,7 @@ import difflib
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from provenance.decisions import load_decisions
 from provenance.errors import InputError
 from provenance.model.codes import Rule
 from provenance.model.report import Report, Suggestion
-from provenance.records.formats import format_of
+from provenance.records.formats import parse
 from provenance.records.interface import Refused
 from provenance.records.patching import patched
 from provenance.report.diffs import with_diffs
@@ -105,14 +105,29 @@ def _record_path(name: str, roots: Sequence[Path]) -> Path:
     return path
 
 
+def _refuse_future_dates(suggestion: Suggestion) -> None:
+    """Such a date would accept every change until it came."""
+    tomorrow = str(datetime.now(UTC).date() + timedelta(1))
+    for step in suggestion.patch:
+        if (
+            step.op == "replace"
+            and step.path.endswith(("/accessed_at", "/last_updated"))
+            and str(step.value) > tomorrow
+        ):
+            raise Refused(
+                f"{step.value} is in the future, so the check's clock was wrong; run `provenance check` again"
+            )
+
+
 def _edit(
     edit: FileEdit, path: Path, suggestions: Sequence[Suggestion], moves: dict[str, dict[str, Any]], *, dry_run: bool
 ) -> None:
     content = read_bytes(path)
     file = decode(content)
-    document = format_of(edit.file, file.text).parse(file.text, edit.file)
+    document = parse(file.text, edit.file)
     for suggestion in suggestions:
         try:
+            _refuse_future_dates(suggestion)
             result = patched(document, edit.file, suggestion, moves.get(suggestion.event, {}))
         except Refused as error:
             edit.refused.append((suggestion, str(error)))

@@ -30,7 +30,7 @@ def load_config(path: Path | None = None) -> Config:
     path = path or DEFAULT_PATH
     file, data = read_toml(path)
     try:
-        config = Config.model_validate(data)
+        config = Config.from_file(data, path)
     except ValidationError as error:
         raise InputError("\n".join(_explain(path, file.text, fault) for fault in error.errors())) from None
     for key in sorted(config.registries.addresses.keys() - _service_keys()):

@@ -13,7 +13,7 @@ from provenance.report.files import stored_report
 from provenance.settings import Config
 from provenance.store import history, snapshots
 from provenance.store.database import State
-from provenance.urls import without_fragment
+from provenance.urls import as_address, without_fragment
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Copies:
     """All that the state holds about one address."""
 
     def __init__(self, url: str, config: Config, state: State) -> None:
-        self.url = without_fragment(url.strip())
+        self.url = without_fragment(as_address(url.strip()))
         self._config = config
         self._state = state
         found = history.load_history(state, self.url)

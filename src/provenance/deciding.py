@@ -10,7 +10,7 @@ from provenance.errors import InputError
 from provenance.model.records import Decision
 from provenance.records.files import read_chronicle
 from provenance.settings import Config
-from provenance.urls import without_fragment
+from provenance.urls import as_address, without_fragment
 
 
 def decision(reason: str, days: int, until: datetime | None = None) -> Decision:
@@ -42,7 +42,7 @@ def mark_living(url: str, decided: Decision, config: Config) -> None:
 
 def _cited(url: str, config: Config) -> str:
     """A decision about a mistyped address would do nothing, and say nothing."""
-    url = without_fragment(url.strip())
+    url = without_fragment(as_address(url.strip()))
     cited = {without_fragment(citation.url) for _, citation in read_chronicle(config.records).cited}
     if cited and url not in cited:
         close = difflib.get_close_matches(url, cited, n=1, cutoff=0.8)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 
 from provenance.cron import next_time
 from provenance.urls import is_web
@@ -136,3 +136,15 @@ class Config(Section):
     schedule: Schedule = Field(default_factory=Schedule)
     network: Network = Field(default_factory=Network)
     registries: Registries = Field(default_factory=Registries)
+    _path: Path | None = PrivateAttr(default=None)
+
+    @property
+    def path(self) -> Path | None:
+        """The file that it was read from."""
+        return self._path
+
+    @classmethod
+    def from_file(cls, data: dict[str, Any], path: Path) -> "Config":
+        config = cls.model_validate(data)
+        config._path = path
+        return config

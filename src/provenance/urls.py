@@ -5,11 +5,21 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 _DOI = re.compile(r"(?:^|[/:=])(10\.\d{4,9}/\S+)")
 INDEX_FILE = r"(?:index|default|home|main|welcome)(?:\.[a-z]{3,5})?"
-_LANGUAGE = r"(?:ar|cn|cs|da|de|en|es|fi|fr|he|it|ja|jp|ko|nl|no|pl|pt|ru|sv|tr|uk|us|zh)(?:[-_][a-z]{2,4})?"
+_REGION = "at|au|be|br|ca|ch|cn|de|es|fr|gb|han[st]|hk|ie|in|it|jp|kr|mx|nl|nz|pl|pt|ru|se|sg|tw|uk|us"
+_LANGUAGE = (
+    "(?:ar|cn|cs|da|de|el|en|es|fi|fr|he|hu|it|ja|jp|ko|nl|no|pl|pt|ro|ru|sv|th|tr|uk|us|vi|zh)"
+    f"(?:[-_](?:{_REGION})){{0,2}}"
+)
+_PERMANENT_RESOLVERS = frozenset({"doi.org", "dx.doi.org", "hdl.handle.net", "n2t.net", "purl.org", "w3id.org"})
+_SHORTENERS = frozenset(
+    {"bit.ly", "buff.ly", "cutt.ly", "git.io", "goo.gl", "goo.gle", "is.gd", "lnkd.in", "ow.ly", "rb.gy", "rebrand.ly"}
+    | {"shorturl.at", "t.cn", "t.co", "t.ly", "tiny.cc", "tinyurl.com", "aka.ms", "rdcu.be", "go.nature.com"}
+)
+_IDENTIFIER = re.compile(r"(?:doi: ?)?(10\.\d{4,9}/\S+)|arxiv: ?(\S+)", re.I)
 _ROOT = re.compile(rf"/*(?:{_LANGUAGE}/*)?(?:{INDEX_FILE}/*)?", re.I)
 _TRACKING = re.compile(r"(?:utm_\w+|ref|source|from|lang|hl|locale|fbclid|gclid)=", re.I)
 
@@ -44,6 +54,35 @@ def is_root(url: str) -> bool:
 
 def is_doi_resolver(url: str) -> bool:
     return site(url) in ("doi.org", "dx.doi.org")
+
+
+def is_permanent_resolver(url: str) -> bool:
+    """Such an address is meant to be cited, wherever it leads."""
+    return site(url) in _PERMANENT_RESOLVERS
+
+
+def is_resolver(url: str) -> bool:
+    """Whether the site does nothing but redirect."""
+    return is_permanent_resolver(url) or site(url) in _SHORTENERS
+
+
+def as_address(written: str) -> str:
+    """`doi:10.…`, a bare DOI and `arXiv:…` as web addresses. Anything else stays as it is."""
+    match = _IDENTIFIER.fullmatch(written)
+    if match is None:
+        return written
+    doi, paper = match.groups()
+    return f"https://doi.org/{quote(doi, safe='/:;()<>[]%+,=')}" if doi else f"https://arxiv.org/abs/{paper}"
+
+
+def same_page(url: str, other: str) -> bool:
+    """Whether two addresses differ only in their scheme, a `www.`, a final slash or a fragment."""
+    one, two = split(url), split(other)
+    return (site(url), unquote(one.path).rstrip("/"), one.query) == (
+        site(other),
+        unquote(two.path).rstrip("/"),
+        two.query,
+    )
 
 
 def same_site(url: str, other: str) -> bool:

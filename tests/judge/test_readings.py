@@ -89,3 +89,24 @@ def test_noise_alters_no_reading(project, site):
     site.serve(URL, with_token(2))
     project.check(7)
     assert sql("select * from readings") == stored
+
+
+@pytest.mark.parametrize("day", [0, -200], ids=["later-that-day", "clock-behind"])
+def test_a_change_is_not_absorbed_by_a_date_from_before_it(project, site, day):
+    project.cite(URL, page(), accessed_at=str(TODAY))
+    project.check()
+    site.serve(URL, page(CLAIM))
+    assert [codes(project.result(each)) for each in (day, 7)] == [{"content_changed"}] * 2
+
+
+def test_a_clock_that_was_ahead_writes_no_future_date_and_blocks_no_acceptance(project, site):
+    path = project.cite(URL, page())
+    project.check(-7)
+    project.check(300)
+    before = path.read_text()
+    assert "in the future" in project.run("apply").stderr
+    assert path.read_text() == before
+    site.serve(URL, page(CLAIM))
+    project.check(301)
+    project.run("apply", project.check().suggestions[0].id)
+    assert not codes(project.result(7))

@@ -15,6 +15,8 @@ from provenance.judge.titles import fold, same_title
         ("H2O and R&amp;D", "H<sub>2</sub>O and R&D"),
         ("Proof search — ICLR 2024", "Proof Search"),
         ("Proof search", "RETRACTED: Proof search"),
+        ("Lemma+ : A Prover", "$\\texttt{Lemma}+$: A \\textsf{Prover}"),
+        ("Net++ and LEAN", "\\mathbb{N}et + + and \\textsc{Lean}"),
         ("形式证明：综述", "形式证明: 综述"),
     ],
 )

@@ -185,3 +185,10 @@ def test_the_proxy_variable_is_honoured(site, monkeypatch):
 def test_a_connection_that_the_server_closed_is_no_failure_even_without_retries(site):
     site.serve(URL, [OK, lambda handler: None, OK])
     assert [response.ok for response in fetch(site, URL, URL, options=RequestOptions(retry=False))] == [True, True]
+
+
+@pytest.mark.parametrize(("code", "failure"), [(502, "refused"), (407, "no_route")])
+def test_a_site_that_the_proxy_cannot_reach_may_ripen(site, monkeypatch, code, failure):
+    monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{site.server_port}")
+    site.pages["127.0.0.1:1"] = status(code)
+    assert fetch(site, "https://127.0.0.1:1/a", connect_to={})[0].failure == failure

@@ -1,4 +1,10 @@
-from provenance.net.guard import Guard
+import asyncio
+import socket
+import sys
+
+import pytest
+
+from provenance.net.guard import Guard, Unreachable
 from provenance.settings import Network
 
 
@@ -16,3 +22,18 @@ def test_which_addresses_are_private():
     ]
     assert not any(map(guard.permits, private))
     assert all(map(guard.permits, ["93.184.215.14", "2606:2800::1"]))
+
+
+@pytest.mark.parametrize(("platform", "reason"), [("linux", "no_such_host"), ("darwin", "unresolvable")])
+def test_macos_cannot_tell_a_lost_name_from_a_failure(monkeypatch, platform, reason):
+    def deny(*_):
+        raise socket.gaierror(socket.EAI_NONAME, "unknown name")
+
+    async def resolve():
+        monkeypatch.setattr(sys, "platform", platform)
+        await Guard(Network()).resolve("lost.test", 80)
+
+    monkeypatch.setattr(socket, "getaddrinfo", deny)
+    with pytest.raises(Unreachable) as caught:
+        asyncio.run(resolve())
+    assert caught.value.reason == reason

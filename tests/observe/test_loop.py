@@ -13,7 +13,7 @@ def fail(*_, **__):
         "provenance.registries.doi.crossref_record",
         "provenance.registries.doi.addresses.as_doi",
         "provenance.checks.metadata._compare_with_versions",
-        "provenance.judge.verdicts._vouched",
+        "provenance.judge.registries._vouched",
     ],
 )
 def test_a_bug_of_ours_costs_one_address_and_is_logged(project, site, monkeypatch, caplog, broken):

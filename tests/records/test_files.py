@@ -62,12 +62,12 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1},' * 9}]\n" for n in
     [
         (
             "a.yaml",
-            "id: a\nsources:\n- url: u\n  accessed_at: 03/08/2023",
+            "id: a\nsources:\n- url: http://u\n  accessed_at: 03/08/2023",
             "sources[0].accessed_at: '03/08/2023' is amb",
             4,
         ),
-        ("a.yaml", "id: a\nsources:\n- url: u\n  accessed_at: 2023-02-30", "not a day of the calendar", 4),
-        ("a.yaml", "id: a\nsources:\n- url: u\n  primary: maybe", "neither true nor false", 4),
+        ("a.yaml", "id: a\nsources:\n- url: http://u\n  accessed_at: 2023-02-30", "not a day of the calendar", 4),
+        ("a.yaml", "id: a\nsources:\n- url: http://u\n  primary: maybe", "neither true nor false", 4),
         ("a.yaml", "id: a\nsources:\n- id: s", "sources[0] has no `url`", 3),
         ("a.yaml", "id: a\nsources: []\nsources: []", "'sources' twice", 3),
         ("a.yaml", "id: a\nsources: x", "must be a list", 2),
@@ -110,7 +110,7 @@ def test_folders_pass_over_notes_and_hidden_files_and_named_files_are_read(tmp_p
 
 def test_merge_keys_are_followed():
     [read], _ = read_content(
-        b"id: a\nx: &x {primary: true, accessed_at: 2024-01-02}\nsources: [{<<: *x, url: u}]", "a.yml"
+        b"id: a\nx: &x {primary: true, accessed_at: 2024-01-02}\nsources: [{<<: *x, url: http://u}]", "a.yml"
     )
     assert (read.citations[0].primary, read.citations[0].accessed_at) == (True, date(2024, 1, 2))
 
@@ -131,5 +131,6 @@ def test_a_damaged_file_gives_events_or_a_problem(sample, start, length, junk):
 
 
 def test_the_real_records_are_all_read(shared):
-    chronicle = read_chronicle([shared / "corpus/events", shared / "seeds"])
-    assert (len(chronicle.events), chronicle.problems) == (116, ())
+    for folder, count in (("corpus/events", 114), ("seeds", 2)):
+        chronicle = read_chronicle([shared / folder])
+        assert (len(chronicle.events), chronicle.problems) == (count, ())

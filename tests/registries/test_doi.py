@@ -1,9 +1,10 @@
 from datetime import date
 
 import pytest
-from support import DOI, TODAY, URL, as_json, changes, codes, event, notices, page, register, source, status
+from support import DOI, TODAY, URL, as_json, changes, codes, event, notices, page, redirect, register, source, status
 
 from provenance.model.registries import Period
+from provenance.registries.doi.addresses import doi_in
 from provenance.registries.doi.records import crossref_record, datacite_record, handle_record
 
 
@@ -78,3 +79,35 @@ def test_recorded_doi_responses(recorded):
     assert datacite_record(recorded("datacite/arxiv_1902.02534")).versions[0].titles[0].startswith("Crowdsourcing")
     assert datacite_record(recorded("datacite/zenodo_48440")).dates[0].first.year == 2016
     assert handle_record(recorded("doi/handle_found")).agency == "doi.org"
+
+
+@pytest.mark.parametrize(
+    ("url", "doi"),
+    [
+        ("https://www.nature.com/articles/s41586-023-06747-5", "10.1038/s41586-023-06747-5"),
+        ("https://www.nature.com/articles/nature10669.pdf", "10.1038/nature10669"),
+        ("https://www.ams.org/journals/jams/2003-16-04/S0894-0347-03-00428-4/", "10.1090/s0894-0347-03-00428-4"),
+        ("https://aclanthology.org/2023.acl-long.706/", "10.18653/v1/2023.acl-long.706"),
+        ("https://dl.acm.org/doi/abs/10.1145/3611643.3616243", "10.1145/3611643.3616243"),
+        ("https://www.nature.com/subjects/mathematics", ""),
+    ],
+)
+def test_the_doi_in_an_address(url, doi):
+    assert doi_in(url) == doi
+
+
+def test_a_doi_on_a_later_hop_is_looked_up(project, site):
+    register(site, **notices("retraction"))
+    project.cite("http://doi.org/b7xq2k", redirect(DOI))
+    assert codes(project.result()) == {"retracted"}
+
+
+def test_a_wall_does_not_hide_the_retraction_of_a_page_that_was_read_before(project, site):
+    register(site)
+    project.cite(URL, page(head='<meta name="citation_doi" content="10.5555/a">'))
+    project.check()
+    register(site, **notices("retraction"))
+    site.serve(URL, status(403))
+    result = project.result(7)
+    assert codes(result) == {"retracted"}
+    assert any("text was not read" in gap for gap in result.gaps)

@@ -1,4 +1,5 @@
-from support import TODAY, URL, as_json, changes, page
+import pytest
+from support import TODAY, URL, as_json, changes, page, redirect
 
 
 def test_a_dead_source_is_offered_its_capture_looked_up_once(project, site):
@@ -31,3 +32,10 @@ def test_a_site_that_opted_out_of_wayback_is_no_outage(project, site, shared):
     site.serve("web.archive.org", (403, {}, (shared / "recorded/wayback/cdx_blocked_403.txt").read_bytes()))
     project.cite()
     assert (project.result().verdict, project.result().gaps) == ("dead", ())
+
+
+@pytest.mark.parametrize(("listed", "verdict"), [("20201114120000", "unknown"), ("20190101120000", "dead")])
+def test_a_cited_capture_that_is_swapped_for_an_error(project, site, listed, verdict):
+    site.web.captures[URL] = listed
+    project.cite(f"http://web.archive.org/web/20201114120000/{URL}", redirect(f"/web/20201118090000/{URL}", 302))
+    assert project.result().verdict == verdict

@@ -38,6 +38,13 @@ def compare_text(case: Case) -> Iterator[Found]:
         yield TextCompared("not_compared_yet" if before.id is None else "unchanged")
 
 
+def own_up_to_unread_text(case: Case) -> Iterator[Found]:
+    if case.seen.verdict.reason is Reason.VOUCHED:
+        yield Gap("we only know that it exists, and its text was not read")
+    elif case.seen.verdict.reason is Reason.TRANSLATED:
+        yield Gap("it was served in another language, so its text was not compared")
+
+
 def is_living(case: Case) -> bool:
     """Whether the page is meant to change."""
     if case.seen.cited.living or case.url in case.run.decisions.living:
@@ -50,6 +57,8 @@ def is_living(case: Case) -> bool:
 def _latest(case: Case) -> Reading:
     """What the page says now. While it is closed to us that is its last reading, so that a change stays reported."""
     seen = case.seen
+    if seen.reading and seen.reading.page.kind != "opaque":
+        return seen.reading
     last = with_text(seen.history.readings)[-1]
     if seen.verdict.reason in (Reason.CATCH_ALL, Reason.LOOKS_MISSING) and seen.fetched and seen.fetched.page:
         return replace(last, page=seen.fetched.page, snapshot="")

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from provenance.checks.interface import Case, Found, info, warning
 from provenance.judge import timeline
-from provenance.model.codes import Code, Verdict
+from provenance.model.codes import Code, Reason, Verdict
+from provenance.model.history import POSTPONED
 
 UNCONFIRMED_DAYS = 60
 
@@ -21,3 +22,12 @@ def note_long_silence(case: Case) -> Iterator[Found]:
     since = timeline.since(case.streaks).date()
     if (case.run.today - since).days >= UNCONFIRMED_DAYS:
         yield warning(Code.LONG_UNCONFIRMED, f"No check has been able to see it since {since}.")
+
+
+def go_first_next_time(case: Case) -> Iterator[Found]:
+    """Otherwise an address listed after those that make us leave a site alone would never be requested."""
+    seen = case.seen
+    skipped = Reason.NOT_ASKED in (seen.verdict.reason, seen.fetched and seen.fetched.failure)
+    memo = seen.history.memos.get(POSTPONED)
+    if skipped != bool(memo and memo.value):
+        yield case.memo(POSTPONED, "yes" if skipped else "")

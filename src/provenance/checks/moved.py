@@ -6,12 +6,12 @@ from urllib.parse import unquote
 
 from provenance.checks.interface import Case, Edit, Found, info
 from provenance.judge.drift import surviving
-from provenance.judge.pages import SAME_TEXT, carries_cited_title
 from provenance.judge.readings import comparable
-from provenance.model.codes import Code, Rule, Verdict
+from provenance.judge.visit import SAME_TEXT, carries_cited_title
+from provenance.model.codes import Code, Reason, Rule, Verdict
 from provenance.model.registries import Record
 from provenance.model.web import Fetched
-from provenance.urls import INDEX_FILE, is_doi_resolver, is_root, same_site, split
+from provenance.urls import INDEX_FILE, is_permanent_resolver, is_resolver, is_root, same_site, split
 
 _PERMANENT = (301, 308)
 
@@ -34,9 +34,9 @@ def _renamed(case: Case) -> str | None:
 
 def _redirected(case: Case) -> str | None:
     fetched = case.seen.fetched
-    if not fetched or not fetched.hops or fetched.status >= 400 or is_doi_resolver(case.url):
+    if not fetched or not fetched.hops or fetched.status >= 400 or is_permanent_resolver(case.url):
         return None
-    if any(hop.status not in _PERMANENT for hop in fetched.hops):
+    if case.seen.verdict.reason is Reason.TRANSLATED or any(hop.status not in _PERMANENT for hop in fetched.hops):
         return None
     if fetched.url.rstrip("/") == fetched.hops[0].url.rstrip("/"):
         return None  # a slash is not worth an editor's time
@@ -53,6 +53,8 @@ def _is_the_same_thing(case: Case, fetched: Fetched) -> bool:
         return any(surviving(each, page) >= SAME_TEXT for each in earlier)
     if same_site(case.url, fetched.url):
         return is_root(case.url) or not is_root(fetched.url)
+    if is_root(fetched.url):  # the verdict has settled that it kept its name
+        return case.seen.verdict.reason is Reason.READ and not is_resolver(case.url)
     return bool(_last_part(case.url)) and _last_part(case.url) == _last_part(fetched.url)
 
 

@@ -16,6 +16,8 @@ def report_notices(case: Case) -> Iterator[Found]:
         if isinstance(answer, Record):
             notices |= {notice.code: notice for notice in answer.notices}
             yield from map(Gap, answer.gaps)
+            if answer.gated:
+                yield Gap("the files are gated, so they can be seen only on request", lasting=True)
             if answer.published_as and not _is_cited(case, answer.published_as):
                 yield info(Code.PUBLISHED, f"It has been published with the DOI {answer.published_as}.")
         elif isinstance(answer, Unavailable) and ref.is_work:

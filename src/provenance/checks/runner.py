@@ -31,8 +31,8 @@ def _update(cases: Sequence[Case]) -> HistoryUpdate:
     first = cases[0]
     was_open = first.seen.history.warned_since
     warned = {finding.code.value for case in cases for finding in case.all(Finding) if finding.severity == "warning"}
-    # A warning that could not be looked for has not ended.
-    looked = first.verdict is Verdict.ALIVE and not any(case.has_open_gap for case in cases)
+    # A warning that could not be looked for has not ended, and in a partial run it may be some other event's.
+    looked = not first.run.partial and first.verdict is Verdict.ALIVE and not any(case.has_open_gap for case in cases)
     ended = tuple(code for code in was_open if looked and code not in warned)
     return HistoryUpdate(first.url, first.streaks[-1], tuple(warned.difference(was_open)), ended)
 

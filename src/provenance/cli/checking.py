@@ -40,7 +40,7 @@ def check(
     ] = None,
     format: Annotated[CheckFormat, typer.Option(help="What to print.")] = CheckFormat.TEXT,
     changed_since: Annotated[
-        str | None, typer.Option(metavar="REF", help="Only citations that are new since the merge base with REF.")
+        str | None, typer.Option(metavar="REF", help="Only citations added or edited since the merge base with REF.")
     ] = None,
     thorough: Annotated[
         bool, typer.Option("--thorough", help="Wait for arXiv pages that have no snapshot yet.")
@@ -66,11 +66,11 @@ def check(
         found = provenance.check(
             paths or (), config=chosen, changed_since=changed_since, thorough=thorough, progress=progress
         )
-    _print(found, format, chosen, dated=changed_since is None)
+    _print(found, format, chosen)
     raise typer.Exit(0 if allow_inconclusive and found.outcome == "inconclusive" else found.exit_code)
 
 
-def _print(found: "Report", format: CheckFormat, chosen: "Config", *, dated: bool) -> None:
+def _print(found: "Report", format: CheckFormat, chosen: "Config") -> None:
     from provenance.cli.screen import Screen
     from provenance.report import files as report_files
     from provenance.report.formats import ci
@@ -93,7 +93,7 @@ def _print(found: "Report", format: CheckFormat, chosen: "Config", *, dated: boo
     else:
         screen = Screen()
         screen.show(render_terminal(report_files.outline(found, chosen), screen.width))
-        if dated and found.events and not found.inconclusive:
+        if found.name and not found.inconclusive:
             screen.say(f"Report: {report_files.report_file(found, chosen, 'html')}", "dim")
 
 

@@ -46,7 +46,8 @@ def init(
     """
     from provenance import scaffold
     from provenance.cli.screen import Screen
-    from provenance.records.files import display_name, read_chronicle
+    from provenance.records.files import read_chronicle
+    from provenance.records.listing import display_name
     from provenance.text import counted
 
     screen = Screen()

@@ -1,198 +1,203 @@
-"""What one visit to an address shows, including when a 200 is not the page."""
+"""What one response shows, as two ordered lists of rules. The first rule that has something to say decides."""
 
-import hashlib
 import re
-from urllib.parse import unquote, urlunsplit
+from collections.abc import Callable
 
-from provenance.judge.drift import surviving
-from provenance.judge.evidence import Evidence
+from provenance.judge.neighbours import beside_its_neighbour, neighbour_answered
 from provenance.judge.readings import comparable
-from provenance.judge.titles import carries_title, fold
+from provenance.judge.redirects import sent_elsewhere
+from provenance.judge.statuses import because, status_verdict
+from provenance.judge.titles import fold
+from provenance.judge.visit import LITTLE_TEXT, Visit, carries_cited_title
 from provenance.model.codes import Reason, Verdict
-from provenance.model.history import UrlHistory
-from provenance.model.outcomes import RunContext, UrlVerdict
-from provenance.model.questions import Probe
-from provenance.model.records import CitedUrl
-from provenance.model.web import Fetched, Page, Sign
-from provenance.text import WORD, checksum, unpack
-from provenance.urls import INDEX_FILE, is_doi_resolver, is_root, same_site, site, split
+from provenance.model.outcomes import UrlVerdict
+from provenance.model.web import Sign
+from provenance.text import checksum
+from provenance.urls import is_root, same_site, site, split
 
-SAME_TEXT = 0.5  # the share of an earlier reading's sentences by which a page is known again
-LITTLE_PROSE = 60  # words
-READ = UrlVerdict(Verdict.ALIVE, Reason.READ)
-_BY_STATUS = {401: Reason.SIGN_IN, 403: Reason.FORBIDDEN, 429: Reason.RATE_LIMITED, 451: Reason.BLOCKED}
-_MISSING = {Sign.HEADED_MISSING, Sign.SAYS_MISSING}
-
-
-def unknown(reason: Reason, detail: str = "") -> UrlVerdict:
-    return UrlVerdict(Verdict.UNKNOWN, reason, detail)
-
-
-def dead(reason: Reason, detail: str = "") -> UrlVerdict:
-    return UrlVerdict(Verdict.DEAD, reason, detail)
+Rule = Callable[[Visit], UrlVerdict | None]
+A_FEW_WORDS = 25
+SOME_PROSE = 30  # words
+SHORT_PAGE = 200  # words; about the most that a download gate says
+_FILE_VIEWER = re.compile(r"/(?:blob|src)/")  # of GitHub, GitLab, Gitea, Bitbucket and Hugging Face
+_OBSTACLES = {
+    Sign.WALL_WORDING: Reason.BOT_WALL,
+    Sign.SIGN_IN: Reason.SIGN_IN,
+    Sign.SHELL: Reason.SCRIPT_SHELL,
+    Sign.PLACEHOLDER: Reason.PLACEHOLDER,
+}
 
 
-def status_verdict(fetched: Fetched) -> UrlVerdict | None:
-    """The ruling that the connection and the status give, or None for a 2xx that has to be read."""
-    if fetched.failure is Reason.NO_SUCH_HOST:
-        return dead(fetched.failure, fetched.detail)
-    if fetched.failure is Reason.PRIVATE_ADDRESS and not fetched.hops:
-        return UrlVerdict(Verdict.SKIPPED, fetched.failure, fetched.detail)
-    if fetched.failure:
-        return unknown(
-            Reason.BAD_REDIRECT if fetched.failure is Reason.PRIVATE_ADDRESS else fetched.failure, fetched.detail
-        )
-    status, signs = f"HTTP {fetched.status}", fetched.page.signs if fetched.page else ()
-    if fetched.wall:
-        return unknown(Reason.BOT_WALL, f"{fetched.wall}, {status}")
-    if 200 <= fetched.status < 300 or (fetched.status == 304 and fetched.page):
+def assess(visit: Visit) -> UrlVerdict:
+    by_status = status_verdict(visit.fetched)
+    rules = ERROR_RULES if by_status else PAGE_RULES
+    verdict = next(filter(None, (rule(visit) for rule in rules)), by_status) or beside_its_neighbour(visit)
+    if verdict.verdict is Verdict.DEAD and visit.fetched.followed_script and verdict.reason is not Reason.PARKED:
+        # We do not run scripts, so we may have followed one that a browser would not.
+        return because(Reason.LOOKS_MISSING, f"it forwards to {visit.fetched.url}, which gave: {verdict.detail}")
+    return verdict
+
+
+# Rules for an error status.
+
+
+def wall_behind_an_error(visit: Visit) -> UrlVerdict | None:
+    """Any error page may ask for JavaScript, so wording counts only with a status that walls use."""
+    status = visit.fetched.status
+    worded = status in (403, 429, 503) and visit.shows(Sign.WALL_WORDING, Sign.FOR_ROBOTS)
+    is_wall = worded or (visit.shows(Sign.WALL) and status != 410)
+    return because(Reason.BOT_WALL, f"HTTP {status}") if is_wall and not visit.fetched.wall else None
+
+
+def content_behind_a_404(visit: Visit) -> UrlVerdict | None:
+    """Static hosts serve applications with this status, and some sites serve their articles with it."""
+    if visit.fetched.status != 404 or visit.shows(Sign.HEADED_MISSING, Sign.SAYS_MISSING, Sign.SAYS_REMOVED):
         return None
-    # An error page's furniture may well ask for JavaScript, so wording alone does not excuse a 404.
-    if Sign.WALL in signs or (Sign.WALL_WORDING in signs and fetched.status in (403, 429, 503)):
-        return unknown(Reason.BOT_WALL, status)
-    if fetched.status in (404, 410):
-        return dead(Reason.NOT_FOUND if fetched.status == 404 else Reason.GONE, status)
-    if 500 <= fetched.status < 600:
-        return unknown(Reason.SERVER_ERROR, status)
-    return unknown(_BY_STATUS.get(fetched.status, Reason.UNEXPECTED_STATUS), status)
-
-
-def assess(cited: CitedUrl, fetched: Fetched, history: UrlHistory, run: RunContext, evidence: Evidence) -> UrlVerdict:
-    if verdict := status_verdict(fetched):
-        return verdict
-    page = fetched.page
-    if fetched.capped or (page and page.kind == "opaque"):
-        return UrlVerdict(Verdict.ALIVE, Reason.DOWNLOAD)
-    if page is None:
-        return unknown(Reason.UNREADABLE, fetched.detail)
-    if page.kind == "pdf":
-        return READ
-    titled = carries_cited_title(cited, page)
-    familiar = any(surviving(reading.page, page) >= SAME_TEXT for reading in comparable(history.readings))
-    # An essay may be called "Page not found". Otherwise such words outweigh a title that may be only the site's name.
-    says_missing = bool(_MISSING.intersection(page.signs)) and not _is_cited_as(cited, page)
-    # A parked page is named after its domain, and so is many a citation.
-    only_the_domain = Sign.PARKED in page.signs and site(cited.url) in page.title.lower()
-    recognised = (familiar or (titled and not only_the_domain)) and page.prose_words >= LITTLE_PROSE / 2
-    if not recognised and (verdict := _obstacle(page)):
-        return verdict
-    headed_missing = says_missing and Sign.HEADED_MISSING in page.signs
-    brief_notice = says_missing and page.prose_words < LITTLE_PROSE / 2
-    if headed_missing and page.prose_words < LITTLE_PROSE and not titled:
-        return dead(Reason.SOFT_NOT_FOUND, _name(page))
-    if (titled or familiar or fetched.unchanged) and not (headed_missing or brief_notice):
-        return READ
-    in_repository = any(ref.is_repository for ref in run.identify(fetched.url, None))
-    if (is_root(cited.url) or in_repository) and not headed_missing:
-        return READ
-    sibling = evidence[Probe(sibling_of(_probed(cited, fetched)))]
-    if is_root(fetched.url) and not is_root(cited.url):
-        return _sent_home(cited, fetched, sibling)
-    return _beside_sibling(cited, fetched, page, sibling, says_missing=says_missing)
-
-
-def carries_cited_title(cited: CitedUrl, page: Page) -> bool:
-    names = (page.title, page.citation_title, *page.headings)
-    return any(carries_title(citation.title, names) for _, citation in cited.cited_by)
-
-
-def sibling_of(url: str) -> str:
-    """A made-up address beside this one. Neighbours share it, so that a folder is asked only once."""
-    parts = split(url)
-    *folders, _ = re.sub(rf"/(?:{INDEX_FILE})?$", "", parts.path, flags=re.I).split("/")
-    # Sites that go by the number in /posts/812/some-title would serve the same post under any title.
-    folders = ["987654321" if re.fullmatch(r"(?!(?:19|20)\d\d$)\d{3,}", folder) else folder for folder in folders]
-    folder = "/".join(folders)
-    name = "z" + hashlib.sha256(folder.encode()).hexdigest()[:14].translate(str.maketrans("0123456789", "ghjkmnpqrs"))
-    extension = re.search(r"\.(?:s?html?|php|aspx?|jsp|pdf)$", parts.path)
-    return urlunsplit((parts.scheme, parts.netloc, f"{folder}/{name}{extension[0] if extension else ''}", "", ""))
-
-
-def _probed(cited: CitedUrl, fetched: Fetched) -> str:
-    """A resolver's neighbours say nothing about the publisher's."""
-    if is_doi_resolver(cited.url):
-        return next((hop.url for hop in fetched.hops if not is_doi_resolver(hop.url)), fetched.url)
-    return cited.url
-
-
-def _obstacle(page: Page) -> UrlVerdict | None:
-    signs, name = page.signs, _name(page)
-    if Sign.WALL in signs:
-        return unknown(Reason.BOT_WALL, name)
-    if Sign.PARKED in signs:
-        return dead(Reason.PARKED, name)
-    if Sign.HEADED_MISSING in signs:
-        return None
-    if Sign.WALL_WORDING in signs:
-        return unknown(Reason.BOT_WALL, name)
-    for sign, reason in (
-        (Sign.SIGN_IN, Reason.SIGN_IN),
-        (Sign.SHELL, Reason.SCRIPT_SHELL),
-        (Sign.PLACEHOLDER, Reason.PLACEHOLDER),
-    ):
-        if sign in signs:
-            return unknown(reason, name)
+    if visit.shows(Sign.SHELL, Sign.FORWARDS):
+        return because(Reason.CONFLICTING, "HTTP 404, with a script that may show the page all the same")
+    if visit.page.prose_words >= LITTLE_TEXT and visit.is_recognised:
+        return because(Reason.CONFLICTING, "HTTP 404, with the whole of the cited page")
     return None
 
 
-def _sent_home(cited: CitedUrl, fetched: Fetched, sibling: Fetched) -> UrlVerdict:
-    where = f"redirects to {fetched.url}"
-    asked = _probed(cited, fetched)
-    if same_site(fetched.url, asked):
-        return dead(Reason.SENT_HOME, where)
-    # A project that gets a domain of its own usually takes its name along.
-    named = [fold(part) for part in unquote(split(asked).path).split("/")[-2:] if len(fold(part)) >= 4]
-    if any(name in fold(site(fetched.url).rpartition(".")[0]) for name in named) or not asked.partition(site(asked))[2]:
-        return READ
-    if site(sibling.url) == site(fetched.url) or any(citation.is_paper for _, citation in cited.cited_by):
-        return dead(Reason.SENT_HOME, where)
-    return unknown(Reason.LOOKS_MISSING, where)
+# Rules for a success.
 
 
-def _beside_sibling(
-    cited: CitedUrl, fetched: Fetched, page: Page, sibling: Fetched, *, says_missing: bool
-) -> UrlVerdict:
-    name, little = _name(page), page.prose_words < LITTLE_PROSE
-    if little and (sibling.failure in (Reason.TIMEOUT, Reason.NOT_ASKED) or sibling.status == 429):
-        # Passed now, a not-found page would become the baseline for good.
-        return unknown(
-            sibling.failure or Reason.RATE_LIMITED, "when testing whether this short page is a not-found page"
-        )
-    if not fetched.hops and sibling.url == fetched.url and not says_missing:
-        return READ  # the site sends lost visitors here, and here is what was cited
-    likeness = _likeness(cited, page, sibling) if sibling.page else 0.0
-    if likeness < 0.8:
-        brief = Sign.HEADED_MISSING in page.signs or page.prose_words < LITTLE_PROSE / 2
-        return unknown(Reason.LOOKS_MISSING, name) if says_missing and brief else READ
-    if says_missing:
-        return dead(Reason.SOFT_NOT_FOUND, name)
-    if Sign.FOR_SALE in page.signs:
-        return dead(Reason.PARKED, name)
-    if little and Sign.GATELIKE in page.signs:
-        return unknown(Reason.BOT_WALL, name)
-    return dead(Reason.SOFT_NOT_FOUND, name) if little and likeness == 1 else unknown(Reason.CATCH_ALL, name)
+def not_a_web_page(visit: Visit) -> UrlVerdict | None:
+    fetched = visit.fetched
+    if fetched.page is None and not fetched.capped:
+        return because(Reason.UNREADABLE, fetched.detail)
+    if visit.page.kind == "opaque":
+        return because(Reason.DOWNLOAD)
+    return because(Reason.READ) if visit.page.kind == "pdf" else None
 
 
-def _likeness(cited: CitedUrl, page: Page, sibling: Fetched) -> float:
-    """1 for the same page. Error pages often repeat the address, so its words are left out."""
-    other = sibling.page
-    assert other
-    if page.vocabulary and other.vocabulary:
-        addresses = f"{cited.url} {unquote(cited.url)} {sibling_of(cited.url)} {sibling.url}".casefold()
-        echoed = {checksum(word) for word in WORD.findall(addresses)}
-        mine, theirs = unpack(page.vocabulary) - echoed, unpack(other.vocabulary) - echoed
-    else:
-        mine, theirs = unpack(page.prose), unpack(other.prose)
-    if Sign.HEADED_MISSING in page.signs and Sign.HEADED_MISSING in other.signs:
-        return 1.0  # whatever else the two offer to read
-    return len(mine & theirs) / len(mine | theirs) if mine or theirs else 0.9
+def deleted_doi(visit: Visit) -> UrlVerdict | None:
+    return because(Reason.GONE, "its agency has deleted the DOI") if visit.shows(Sign.DELETED_DOI) else None
 
 
-def _is_cited_as(cited: CitedUrl, page: Page) -> bool:
+def wall_or_parked_domain(visit: Visit) -> UrlVerdict | None:
+    if not visit.shows(Sign.WALL, Sign.PARKED):
+        return None
+    # A parked page is named after its domain, and so is many a citation.
+    named_after_domain = visit.shows(Sign.PARKED) and site(visit.start) in visit.page.title.lower()
+    if _has_the_content(visit) and (visit.same_as_readings or not named_after_domain):
+        return None
+    return because(Reason.BOT_WALL if visit.shows(Sign.WALL) else Reason.PARKED, visit.name)
+
+
+def not_found_page(visit: Visit) -> UrlVerdict | None:
+    """A heading alone is not enough above text of the page's own, since a book may be called "404"."""
+    if not visit.shows(Sign.HEADED_MISSING) or visit.has_cited_title:
+        return None
+    says_it_twice = visit.shows(Sign.SAYS_MISSING) and visit.has_little_text
+    return because(Reason.SOFT_NOT_FOUND, visit.name) if says_it_twice or visit.page.own_words < A_FEW_WORDS else None
+
+
+def titled_shell(visit: Visit) -> UrlVerdict | None:
+    """A page that is empty without scripts exists if it has the cited title and a made-up one has not."""
+    if not visit.shows(Sign.SHELL) or not visit.has_cited_title or _says_missing(visit):
+        return None
+    other = visit.neighbour.page
+    if not neighbour_answered(visit) or (other and carries_cited_title(visit.cited, other)):
+        return None
+    return because(Reason.VOUCHED, "it is empty without JavaScript, and its metadata has the cited title")
+
+
+def obstacle(visit: Visit) -> UrlVerdict | None:
+    reason = next((reason for sign, reason in _OBSTACLES.items() if visit.shows(sign)), None)
+    if reason is None or visit.shows(Sign.HEADED_MISSING, Sign.SAYS_REMOVED) or _has_the_content(visit):
+        return None
+    return because(reason, visit.name)
+
+
+def removal_notice(visit: Visit) -> UrlVerdict | None:
+    """A tombstone keeps the title of what it replaces. A notice that is itself the cited page is no loss."""
+    if not visit.shows(Sign.SAYS_REMOVED) or _is_the_cited_notice(visit):
+        return None
+    if any(Sign.SAYS_REMOVED not in reading.page.signs for reading in visit.same_as_readings):
+        return None  # the text is still there, and the new sentence is reported as a change
+    verdict = beside_its_neighbour(visit)
+    return verdict if verdict.verdict is Verdict.DEAD else because(Reason.LOOKS_MISSING, "it says that it was removed")
+
+
+def translation(visit: Visit) -> UrlVerdict | None:
+    """The same page in another language, as one of the two declares."""
+    readings = comparable(visit.history.readings)
+    page = visit.page
+    if not readings or not page.language or visit.same_as_readings or _says_missing(visit):
+        return None
+    last = readings[-1]
+    if last.page.language in ("", page.language) or not same_site(last.final_url, visit.fetched.url):
+        return None
+    declared = checksum(last.final_url) in page.translations or checksum(visit.fetched.url) in last.page.translations
+    return because(Reason.TRANSLATED, f"{page.language}, and not {last.page.language}") if declared else None
+
+
+def page_instead_of_a_document(visit: Visit) -> UrlVerdict | None:
+    """A short page where a file was, such as a quota notice; or an unrecognised page at a PDF's address."""
+    if visit.page.kind != "html":
+        return None
+    history = visit.history
+    last_alive = next((each.reason for each in reversed(history.streaks) if each.verdict is Verdict.ALIVE), None)
+    was_a_file = last_alive is Reason.DOWNLOAD or (bool(history.readings) and history.readings[-1].page.kind != "html")
+    path = split(visit.start).path.lower()
+    named_pdf = path.endswith(".pdf") and not _FILE_VIEWER.search(path)
+    if not (was_a_file and visit.page.own_words < SHORT_PAGE) and not (named_pdf and not visit.is_recognised):
+        return None
+    verdict = beside_its_neighbour(visit)
+    if verdict.verdict is Verdict.DEAD and (named_pdf or _says_missing(visit)):
+        return verdict
+    return because(Reason.NOT_THE_DOCUMENT, visit.name)
+
+
+def recognised(visit: Visit) -> UrlVerdict | None:
+    """Words about a missing page outweigh a title, which may be only the site's name."""
+    if _says_missing(visit) and (visit.shows(Sign.HEADED_MISSING) or visit.page.prose_words < SOME_PROSE):
+        return None
+    return because(Reason.READ) if visit.fetched.unchanged or visit.is_recognised else None
+
+
+def nothing_to_compare_with(visit: Visit) -> UrlVerdict | None:
+    """A site's root has no neighbours, and a repository's host can be trusted to answer 404."""
+    in_repository = any(ref.is_repository for ref in visit.run.identify(visit.fetched.url, None))
+    is_exempt = (is_root(visit.start) or in_repository) and not visit.shows(Sign.HEADED_MISSING)
+    return because(Reason.READ) if is_exempt else None
+
+
+ERROR_RULES: tuple[Rule, ...] = (wall_behind_an_error, content_behind_a_404)
+# Where none of these applies, the page is compared with a made-up neighbour.
+PAGE_RULES: tuple[Rule, ...] = (
+    not_a_web_page,
+    deleted_doi,
+    wall_or_parked_domain,
+    not_found_page,
+    titled_shell,
+    obstacle,
+    removal_notice,
+    translation,
+    sent_elsewhere,
+    page_instead_of_a_document,
+    recognised,
+    nothing_to_compare_with,
+)
+
+
+def _has_the_content(visit: Visit) -> bool:
+    """A wall may show the title of the page behind it, and does not show its text."""
+    return visit.page.prose_words >= SOME_PROSE and visit.is_recognised
+
+
+def _says_missing(visit: Visit) -> bool:
+    is_its_title = visit.shows(Sign.HEADED_MISSING) and _is_headed_as_cited(visit)  # an essay called "Page not found"
+    return visit.shows(Sign.HEADED_MISSING, Sign.SAYS_MISSING) and not is_its_title and not _is_the_cited_notice(visit)
+
+
+def _is_the_cited_notice(visit: Visit) -> bool:
+    return visit.shows(Sign.HEADED_AS_NOTICE) and _is_headed_as_cited(visit)
+
+
+def _is_headed_as_cited(visit: Visit) -> bool:
+    page = visit.page
     headline = fold(page.headings[0] if page.headings else page.title)
-    return Sign.HEADED_MISSING in page.signs and any(fold(each.title) == headline for _, each in cited.cited_by)
-
-
-def _name(page: Page) -> str:
-    name = page.title or next(iter(page.headings), "") if page.kind == "html" else ""
-    return f"the page is titled “{name[:100]}”" if name else ""
+    return any(fold(citation.title) == headline for _, citation in visit.cited.cited_by)

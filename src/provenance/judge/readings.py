@@ -34,14 +34,24 @@ def accepted_on(citation: Citation, confirmation: Decision | None) -> date | Non
 def baseline(history: UrlHistory, accepted: date | None) -> Reading | None:
     """The last reading on or before the day that a person vouched for the page, or else the earliest."""
     readings = with_text(history.readings)
+    if pin := history.memos.get(pin_topic(accepted)):
+        readings = [reading for reading in readings if reading.snapshot == pin.value][:1] or readings
     earlier = [reading for reading in readings if accepted and reading.at.date() <= accepted]
     return earlier[-1] if earlier else next(iter(readings), None)
 
 
+def pin_topic(accepted: date | None) -> str:
+    """A memo of this topic names the baseline for that date, where the readings' own dates would mislead."""
+    return f"baseline:{accepted or ''}"
+
+
+def accepted_days(cited: CitedUrl, confirmation: Decision | None) -> set[date | None]:
+    """The days that choose some citation's baseline, or will once a confirmation expires."""
+    return {accepted_on(citation, each) for _, citation in cited.cited_by for each in (confirmation, None)}
+
+
 def baselines(cited: CitedUrl, history: UrlHistory, confirmation: Decision | None) -> list[Reading]:
-    """The readings that are some citation's baseline, or will be once a confirmation expires."""
-    days = {accepted_on(citation, each) for _, citation in cited.cited_by for each in (confirmation, None)}
-    return list(filter(None, (baseline(history, day) for day in days)))
+    return list(filter(None, (baseline(history, day) for day in accepted_days(cited, confirmation))))
 
 
 def with_current_extractor(history: UrlHistory, evidence: Evidence) -> tuple[UrlHistory, Additions]:
@@ -54,13 +64,14 @@ def with_current_extractor(history: UrlHistory, evidence: Evidence) -> tuple[Url
     return replace(history, readings=readings), Additions(reparsed=tuple(pages.items()))
 
 
-def latest_live(history: UrlHistory) -> Reading | None:
-    return next((reading for reading in reversed(history.readings) if reading.origin is Origin.LIVE), None)
+def latest_live(history: UrlHistory, now: datetime) -> Reading | None:
+    """One from the future was made with a wrong clock, and does not count."""
+    return next((r for r in reversed(history.readings) if r.origin is Origin.LIVE and r.at <= now), None)
 
 
-def last_response(history: UrlHistory) -> Reading | None:
+def last_response(history: UrlHistory, now: datetime) -> Reading | None:
     """The latest reading with the ETag and hash that it was last served with, if it can stand for an unchanged page."""
-    last = latest_live(history)
+    last = latest_live(history, now)
     if last is None or not last.snapshot_kept or last.page.extractor != EXTRACTOR:
         return None
     if memo := history.memos.get(LAST_FETCH):
@@ -73,15 +84,17 @@ def last_response(history: UrlHistory) -> Reading | None:
 def take_reading(cited: CitedUrl, history: UrlHistory, fetched: Fetched, run: RunContext) -> tuple[Reading, Additions]:
     """The reading that stands for a page that was just read: the latest stored one, unless the text is new."""
     assert fetched.page
-    last = latest_live(history)
+    last = latest_live(history, run.now)
     snapshots = (fetched.snapshot,) if fetched.snapshot else ()
     if last and fetched.sha256 == last.snapshot and not last.snapshot_kept:  # the lost snapshot is back
         restored = replace(last, page=fetched.page, snapshot_kept=True)
         return restored, Additions(snapshots=snapshots, reparsed=((last.snapshot, fetched.page),))
-    known = last_response(history)
+    known = last_response(history, run.now)
     if last is None or known is None or (not fetched.unchanged and _is_new_text(cited, history, fetched.page, run)):
         reading = new_reading(fetched, run.now, Origin.LIVE)
-        return reading, Additions(readings=((cited.url, reading),), snapshots=snapshots)
+        return reading, Additions(
+            readings=((cited.url, reading),), snapshots=snapshots, memos=_pins(cited, history, reading, run)
+        )
     served = [fetched.url, fetched.etag, fetched.sha256]
     if served == [known.final_url, known.etag, known.snapshot]:
         return last, Additions()
@@ -96,12 +109,29 @@ def new_reading(fetched: Fetched, at: datetime, origin: Origin) -> Reading:
 def including(history: UrlHistory, *readings: Reading) -> UrlHistory:
     """The history with these readings in their places, instead of any stored ones that they stand for."""
     replaced = {reading.id for reading in readings} - {None}
-    kept = [reading for reading in history.readings if reading.id not in replaced]
+    kept = [reading for reading in history.readings if reading.id not in replaced and reading not in readings]
     return replace(history, readings=tuple(sorted([*kept, *readings], key=lambda reading: reading.at)))
 
 
+def _pins(cited: CitedUrl, history: UrlHistory, reading: Reading, run: RunContext) -> tuple[Memo, ...]:
+    """A second run in a day, or one whose clock is behind, must not slip a new text in under a recorded date."""
+    if not history.streaks or history.streaks[-1].last.date() < run.today:
+        return ()
+    pins = []
+    for day in accepted_days(cited, run.decisions.confirmed.get(cited.url)):
+        before = baseline(history, day)
+        if before and before != baseline(including(history, reading), day):
+            pins.append(Memo(cited.url, pin_topic(day), before.snapshot, run.now))
+    return tuple(pins)
+
+
+def with_additions(history: UrlHistory, additions: Additions) -> UrlHistory:
+    memos = {**history.memos, **{memo.topic: memo for memo in additions.memos}}
+    return including(replace(history, memos=memos), *(reading for _, reading in additions.readings))
+
+
 def _is_new_text(cited: CitedUrl, history: UrlHistory, page: Page, run: RunContext) -> bool:
-    last = latest_live(history)
+    last = latest_live(history, run.now)
     assert last
     claimed = frozenset[str]().union(*(event.figures for event, _ in cited.cited_by))
     earlier = comparable(baselines(cited, history, run.decisions.confirmed.get(cited.url)))

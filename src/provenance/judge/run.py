@@ -45,7 +45,12 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
         suggestions=tuple(sorted(offered, key=lambda suggestion: suggestion.rule.rank)),
         problems=chronicle.problems,
         inconclusive=found.inconclusive,
-        notes=(*found.notes, *(f"For {counted(count, 'citation')}, {gap}." for gap, count in gaps.most_common())),
+        partial=run.partial,
+        notes=(
+            *chronicle.notes,
+            *found.notes,
+            *(f"For {counted(count, 'citation')}, {gap}." for gap, count in gaps.most_common()),
+        ),
         events=tuple(events),
         trend=(*trend, *([] if found.inconclusive else [_health(results, run)])),
     )
@@ -65,7 +70,7 @@ def _outcome(chronicle: Chronicle, results: Sequence[Result], inconclusive: str)
 
 
 def _disbelieved(result: Result) -> Result:
-    if result.verdict is Verdict.SKIPPED or result.reason is Reason.INTERNAL_ERROR:
+    if result.reason in (Reason.EXCLUDED, Reason.OTHER_SCHEME, Reason.INTERNAL_ERROR):
         return result
     where = (result.event, result.kind, result.id, result.primary, result.url, result.file, result.line)
     return Result(*where, Verdict.UNKNOWN, Reason.OFFLINE, title=result.title, accessed_at=result.accessed_at)

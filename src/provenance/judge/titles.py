@@ -45,7 +45,8 @@ def fold(title: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
         text = "".join(letter for letter in text if unicodedata.category(letter) != "Lm").translate(_GREEK)
-    return "".join(_KEPT.findall(re.sub(r"[{}$^_*]", "", text).strip(". ").lower().translate(_UNACCENTED)))
+    text = re.sub(r"\s*\+\s*", "+", re.sub(r"[{}$^_*]", "", text))
+    return "".join(_KEPT.findall(text.strip(". ").lower().translate(_UNACCENTED)))
 
 
 def plain(title: str) -> str:
@@ -78,6 +79,9 @@ def _from_tex(text: str) -> str:
 
 @cache
 def _tex_reader() -> Any:
-    from pylatexenc.latex2text import LatexNodes2Text
+    from pylatexenc import latex2text  # slow to import, and few titles hold TeX
 
-    return LatexNodes2Text()
+    macros = latex2text.get_default_latex_context_db()
+    # By default a macro with no text form, such as \texttt, is dropped together with its argument.
+    macros.set_unknown_macro_spec(latex2text.MacroTextSpec("", discard=False))
+    return latex2text.LatexNodes2Text(macros)

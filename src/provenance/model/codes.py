@@ -55,16 +55,17 @@ class Reason(StrEnum):
     DOWNLOAD = "download", Group.ALIVE, "It is a download, whose text is not compared"
     ARXIV_RECORD = "arxiv_record", Group.ALIVE, "arXiv's API has it"
     VOUCHED = "vouched", Group.ALIVE, "We could not read the page, but know that it exists"
+    TRANSLATED = "translated", Group.ALIVE, "It was served in another language, so its text is not compared"
 
     NOT_FOUND = "not_found", Group.DEAD, "Not found", FIND_IT
     GONE = "gone", Group.DEAD, "Removed for good", FIND_IT
     NO_SUCH_HOST = "no_such_host", Group.DEAD, "The domain no longer exists", FIND_IT
     SOFT_NOT_FOUND = "soft_not_found", Group.DEAD, "A not-found page served as a success", FIND_IT
-    SENT_HOME = "sent_home", Group.DEAD, "Redirected to an unrelated home page", FIND_IT
+    SENT_HOME = "sent_home", Group.DEAD, "Redirected to a home page or an index", FIND_IT
     PARKED = "parked", Group.DEAD, "The domain is parked or for sale", FIND_IT
     UNREGISTERED_DOI = "unregistered_doi", Group.DEAD, "The DOI is not registered", "Look for a typo in the DOI."
 
-    REFUSED = "refused", Group.FAILING, "The server refuses connections", _WAIT
+    REFUSED = "refused", Group.FAILING, "The server takes no connections", _WAIT
     UNRESOLVABLE = "unresolvable", Group.FAILING, "The domain's name could not be looked up", _WAIT
     SERVER_ERROR = "server_error", Group.FAILING, "The server reports an error of its own", _WAIT
 
@@ -82,7 +83,7 @@ class Reason(StrEnum):
     REDIRECT_LOOP = "redirect_loop", Group.CLOSED, "It redirects in a circle", _OPEN
     CERTIFICATE = "certificate", Group.CLOSED, "Its secure connection cannot be trusted", _OPEN
     UNEXPECTED_STATUS = "unexpected_status", Group.CLOSED, "It answers with an unusual status", _OPEN
-    NOT_ASKED = "not_asked", Group.CLOSED, "Not requested, because the site is slow or refusing", _OPEN
+    NOT_ASKED = "not_asked", Group.CLOSED, "The site was too slow or unwilling for us to finish", _OPEN
     BROKEN_REPLY = "broken_reply", Group.CLOSED, "The response was dropped, cut off or malformed", _OPEN
     NO_ROUTE = "no_route", Group.CLOSED, "No connection to it could be made from this machine", _OPEN
 
@@ -90,6 +91,7 @@ class Reason(StrEnum):
     PLACEHOLDER = "placeholder", Group.DOUBTFUL, "A blank, maintenance or default page stands in its place", _OPEN
     CATCH_ALL = "catch_all", Group.DOUBTFUL, "The site gives this same page for a made-up address", _LOOK
     LOOKS_MISSING = "looks_missing", Group.DOUBTFUL, "It looks removed, but we cannot be sure", _LOOK
+    NOT_THE_DOCUMENT = "not_the_document", Group.DOUBTFUL, "A web page stands where a document should be", _LOOK
     CONFLICTING = "conflicting", Group.DOUBTFUL, "It is reported missing, yet seems to be there", _LOOK
     BAD_REDIRECT = "bad_redirect", Group.DOUBTFUL, "It redirects to an address that we do not request", _LOOK
     UNREADABLE = "unreadable", Group.DOUBTFUL, "The response could not be decoded or parsed", _OPEN

@@ -8,6 +8,8 @@ from enum import StrEnum, auto
 from provenance.model.codes import Reason, Verdict
 from provenance.model.web import Page, Snapshot
 
+POSTPONED = "postponed"  # the topic of a memo that puts an address first in the next run
+
 
 @dataclass(frozen=True, slots=True)
 class Streak:

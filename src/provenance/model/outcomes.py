@@ -20,6 +20,7 @@ class RunContext:
     identify: Callable[[str, Page | None], tuple[Ref, ...]]  # an address's names in the registries
     decisions: Decisions
     thorough: bool = False
+    partial: bool = False  # only some of the records are being checked
     refresh_after_days: int = 30
     save_after_days: int | None = None  # None unless the archive is to be asked for new captures
 

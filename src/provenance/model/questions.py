@@ -44,6 +44,11 @@ class Reparse(Question[Page | None]):
     snapshot: str
 
 
+@dataclass(frozen=True, slots=True)
+class MostSitesUnreached(Question[bool]):
+    """Once every cited page has been tried: did most sites take no connection?"""
+
+
 class Want(Enum):
     """How much is wanted of a registry."""
 

@@ -44,6 +44,8 @@ class Event:
     citations: tuple[Citation, ...]
     position: int = 0  # among the events of its file
     title: Mapping[str, str] = field(default_factory=dict)
+    claim: Mapping[str, str] = field(default_factory=dict)
+    line: int = 1
     happened: date | None = None
     figures: frozenset[str] = frozenset()
     level: str = ""
@@ -77,6 +79,7 @@ class Chronicle:
 
     events: tuple[Event, ...]
     problems: tuple[Problem, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def cited(self) -> list[tuple[Event, Citation]]:

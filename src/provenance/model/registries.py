@@ -64,6 +64,7 @@ class Record:
     published_as: str | None = None  # a DOI
     renamed_to: str | None = None  # a new id
     blocked: str | None = None  # why nobody can open it
+    gated: bool = False  # access has to be asked for
     gaps: tuple[str, ...] = ()  # what could not be found out
 
 
@@ -73,6 +74,7 @@ class Absent:
 
     reason: Reason = Reason.NOT_FOUND
     detail: str = ""
+    conclusive: bool = True  # if not, it counts only where the page too says that there is no such thing
 
 
 @dataclass(frozen=True, slots=True)

@@ -140,6 +140,9 @@ class Report:
     notes: tuple[str, ...] = ()
     events: tuple[EventSummary, ...] = ()
     trend: tuple[Health, ...] = ()
+    partial: bool = False  # only some of the records were checked
+    cautions: tuple[Problem, ...] = ()  # about files that a pull request edits
+    name: str = ""  # of its files in reports/, if it has any
 
     @property
     def exit_code(self) -> int:

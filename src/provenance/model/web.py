@@ -55,6 +55,11 @@ class Sign(StrEnum):
     SAYS_MISSING = auto()
     GATELIKE = auto()
     ARCHIVED = auto()
+    SAYS_REMOVED = auto()
+    HEADED_AS_NOTICE = auto()
+    DELETED_DOI = auto()
+    FOR_ROBOTS = auto()
+    FORWARDS = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,13 +72,18 @@ class Page:
     citation_title: str = ""
     citation_doi: str = ""
     prose_words: int = 0
+    own_words: int = 0  # all that is its own text, and not its site's
+    language: str = ""
+    translations: tuple[int, ...] = ()  # checksums of the addresses at which it says that it has other languages
     figures: tuple[str, ...] = ()
     signs: tuple[Sign, ...] = ()
     prose: bytes = b""  # checksums of the sentences and rows that are watched
     other_text: bytes = b""  # checksums of the sentences anywhere else
     abstract: tuple[int, ...] = ()  # checksums of the sentences of a paper's abstract
     vocabulary: bytes = b""  # checksums of the words of a short page, to compare it with a made-up sibling
-    refresh: str = ""
+    canonical: str = ""
+    refresh: str | None = None  # where a refresh leads
+    forwards_to: str | None = None  # where its one script or frame leads
     extractor: int = EXTRACTOR
 
 
@@ -103,5 +113,15 @@ class Fetched:
     capped: bool = False
     etag: str = ""
     sha256: str = ""
+    followed_script: bool = False  # a script or a frame led here, and not a redirect
     unchanged: bool = False  # its bytes are those of the reading that was known
     snapshot: Snapshot | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Traffic:
+    """How each site that was asked in a run responded."""
+
+    answered: Mapping[str, float | None]  # the seconds by which our clock is ahead of the site's, if it told the time
+    failed: Mapping[str, Reason]  # those that never answered
+    private: Mapping[str, str]  # names that resolve only to a private address

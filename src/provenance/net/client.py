@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -11,11 +12,11 @@ import httpx
 import tenacity
 
 from provenance.model.codes import Reason
-from provenance.model.web import Hop, Response
+from provenance.model.web import Hop, Response, Traffic
 from provenance.net.addresses import redirect_target, requestable
 from provenance.net.bodies import GLIMPSE_BYTES, PAGE_BYTES, Undecodable, read_body
 from provenance.net.guard import Unreachable
-from provenance.net.hosts import LONGEST_PAUSE, Host, Pace, is_transient, retry_after
+from provenance.net.hosts import LONGEST_PAUSE, Host, Pace, http_date, is_transient, retry_after
 from provenance.net.transport import Transport
 from provenance.settings import Network
 from provenance.urls import site
@@ -37,6 +38,7 @@ class RequestOptions:
     authorization: str = ""  # sent only to the origin first asked
     form: Mapping[str, str] | None = None  # makes it a POST
     retry: bool = True  # failures are retried, and count against the site
+    follow_up: bool = False  # to an answer that the site gave, so it is sent even if other addresses are forbidden
 
 
 @dataclass(slots=True)
@@ -52,7 +54,8 @@ class Client:
 
     def __init__(self, settings: Network, paces: Mapping[str, Pace] | None = None) -> None:
         self.settings = settings
-        self.answered = False  # whether any server has
+        self._answered: dict[str, float | None] = {}
+        self._failed: dict[str, Reason] = {}
         self._paces = paces or {}
         self._transport = Transport(settings)
         self._slots = asyncio.Semaphore(settings.concurrency)
@@ -61,6 +64,11 @@ class Client:
 
     async def aclose(self) -> None:
         await self._transport.aclose()
+
+    def traffic(self) -> Traffic:
+        failed = {name: reason for name, reason in self._failed.items() if name not in self._answered}
+        private = {name.removeprefix("www."): address for name, address in self._transport.private_names.items()}
+        return Traffic(self._answered, failed, private)
 
     def host(self, url: str) -> Host:
         name = site(url)
@@ -112,6 +120,7 @@ class Client:
             (b"Host", target.netloc),
             (b"User-Agent", self._user_agent.encode()),
             (b"Accept", options.accept.encode()),
+            (b"Accept-Language", b"en, *;q=0.5"),  # always the same, so that a page is compared with itself
             (b"Accept-Encoding", b"gzip, deflate"),
         ]
         if etag := options.etags.get(str(target)):
@@ -128,11 +137,11 @@ class Client:
         """One request, tried again while its failure may pass."""
         host = self.host(str(request.url))
         if not options.retry:
-            return await self._attempt(host, request, session)
+            return await self._attempt(host, request, options, session)
         attempts: list[Response] = []
 
         async def attempt() -> Response:
-            attempts.append(await self._attempt(host, request, session))
+            attempts.append(await self._attempt(host, request, options, session))
             if len(attempts) == 1:
                 host.note_first_response(attempts[0])
             return attempts[-1]
@@ -152,21 +161,23 @@ class Client:
         host.note_final_response(response)
         return response
 
-    async def _attempt(self, host: Host, request: httpx.Request, session: Session) -> Response:
+    async def _attempt(self, host: Host, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
         url = str(request.url)
-        if skipped := host.instead_of_asking(url):
+        if skipped := host.instead_of_asking(url, follow_up=options.follow_up):
             return skipped
         async with host:
-            if skipped := host.instead_of_asking(url):  # given up while this one waited
+            if skipped := host.instead_of_asking(url, follow_up=options.follow_up):  # given up while this one waited
                 host.refund()
                 return skipped
             response = await self._within_deadline(host, request, session)
+            if response.failure and response.failure not in (Reason.PRIVATE_ADDRESS, Reason.INVALID_URL):
+                self._failed[site(url)] = response.failure
             pause = retry_after(response) or 0
             if pause <= LONGEST_PAUSE:
                 host.pause(pause)
         if response.failure is Reason.UNREADABLE and request.headers["Accept-Encoding"] != "identity":
             request.headers["Accept-Encoding"] = "identity"
-            return await self._attempt(host, request, session)
+            return await self._attempt(host, request, options, session)
         return response
 
     async def _within_deadline(self, host: Host, request: httpx.Request, session: Session) -> Response:
@@ -186,7 +197,9 @@ class Client:
                 host.refund()
             return Response(url, failure=error.reason, detail=error.detail)
         except httpcore.ProxyError as error:
-            return Response(url, failure=Reason.NO_ROUTE, detail=f"the proxy: {error}")
+            # A proxy answers 502, 503 or 504 for a site that it cannot reach, and otherwise speaks for itself.
+            reason = Reason.REFUSED if str(error).startswith(("502", "503", "504")) else Reason.NO_ROUTE
+            return Response(url, failure=reason, detail=f"the proxy: {error}")
         except _BROKEN as error:
             return Response(url, failure=Reason.BROKEN_REPLY, detail=str(error)[:200] or "the connection was dropped")
 
@@ -194,9 +207,11 @@ class Client:
         url = str(request.url)
         received = await session.http.send(request, stream=True)
         try:
-            self.answered = True
             status = received.status_code
             headers = received.extensions["headers"]
+            if site(url) not in self._answered:
+                told = http_date(headers.get("date", ""))
+                self._answered[site(url)] = time.time() - told.timestamp() if told else None
             coding = headers.get("content-encoding", "")
             if status in _REDIRECTS and "content-length" not in headers:
                 return Response(url, status, headers)  # not worth waiting for a body that may never end

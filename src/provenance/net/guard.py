@@ -3,6 +3,7 @@
 import asyncio
 import ipaddress
 import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -27,6 +28,7 @@ class Guard:
 
     def __init__(self, settings: Network) -> None:
         self._allowed = [ipaddress.ip_network(text) for text in settings.allow]
+        self.private_names: dict[str, str] = {}  # names that were refused, each with one of its addresses
         self._connect_to = settings.connect_to
         self._known: dict[tuple[str, int], list[Any]] = {}
         # The loop's own pool is so small that a few slow names would use up everybody's deadline.
@@ -49,12 +51,16 @@ class Guard:
 
     async def addresses(self, host: str, port: int) -> list[Any]:
         """The permitted addresses of a host. Connecting to these, and not to the name, defeats DNS rebinding."""
+        name = host
         if endpoint := self.diverted(host):
             address, _, number = endpoint.rpartition(":")
             host, port = address.strip("[]"), int(number)
         if (host, port) not in self._known:
-            permitted = [info for info in await self.resolve(host, port) if self.permits(info[4][0])]
+            resolved = await self.resolve(host, port)
+            permitted = [info for info in resolved if self.permits(info[4][0])]
             if not permitted:
+                if name != resolved[0][4][0]:
+                    self.private_names[name] = resolved[0][4][0]
                 raise Unreachable(Reason.PRIVATE_ADDRESS, f"{host} is a private address")
             self._known[host, port] = permitted
         return self._known[host, port]
@@ -64,7 +70,7 @@ class Guard:
         try:
             return await loop.run_in_executor(self._threads, socket.getaddrinfo, host, port, 0, socket.SOCK_STREAM)
         except socket.gaierror as error:
-            if error.errno == socket.EAI_NONAME:
+            if error.errno == socket.EAI_NONAME and sys.platform != "darwin":  # macOS gives it for every failure
                 raise Unreachable(Reason.NO_SUCH_HOST, f"{host} does not exist") from None
             raise Unreachable(Reason.UNRESOLVABLE, f"{host}: {error.strerror}") from None
         except UnicodeError:

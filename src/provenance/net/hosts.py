@@ -88,10 +88,10 @@ class Host:
         if response.ok:
             self._strikes = 0
 
-    def instead_of_asking(self, url: str) -> Response | None:
+    def instead_of_asking(self, url: str, *, follow_up: bool) -> Response | None:
         """What stands for a response once the site is left alone, or None if it may be asked."""
         last = self._gave_up_on
-        if last is None:
+        if last is None or (follow_up and last.status == 403):
             return None
         if self._refuses_us:
             return Response(url, failure=Reason.NOT_ASKED, detail=f"the site kept answering: {last.failure_text}")

@@ -47,6 +47,7 @@ class Transport(httpx.AsyncBaseTransport):
     def __init__(self, settings: Network) -> None:
         self.connected: set[str] = set()  # hosts that have taken a connection
         self._guard = Guard(settings)
+        self.private_names = self._guard.private_names
         self._proxies = urllib.request.getproxies()
         self._pools: dict[Origin, _Pool] = {}  # least recently used first
         self._most_pools = 3 * settings.concurrency + 16

@@ -31,23 +31,27 @@ class Fetcher:
             await asyncio.sleep(self._client.settings.retry_wait)
         known = question.known
         # Only the ETag is offered: a page replaced by an older file would pass If-Modified-Since.
-        options = RequestOptions(etags={known.final_url: known.etag} if known else {})
+        options = RequestOptions(etags={known.final_url: known.etag} if known else {}, follow_up=question.again)
         return await self._visit(question.url, options, known, keep=True)
 
     async def probe(self, question: Probe) -> Fetched:
-        return await self._visit(question.url, RequestOptions(retry=False), None, keep=False)
+        return await self._visit(question.url, RequestOptions(retry=False, follow_up=True), None, keep=False)
 
     async def _visit(self, url: str, options: RequestOptions, known: Reading | None, *, keep: bool) -> Fetched:
         session = self._client.session()
+        followed_script = False
         while True:
             response = await self._client.get(url, options, session)
-            fetched = await self._read(response, known, keep=keep)
-            if fetched.unchanged or not (response.ok and fetched.page and fetched.page.refresh):
+            fetched = replace(await self._read(response, known, keep=keep), followed_script=followed_script)
+            page = fetched.page if response.ok and not fetched.unchanged else None
+            target = page and (page.refresh or page.forwards_to)
+            if not page or not target:
                 return fetched
             if sum(hop.url == response.url for hop in session.hops) > 1:
-                return replace(fetched, page=None, failure=Reason.REDIRECT_LOOP, detail="endless refreshes")
+                return replace(fetched, page=None, failure=Reason.REDIRECT_LOOP, detail="it forwards in a circle")
             session.hops.append(Hop(response.url, response.status))
-            url = fetched.page.refresh
+            followed_script |= not page.refresh
+            url = target
 
     async def _read(self, response: Response, known: Reading | None, *, keep: bool) -> Fetched:
         etag = response.headers.get("etag", "")

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from datetime import UTC, datetime
 
 from provenance.model.records import CitedUrl
 from provenance.net.client import Client
@@ -11,10 +12,11 @@ from provenance.urls import is_doi_resolver, site
 RESOLVER_FAN_OUT = 8  # a resolver answers at once, and the time is spent at many publishers
 
 
-def by_host(urls: Sequence[CitedUrl]) -> list[deque[CitedUrl]]:
-    """The longest queues come first, since they decide when the run ends."""
+def by_host(urls: Sequence[CitedUrl], postponed: Mapping[str, datetime]) -> list[deque[CitedUrl]]:
+    """The longest queues come first, since they decide when the run ends. In each, those that have waited longest."""
     queues: dict[str, deque[CitedUrl]] = {}
-    for cited in urls:
+    never = datetime.max.replace(tzinfo=UTC)
+    for cited in sorted(urls, key=lambda each: postponed.get(each.url, never)):
         queues.setdefault(site(cited.url), deque()).append(cited)
     return sorted(queues.values(), key=len, reverse=True)
 

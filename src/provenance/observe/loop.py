@@ -11,8 +11,8 @@ from typing import Any
 from provenance.checks.events import check_event
 from provenance.checks.runner import check_citations
 from provenance.errors import ProvenanceError
+from provenance.judge import reach
 from provenance.judge.evidence import Evidence
-from provenance.judge.reach import Reach
 from provenance.judge.verdicts import judge_url
 from provenance.model.codes import Reason, Verdict
 from provenance.model.history import HistoryUpdate, UrlHistory
@@ -38,7 +38,9 @@ from provenance.registries import PACES
 from provenance.registries.interface import Context
 from provenance.settings import Config
 from provenance.store.database import State
+from provenance.store.history import load_postponed
 from provenance.text import counted
+from provenance.urls import site
 
 log = logging.getLogger(__name__)
 Progress = Callable[[int, int], None]
@@ -72,7 +74,7 @@ class _Run:
         self._urls = urls
         self._run = run
         self._progress = progress
-        self._queues = by_host(urls)
+        self._queues = by_host(urls, load_postponed(state))
         self._client = Client(config.network, PACES)
         self._parsers = ParserPool()
         self._writer = StoreWriter(state, [cited.url for queue in self._queues for cited in queue])
@@ -83,7 +85,6 @@ class _Run:
             self._client, config.registries, run.thorough, self._background, versions, self._pages_fetched
         )
         self._sources = Sources(context, self._parsers, self._writer, run.now)
-        self._reach = Reach()
         self._citations: dict[CitationKey, CitationOutcome] = {}
         self._events: dict[EventKey, EventOutcome] = {}
         self._updates: list[HistoryUpdate] = []
@@ -131,7 +132,6 @@ class _Run:
             seen, additions = await self._sources.settle(partial(judge_url, cited, history, self._run), asking)
             await self._writer.add(*additions)
             del additions  # its snapshot may be large, and the checks may wait long
-            self._reach.note(seen)
             outcome = await self._sources.settle(partial(check_citations, seen, self._run), asking)
         except ProvenanceError:
             raise
@@ -171,10 +171,11 @@ class _Run:
     async def _inconclusive_reason(self) -> str:
         if self._parsers.never_started:
             return "the process that parses pages could not be started"
-        for canary in self._client.settings.canaries:
-            if self._reach.tried and not self._client.answered:
+        canaries = self._client.settings.canaries
+        for canary in canaries:
+            if reach.wants_canaries(self._client.traffic()):
                 await self._client.get(canary, RequestOptions(retry=False))
-        return self._reach.inconclusive_reason(anyone_answered=self._client.answered)
+        return reach.inconclusive_reason(self._client.traffic(), set(map(site, canaries)))
 
 
 def _allow_many_sockets() -> None:

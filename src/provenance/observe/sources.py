@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from provenance.judge.evidence import Evidence, Unanswered
-from provenance.model.questions import Fetch, Lookup, Probe, Question, Reparse
+from provenance.judge.reach import most_sites_unreached
+from provenance.model.questions import Fetch, Lookup, MostSitesUnreached, Probe, Question, Reparse
 from provenance.model.registries import Answer, Ref
 from provenance.model.web import Page
 from provenance.observe import parsing
@@ -25,6 +26,7 @@ class Sources:
     """Routes each question to whatever answers it, and gives equal questions one answer."""
 
     def __init__(self, context: Context, parsers: ParserPool, writer: StoreWriter, now: datetime) -> None:
+        self._context = context
         self._parsers = parsers
         self._writer = writer
         self._registries = {kind.name: kind(context) for kind in REGISTRIES}
@@ -35,6 +37,7 @@ class Sources:
             Probe: fetcher.probe,
             Reparse: self._reparse,
             Lookup: self._lookup,
+            MostSitesUnreached: self._most_sites_unreached,
         }
         for registry in self._registries.values():
             self._handlers |= registry.handlers()
@@ -69,6 +72,10 @@ class Sources:
 
     async def _lookup(self, question: Lookup) -> Answer:
         return await self._registries[question.ref.registry].lookup(question.ref, question.want)
+
+    async def _most_sites_unreached(self, _: MostSitesUnreached) -> bool:
+        await self._context.pages_fetched.wait()
+        return most_sites_unreached(self._context.client.traffic())
 
     async def _reparse(self, question: Reparse) -> Page | None:
         response = await self._writer.run(snapshots.load, question.snapshot)

@@ -1,12 +1,17 @@
 """A document's text and traits, whatever its format. This stays in memory; only a `Page` is stored."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from provenance.pages.blocks import Block
 
+# Words of prose: about the most that an error page or a wall says, and the most that a wordy one does.
+NOTICE = 60
+LONG_NOTICE = 250
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Content:
     """A parsed document."""
 
@@ -15,7 +20,12 @@ class Content:
     title: str = ""
     headings: tuple[str, ...] = ()
     meta: dict[str, str] = field(default_factory=dict)
+    language: str = ""
+    canonical: str = ""
+    translations: tuple[str, ...] = ()
+    # The rest is read only from short pages.
     markup: str = ""
+    scripts: tuple[str, ...] = ()
     noscript: str = ""
     frames: tuple[str, ...] = ()
     has_script: bool = False
@@ -24,6 +34,11 @@ class Content:
     has_empty_mount: bool = False
     acts_by_itself: bool = False
 
-    @property
+    @cached_property
+    def own_words(self) -> int:
+        """All that is not boilerplate or links, so that a page is not taken for empty where its prose was missed."""
+        return sum(block.words for block in self.blocks if block.watched or not (block.boilerplate or block.linked))
+
+    @cached_property
     def prose_words(self) -> int:
         return sum(block.words for block in self.blocks if block.prose)

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import urljoin
 
-from provenance.model.web import Page, Response
+from provenance.model.web import Page, Response, Sign
 from provenance.pages.blocks import HEADINGS, Block
 from provenance.pages.charset import decode
-from provenance.pages.content import Content
+from provenance.pages.content import LONG_NOTICE, Content
 from provenance.pages.documents import read_pdf, read_text
-from provenance.pages.html import read_html, refresh_target
+from provenance.pages.forwarding import refresh_target, stub_target
+from provenance.pages.html import read_html
 from provenance.pages.phrases import ABSTRACT
 from provenance.pages.sentences import Sentence, Text, fold, split_sentences
-from provenance.pages.signs import LONG_NOTICE, NOTICE, read_signs
+from provenance.pages.signs import read_signs
 from provenance.text import WORD, checksum, figures, has_digit, pack
-from provenance.urls import as_doi, without_fragment
+from provenance.urls import as_doi
 
-PROMPT_REFRESH = 10  # seconds; after a longer wait, a page with prose was meant to be read
 _ABSTRACT_TAGS = ("citation_abstract", "dc.description", "dcterms.abstract")
 _TAG = re.compile(rb"<(?:html|head|body|title|meta|div|p)\b", re.I)
 _MARKUP = re.compile(rb"\s*<(?:!doctype html|html|head|body|title|script|meta|!--)", re.I)
@@ -45,23 +46,32 @@ def read_page(response: Response) -> Page:
     other: list[int] = []
     for block in content.blocks:
         (prose if block.watched else other).extend(_checksums(block))
-    own = [block for block in content.blocks if not block.boilerplate]
-    words = content.prose_words
-    said = " ".join([content.title, *(block.text for block in own)])[:50_000] if words < LONG_NOTICE else ""
+    own = [block for block in content.blocks if block.watched or not block.boilerplate]
+    signs = read_signs(content, response)
+    said = (
+        " ".join([content.title, *(block.text for block in own)])[:50_000] if content.prose_words < LONG_NOTICE else ""
+    )
     return Page(
         kind=content.kind,
         title=content.title,
         headings=content.headings if content.kind == "html" else (),  # a first line is text, and is not stored
         citation_title=content.meta.get("citation_title", "")[:500],
         citation_doi=as_doi(content.meta.get("citation_doi", ""))[:300],
-        prose_words=words,
+        prose_words=content.prose_words,
+        own_words=content.own_words,
+        language=content.language or response.headers.get("content-language", "").lower()[:2],
+        translations=_translations(content, response),
         figures=tuple(sorted(figures(" ; ".join(block.text for block in own if has_digit(block.text))))),
-        signs=read_signs(content, response),
+        signs=signs,
         prose=pack(prose),
         other_text=pack(other),
         abstract=_abstract(content),
         vocabulary=pack(checksum(word) for word in WORD.findall(said.casefold()) if not word.isdigit()),
-        refresh=_refresh(content, response, words),
+        canonical=_absolute(content.canonical, response),
+        refresh=refresh_target(content, response),
+        forwards_to=None
+        if {Sign.WALL, Sign.PARKED, Sign.SAYS_MISSING, Sign.HEADED_MISSING}.intersection(signs)
+        else stub_target(content, response),
     )
 
 
@@ -104,11 +114,15 @@ def _checksums(block: Block) -> Iterator[int]:
     return (checksum(folded) for unit in _units(block, block.text) if (folded := fold(unit)))
 
 
-def _refresh(content: Content, response: Response, words: int) -> str:
-    instruction = content.meta.get("refresh") or response.headers.get("refresh")
-    if not instruction or not (found := refresh_target(instruction, response.url)):
+def _translations(content: Content, response: Response) -> tuple[int, ...]:
+    addresses = {_absolute(href, response) for href in content.translations}
+    if addresses or "accept-language" in response.headers.get("vary", "").lower():
+        addresses.add(response.url)
+    return tuple(sorted(map(checksum, addresses)))
+
+
+def _absolute(href: str, response: Response) -> str:
+    try:
+        return urljoin(response.url, href.strip())[:2000] if href else ""
+    except ValueError:
         return ""
-    delay, target = found
-    if without_fragment(target) == response.url or (delay > PROMPT_REFRESH and words >= NOTICE):
-        return ""
-    return target

@@ -1,25 +1,24 @@
 """HTML to content."""
 
 import re
-from urllib.parse import urljoin
+from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from provenance.pages.blocks import flatten
-from provenance.pages.content import Content
+from provenance.pages.content import LONG_NOTICE, Content
 from provenance.pages.labels import is_suspect
 from provenance.pages.layout import lay_out
-from provenance.pages.signs import LONG_NOTICE
 from provenance.pages.watched import mark_watched
 
 MAX_DEPTH = 1000
 MAX_TAGS = 200_000
+LONGEST_STUB_SCRIPT = 2000  # characters; a longer script does more than forward
 _CONTAINER = re.compile(
     r"<(/?)(?:div|section|article|main|nav|aside|header|footer|figure|details|[uod]l|blockquote|center|fieldset|span)"
     r"(?![\w-])[^<>]{0,5000}>",
     re.I,
 )
-_REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;, ]\s*(?:url\s*=\s*)?[\"']?([^\"']+)", re.I)
 _MOUNTS = "#root, #app, #__next, #__nuxt, #react-root, #___gatsby, app-root, [ng-app], [ng-view], [data-reactroot]"
 _CHALLENGE_SCRIPT = re.compile(r"document\.cookie|location\.reload|\.submit\(\)|challenge|verif", re.I)
 
@@ -40,18 +39,27 @@ def read_html(markup: str) -> Content:
     headings = [b.shown for b in own if b.tag == "h1"][:3] or [b.shown for b in own if b.tag in ("h2", "h3")][:1]
     title = _text(next(titles, None))[:300]
     headlines = tuple(heading[:300] for heading in [*headings, meta.get("og:title", "")] if heading)
-    if sum(block.words for block in blocks if block.prose) >= LONG_NOTICE:
-        return Content("html", blocks, title, headlines, meta)  # the other traits matter only on a short page
-    scripts = tree.tags("script")
-    return Content(
+    root = tree.css_first("html")
+    canonical = tree.css_first('link[rel="canonical" i]')
+    content = Content(
         "html",
         blocks,
         title,
         headlines,
         meta,
+        language=(root.attrs.get("lang") or "" if root else "").lower().replace("_", "-").partition("-")[0][:8],
+        canonical=(canonical.attrs.get("href") if canonical else None) or meta.get("og:url", ""),
+        translations=tuple(node.attrs.get("href") or "" for node in tree.css("link[hreflang]")[:100]),
+    )
+    if content.prose_words >= LONG_NOTICE:
+        return content
+    scripts = tree.tags("script")
+    return replace(
+        content,
         markup=markup,
+        scripts=tuple(text for script in scripts[:20] if len(text := script.text()) < LONGEST_STUB_SCRIPT),
         noscript=" ".join(_text(node) for node in tree.tags("noscript"))[:5000],
-        frames=tuple(node.attrs.get("src") or "" for node in tree.css("frame, iframe")),
+        frames=_frames(tree, has_script=bool(scripts)),
         has_script=bool(scripts),
         has_media=tree.css_first("frame, embed, object, video, audio, img, iframe") is not None and not scripts,
         has_password_field=any(map(_in_the_open, tree.css('input[type="password" i]')[:10])),
@@ -62,13 +70,11 @@ def read_html(markup: str) -> Content:
     )
 
 
-def refresh_target(instruction: str, base: str) -> tuple[int, str] | None:
-    """The delay and the address of a meta refresh or a Refresh header."""
-    match = _REFRESH.match(instruction)
-    try:
-        return (int(match[1]), urljoin(base, match[2].strip())) if match else None
-    except ValueError:
-        return None
+def _frames(tree: LexborHTMLParser, *, has_script: bool) -> tuple[str, ...]:
+    """Those that show a page. Scripted pages also hide frames for tracking, so there one has to fill the window."""
+    inline = [node for node in tree.tags("iframe") if node.parent and node.parent.tag != "noscript"]
+    shown = [node for node in inline if not has_script or "100" in str(node.attributes.values())]
+    return tuple(filter(None, (node.attrs.get("src") for node in (*tree.tags("frame"), *shown))))
 
 
 def _in_the_open(node: LexborNode) -> bool:

@@ -3,11 +3,11 @@
 import re
 
 
-def _any(*phrases: str) -> re.Pattern[str]:
+def any_of(*phrases: str) -> re.Pattern[str]:
     return re.compile("|".join(phrases), re.I)
 
 
-WALL_WORDING = _any(
+WALL_WORDING = any_of(
     r"(?:enabl|activ|aktiv|abilit|habilit|allow|accept|turn on|requir|need|without|support|włącz|включ)\w* .{0,40}"
     r"(?:javascript|cookie|\bjs\b)",
     r"(?:javascript|cookies?)\b.{0,50}(?:disabled|enabl|requir|turned off|activ|aktiv|abilit|habilit|erforderlich"
@@ -25,22 +25,22 @@ WALL_WORDING = _any(
     r"kein roboter|pas un robot|no (?:eres|soy) un robot|не робот|ein mensch|êtes (?:un )?humain|eres humano",
     r"人机验证|安全验证|验证码|访问过于频繁|访问受限|環境異常|环境异常|ロボットではありません",
 )
-SIGN_IN_WORDING = _any(
+SIGN_IN_WORDING = any_of(
     r"(?:sign|log) ?in (?:\w+ ){0,4}to (?:continue|view|see|read|access)|subscribe to (?:continue|read)",
     r"(?:must|need to) (?:be )?(?:sign|log)(?:ged|ed)? ?in|(?:login|sign-in|authentication) (?:is )?required",
     r"before you continue|we value your privacy|accept all|请先?登录|(?:members|subscribers)[ -]only",
     r"(?m:^(?:sign[ -]?in|log ?in|anmelden|connexion|se connecter|iniciar sesión|accedi|войти|вход|登录|ログイン)\b)",
 )
-SIGN_IN_ADDRESS = _any(
+SIGN_IN_ADDRESS = any_of(
     r"[?&](?:next|continue|return_?(?:to|ur[il])?|redirect_?(?:to|ur[il])?|destination|goto|service)=(?:https?|/|%2f)",
     r"//(?:consent|guce|login|signin|accounts?|auth|sso|idp)\.",
     r"/(?:log-?in|sign[-_]?in|sso|saml2?|oauth2?|authorize|authwall|consent|servicelogin|wp-login)(?:\.\w+)?(?:[/?]|$)",
 )
 # Words that most languages share, and that a gate uses more than an error page does.
-GATE_WORDS = _any(
+GATE_WORDS = any_of(
     r"cookie|javascript|captcha|robot|browser|navigateur|navegador|браузер|浏览器|ブラウザ|passwor|\bvpn\b|\bip\b"
 )
-PLACEHOLDER_WORDING = _any(
+PLACEHOLDER_WORDING = any_of(
     r"(?:under|down for|scheduled|undergoing|performing(?: some)?) (?:\w+ )?maintenance|maintenance mode",
     r"temporarily (?:un|down|off|closed|not )|be (?:right )?back (?:soon|shortly)|try again (?:later|in a)",
     r"service unavailable|internal server error|bad gateway|database (?:connection|error)|high (?:demand|traffic|load)",
@@ -48,7 +48,7 @@ PLACEHOLDER_WORDING = _any(
     r"wartungsarbeiten|en maintenance|en mantenimiento|in manutenzione|维护中|系统维护|メンテナンス|технические работы",
 )
 
-FOR_SALE = _any(
+FOR_SALE = any_of(
     r"\b(?:domain(?: name)?|[\w-]{1,63}\.[a-z]{2,12}) (?:is |may be |might be )?(?:available )?for (?:sale|purchase)",
     r"(?:buy|purchase|get|acquire) this domain|domain (?:name |registration )?(?:is |has )?(?:parked|expired)",
     r"parked (?:free|domain|by)|domain parking",
@@ -56,31 +56,13 @@ FOR_SALE = _any(
     r"domaine .{0,15}(?:à vendre|en vente)|dominio .{0,15}(?:en venta|a la venta|in vendita)",
     r"域名.{0,8}(?:出售|转让|到期|过期)|домен .{0,20}прода",
 )
-PARKING_LINKS = _any(r"related searches|sponsored listings|make an offer|inquire about this domain")
+PARKING_LINKS = any_of(r"related searches|sponsored listings|make an offer|inquire about this domain")
 
-_NOT_FOUND = (
-    r"not found|(?:page|file|article|post|content|site) (?:missing|unavailable|removed|deleted|gone)",
-    r"(?:no such|missing|unknown) (?:page|file|article|post)|nothing (?:was )?(?:found|here)",
-    r"(?:can.?t|cannot|could ?n.?t|could not|unable to|did ?n.?t) (?:be found|find|seem to find|locate)",
-    r"(?:does ?n.?t|does not|no longer) exists?|no longer available|(?:has been|was) (?:removed|deleted)",
-    r"(?:page|looking for) (?:is(?:n.t| not) (?:here|there)|(?:may|might) have been (?:re)?moved)|broken link",
-    r"nicht gefunden|existiert nicht|introuvable|non trouvée?|n.existe (?:pas|plus)|n[oã]o? (?:se ha )?encontrad[ao]",
-    r"no existe|non (?:è stata )?trovat[ao]|niet gevonden|nie (?:została )?znalezion[ao]|nie istnieje|nenalezena?",
-    r"не найден[ао]?|не існує|не знайдено|не существует|hittades inte|kunde inte hittas|ikke (?:funnet|fundet)",
-    r"ei löy(?:dy|tynyt)|bulunamadı|nem található|nu a fost găsită|δεν βρέθηκε|tidak ditemukan|không tìm thấy",
-    r"不存在|未找到|找不到|已被?删除|見つかりません(?:でした)?|찾을 수 없습니다|غير موجودة?|לא נמצא|یافت نشد|ไม่พบ",
+FOR_ROBOTS = any_of(
+    r"automat(?:ed|ic) (?:access|requests?|traffic|queries|clients?|tools?)|\b(?:ro)?bots?\b(?!\.txt|[\"'])",
+    r"\b(?:crawl|scrap)(?:ers?|ing)\b|captcha|爬虫",
 )
-NOT_FOUND = _any(
-    *_NOT_FOUND, r"\b(?:error|erreur|fehler|errore|erro|błąd|ошибка|http)\W{1,3}404\b", r"^\W*404\b|(?m:^404$)"
-)
-# What may stand beside such a phrase in a heading that says nothing else.
-NOT_FOUND_FILLER = _any(
-    r"\b(?:404|410|http|error|o+ps|whoops|uh|oh|sorry|the|this|that|we|you|re|are|were|looking|for|requested|it|is|was"
-    r"|page|file|article|post|content|site|document|resource|url|item|project|fehler|die|seite|wurde|erreur|la|cette"
-    r"|p[aá]gina|erro|errore|błąd|stron[ay]|ошибка|страница|сторінку|sidan|siden|sivua|sayfa|stránka|halaman|trang)\b",
-    r"抱歉|对不起|您访问的|该|页面|頁面|网页|文章|ページ[がは]|お探しの|페이지를|الصفحة|הדף|[\W_]",
-)
-LOADING = _any(r"\b(?:loading|redirect\w*|please wait|one moment)\b|加载中|正在跳转")
+LOADING = any_of(r"\b(?:loading|redirect\w*|please wait|one moment)\b|加载中|正在跳转")
 REPOSITORY_ARCHIVED = re.compile(r"This repository (?:was|has been) archived by the owner")
 
 LIST_OF_OTHER_PAGES = re.compile(
@@ -92,14 +74,14 @@ LIST_OF_OTHER_PAGES = re.compile(
     re.I,
 )
 # How a line begins that stands in an article and is no part of it.
-INTERRUPTION = _any(
+INTERRUPTION = any_of(
     r"(?:advertisement|sponsored|ad|广告)(?: ?[:：|–—]| - |$)|(?:read|see) (?:also|more):|related:",
     r"(?:sign up|subscribe) (?:for|to) |(?:story|article) continues (?:below|after)",
     r"(?:we|wir|nous|this \w*site|our \w*site|diese \w+|ce site) "
     r"(?:uses?|verwende[nt]|nutz\w+|utilis\w+) (?:des )?cookies",
 )
-EDITORIAL_WORDS = _any(r"\b(?:retract(?:ed|ion)|withdrawn|correction|erratum|expression of concern)\b|撤稿")
-PICTURE_CREDIT = _any(
+EDITORIAL_WORDS = any_of(r"\b(?:retract(?:ed|ion)|withdrawn|correction|erratum|expression of concern)\b|撤稿")
+PICTURE_CREDIT = any_of(
     r"©|\b(?:photo|foto|bild|image|credit|source|quelle)s?(?: by\b| ?:)|getty|shutterstock|图片来源|图源"
 )
-ABSTRACT = _any(r"(?:abstract|summary|zusammenfassung|résumé|resumen|resumo|аннотация|摘 ?要|要旨|초록)\W*")
+ABSTRACT = any_of(r"(?:abstract|summary|zusammenfassung|résumé|resumen|resumo|аннотация|摘 ?要|要旨|초록)\W*")

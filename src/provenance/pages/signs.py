@@ -2,120 +2,163 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property
 
 from provenance.model.web import Response, Sign
-from provenance.pages import phrases, vendors
-from provenance.pages.blocks import Block
-from provenance.pages.content import Content
+from provenance.pages import notices, phrases, vendors
+from provenance.pages.blocks import HEADINGS
+from provenance.pages.content import LONG_NOTICE, NOTICE, Content
+from provenance.pages.forwarding import is_forwarding_stub
+from provenance.pages.layout import MOSTLY_LINKS
 from provenance.text import count_words
 from provenance.urls import site
 
-# Words of prose. Articles mention captchas and sales too, so wording counts only where there is little else.
-NOTICE = 60
-LONG_NOTICE = 250
-_DOMAIN_FIRST = re.compile(r"(?:[\w-]+\.)+[a-z]{2,12}\b", re.I)
+WORDS_A_WALL_PHRASE = 90  # the longer the text, the more of a wall's phrases it has to hold
+_DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-z]{2,12}\b", re.I)
 _TITLE_PARTS = re.compile(r" [|·•–—:»-]{1,2} |[|_｜]")
+_COMMENT = re.compile(r"<!--.{0,1000}?-->", re.S)
 
 
 def read_signs(content: Content, response: Response) -> tuple[Sign, ...]:
-    return tuple(dict.fromkeys(_signs(content, response)))
-
-
-def _signs(content: Content, response: Response) -> Iterator[Sign]:
-    own = [block for block in content.blocks if not block.boilerplate]
-    stated = bool(phrases.NOT_FOUND.search(content.title)) or any(_is_missing_line(block) for block in own[:40])
-    if any(map(_says_only_missing, [*_TITLE_PARTS.split(content.title), *content.headings[:3]])):
-        yield Sign.HEADED_MISSING
-    elif stated:
-        yield Sign.SAYS_MISSING
-    if any(phrases.FOR_SALE.search(name) for name in (content.title, *content.headings)):
-        yield (
-            Sign.PARKED if _DOMAIN_FIRST.match(content.title) and _is_about_itself(content, response) else Sign.FOR_SALE
-        )
-    if site(response.url) == "github.com" and any(phrases.REPOSITORY_ARCHIVED.match(b.shown) for b in content.blocks):
-        yield Sign.ARCHIVED
-    if _sent_to_a_seller(response, content):
-        yield Sign.PARKED
+    page = _Page(content, response)
+    signs = [*page.missing(), *page.removed(), *page.for_sale(), *page.of_known_sites()]
+    # Articles mention captchas and sales too, so most wording counts only where there is little else.
     if content.prose_words < LONG_NOTICE:
-        signs = _signs_of_a_notice(content, response, own)
+        signs += [*page.walls(), *page.stand_ins()]
+    return tuple(dict.fromkeys(signs))
+
+
+class _Page:
+    def __init__(self, content: Content, response: Response) -> None:
+        self.content = content
+        self.response = response
+        self.own = [block for block in content.blocks if not block.boilerplate]
+        self.prose = content.prose_words
+        self.names = [*_TITLE_PARTS.split(content.title), *content.headings[:3]]
+
+    @cached_property
+    def words(self) -> int:
+        return sum(block.words for block in self.own)
+
+    @cached_property
+    def said(self) -> str:
+        return "\n".join([self.content.title, *(b.shown for b in self.own if b.linked < MOSTLY_LINKS)])[:5000]
+
+    @cached_property
+    def is_blank(self) -> bool:
+        teasers = sum(block.words for block in self.content.blocks if block.words > 10)
+        return self.words < 3 and not self.content.has_media and teasers < 2 * NOTICE
+
+    @cached_property
+    def states_missing(self) -> bool:
+        """In its title, or in a line that says nothing else."""
+        lines = (b.shown for b in self.own[:40] if 2 <= b.words <= 12 and b.tag not in ("pre", "li", "tr"))
+        return bool(notices.NOT_FOUND.search(self.content.title)) or any(map(notices.says_only_missing, lines))
+
+    @cached_property
+    def mentions_missing(self) -> bool:
+        return self.prose < 2 * NOTICE and notices.NOT_FOUND.search(self.said) is not None
+
+    def missing(self) -> Iterator[Sign]:
+        if any(map(notices.says_only_missing, self.names)):
+            yield Sign.HEADED_MISSING
+            if any(notices.NOT_FOUND.search(block.shown) for block in self.own[:40] if block.tag not in HEADINGS):
+                yield Sign.SAYS_MISSING
+        elif self.states_missing or self.mentions_missing:
+            yield Sign.SAYS_MISSING
+
+    def removed(self) -> Iterator[Sign]:
+        if any(map(notices.ABOUT_A_REMOVAL.search, self.content.headings[:1] or self.names)):
+            yield Sign.HEADED_AS_NOTICE
+        if self.prose < 2 * NOTICE:
+            text = self.said
+        else:  # a tombstone may repeat a whole abstract, below a heading that gives it away
+            text = "\n".join(name for name in self.names if count_words(name) <= 8 and self.prose < LONG_NOTICE)
+        if notices.REMOVED.search(text):
+            yield Sign.SAYS_REMOVED
+
+    def of_known_sites(self) -> Iterator[Sign]:
+        url = self.response.url
+        if site(url) == "github.com" and any(phrases.REPOSITORY_ARCHIVED.match(b.shown) for b in self.content.blocks):
+            yield Sign.ARCHIVED
+        if self.response.hops and vendors.DELETED_DOI.search(url):
+            yield Sign.DELETED_DOI
+
+    def for_sale(self) -> Iterator[Sign]:
+        content = self.content
+        if any(phrases.FOR_SALE.search(name) for name in (content.title, *content.headings)):
+            is_about_itself = site(self.response.url) in content.title.lower() or self.prose < 2 * NOTICE
+            yield Sign.PARKED if _DOMAIN.match(content.title) and is_about_itself else Sign.FOR_SALE
+        if self._was_sent_to_a_seller():
+            yield Sign.PARKED
+        if self.prose < LONG_NOTICE:
+            if self._has_parking_marks() or self._reads_as_parked():
+                yield Sign.PARKED
+            if phrases.FOR_SALE.search(self.said):
+                yield Sign.FOR_SALE
+
+    def walls(self) -> Iterator[Sign]:
+        content, response = self.content, self.response
+        marks = vendors.WALL_MARKS + (vendors.BLANK_WALL_MARKS if self.is_blank else ())
+        if vendors.WALL_TITLE.match(content.title) or any(mark in content.markup for mark in marks):
+            yield Sign.WALL
+        text = self.said + (content.noscript if self.is_blank else "")
+        demands = {match[0].lower() for match in phrases.WALL_WORDING.finditer(text)}
         # Error pages carry their site's banners about cookies and old browsers.
-        yield from (sign for sign in signs if not (stated and sign is Sign.WALL_WORDING))
+        if len(demands) * WORDS_A_WALL_PHRASE > count_words(self.said) and not self.states_missing:
+            yield Sign.WALL_WORDING
+        if not response.ok and phrases.FOR_ROBOTS.search(" ".join([text, *_COMMENT.findall(content.markup)[:20]])):
+            yield Sign.FOR_ROBOTS
+        asks = phrases.SIGN_IN_WORDING.search(self.said) or (content.has_password_field and not self.mentions_missing)
+        sent_to_sign_in = response.hops and not self.mentions_missing and phrases.SIGN_IN_ADDRESS.search(response.url)
+        if sent_to_sign_in or (asks and self.prose < NOTICE):
+            yield Sign.SIGN_IN
+        # An error page keeps the site's links; a gate has next to none, and something that opens it.
+        is_bare = sum(block.linked > 0 for block in content.blocks) <= 2 and len(content.blocks) < 30
+        if (is_bare and content.acts_by_itself) or phrases.GATE_WORDS.search(self.said):
+            yield Sign.GATELIKE
 
+    def stand_ins(self) -> Iterator[Sign]:
+        """Pages that hold nothing yet."""
+        content = self.content
+        if self.mentions_missing:
+            return
+        if is_forwarding_stub(content):
+            yield Sign.FORWARDS
+        is_waiting = (
+            (content.has_empty_mount or phrases.LOADING.search(self.said)) and self.prose < 15 and self.words < 40
+        )
+        if content.has_script and (self.is_blank or is_waiting):
+            yield Sign.SHELL
+        elif (self.is_blank and not self.words) or (
+            self.prose < NOTICE and phrases.PLACEHOLDER_WORDING.search(self.said)
+        ):
+            yield Sign.PLACEHOLDER
 
-def _is_about_itself(content: Content, response: Response) -> bool:
-    return site(response.url) in content.title.lower() or content.prose_words < 2 * NOTICE
+    def _was_sent_to_a_seller(self) -> bool:
+        hops, url = self.response.hops, self.response.url
+        if not hops or vendors.DOMAIN_SELLERS.search(hops[0].url) or not vendors.DOMAIN_SELLERS.search(url):
+            return False
+        return site(hops[0].url) in f"{url} {self.content.title}".lower()
 
+    def _has_parking_marks(self) -> bool:
+        content = self.content
+        if any(mark in content.markup for mark in vendors.PARKING_MARKS):
+            return True
+        leads_to_a_seller = any(map(vendors.DOMAIN_SELLERS.search, content.frames))
+        return self.words < 10 and (leads_to_a_seller or vendors.PARKING_SCRIPT.search(content.markup) is not None)
 
-def _signs_of_a_notice(content: Content, response: Response, own: list[Block]) -> Iterator[Sign]:
-    prose, words = content.prose_words, sum(block.words for block in own)
-    said = "\n".join([content.title, *(block.shown for block in own if block.linked < 0.5)])[:5000]
-    # A front page of nothing but teasers is not blank.
-    blank = words < 3 and not content.has_media and sum(b.words for b in content.blocks if b.words > 10) < 2 * NOTICE
-    missing = prose < 2 * NOTICE and phrases.NOT_FOUND.search(said) is not None
-
-    marks = vendors.WALL_MARKS + (vendors.BLANK_WALL_MARKS if blank else ())
-    if vendors.WALL_TITLE.match(content.title) or any(mark in content.markup for mark in marks):
-        yield Sign.WALL
-    if _is_parked(content, response, said, words):
-        yield Sign.PARKED
-    if phrases.FOR_SALE.search(said):
-        yield Sign.FOR_SALE
-    # The longer the text, the more of a wall's phrases it has to hold.
-    demands = {match[0].lower() for match in phrases.WALL_WORDING.finditer(said + content.noscript * blank)}
-    if len(demands) * 90 > count_words(said):
-        yield Sign.WALL_WORDING
-    asks = phrases.SIGN_IN_WORDING.search(said) or (content.has_password_field and not missing)
-    if (response.hops and not missing and phrases.SIGN_IN_ADDRESS.search(response.url)) or (asks and prose < NOTICE):
-        yield Sign.SIGN_IN
-    waiting = content.has_empty_mount or phrases.LOADING.search(said)
-    if missing:
-        yield Sign.SAYS_MISSING
-    elif content.has_script and (blank or (waiting and prose < 15 and words < 40)):
-        yield Sign.SHELL
-    elif (blank and not words) or (prose < NOTICE and phrases.PLACEHOLDER_WORDING.search(said)):
-        yield Sign.PLACEHOLDER
-    # An error page keeps the site's links; a gate has next to none, and something that opens it.
-    bare = sum(block.linked > 0 for block in content.blocks) <= 2 and len(content.blocks) < 30
-    if (bare and content.acts_by_itself) or phrases.GATE_WORDS.search(said):
-        yield Sign.GATELIKE
-
-
-def _is_missing_line(block: Block) -> bool:
-    return 2 <= block.words <= 12 and block.tag not in ("pre", "li", "tr") and _says_only_missing(block.shown)
-
-
-@lru_cache(maxsize=1024)
-def _says_only_missing(heading: str) -> bool:
-    """True of "404 – Page not found", and not of "Page not found: a history of link rot"."""
-    if len(heading) > 120 or not phrases.NOT_FOUND.search(heading):
-        return False
-    return not phrases.NOT_FOUND_FILLER.sub("", phrases.NOT_FOUND.sub(" ", heading))
-
-
-def _sent_to_a_seller(response: Response, content: Content) -> bool:
-    if not response.hops or vendors.DOMAIN_SELLERS.search(first := response.hops[0].url):
-        return False
-    return (
-        bool(vendors.DOMAIN_SELLERS.search(response.url)) and site(first) in f"{response.url} {content.title}".lower()
-    )
-
-
-def _is_parked(content: Content, response: Response, said: str, words: int) -> bool:
-    if any(mark in content.markup for mark in vendors.PARKING_MARKS):
-        return True
-    if words < 10 and vendors.PARKING_SCRIPT.search(content.markup):
-        return True
-    if words < 10 and any(vendors.DOMAIN_SELLERS.search(frame) for frame in content.frames):
-        return True
-    host = site(response.url)
-    domain = re.sub(r"^ww\d+\.", "", host)
-    named_after_domain = _DOMAIN_FIRST.fullmatch(_TITLE_PARTS.split(content.title)[0].strip()) is not None
-    if content.prose_words >= NOTICE:
-        return False
-    if phrases.FOR_SALE.search(said):
-        return domain in said.lower() or "this domain" in said.lower() or count_words(said) < 40
-    # Real sites live at ww2.* too, so the redirect needs a second sign.
-    if response.hops and domain != host and domain == site(response.hops[0].url):
-        return named_after_domain or words < 5 or phrases.PARKING_LINKS.search(said) is not None
-    return named_after_domain and phrases.PARKING_LINKS.search(said) is not None
+    def _reads_as_parked(self) -> bool:
+        if self.prose >= NOTICE or self.content.own_words >= LONG_NOTICE:
+            return False
+        said, hops = self.said, self.response.hops
+        host = site(self.response.url)
+        domain = re.sub(r"^ww\d+\.", "", host)
+        if phrases.FOR_SALE.search(said):
+            return domain in said.lower() or "this domain" in said.lower() or count_words(said) < 40
+        named_after_domain = _DOMAIN.fullmatch(self.names[0].strip()) is not None
+        has_parking_links = phrases.PARKING_LINKS.search(said) is not None
+        # Real sites live at ww2.* too, so that redirect needs a second sign.
+        if hops and domain != host and domain == site(hops[0].url):
+            return named_after_domain or has_parking_links or self.words < 5
+        return named_after_domain and has_parking_links

@@ -47,6 +47,7 @@ DOMAIN_SELLERS = re.compile(
     r"//(?:[\w-]+\.)*(?:sedo|sedoparking|dan|afternic|hugedomains|godaddy|buydomains|domainmarket|namecheap"
     r"|networksolutions|bodis|undeveloped|sav|dynadot|namesilo|porkbun)\.com\b"
 )
+DELETED_DOI = re.compile(r"//(?:www\.)?crossref\.org/_?deleted[-_]doi", re.I)
 
 
 def wall_vendor(headers: Mapping[str, str]) -> str:

@@ -10,7 +10,8 @@ BESIDE_A_DATE = 4
 
 _MONTH = (
     r"(?:jan|feb|f[eé]v|m[aä]r|apr|avr|abr|ma[iy]|ju[inl]|giu|lug|a[ou][uûg]|ago|se[pt]|o[ckt]t|nov|d[eéi][cz]|ene|gen)"
-    r"(?:uary?|ruary?|ch|z|s|il|o|e|i|y|ust|t|tember|ober|ember|vier|rier|n|let|i?embre|obre|ubre|ro|rero|zo|io|sto)?\.?"
+    r"(?:uary?|ruary?|ch|z|s|il|o|e|i|y|ust|t|tember|ober|ember|vier|rier|n|let|i?embre|obre|ubre|ro|rero|zo|io"
+    r"|sto)?\.?"
 )
 _WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? )?"
 _TIME = r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\b)?(?: (?:utc|gmt|[a-z]{1,2}[sde]t)\b)?"

@@ -1,42 +1,82 @@
-"""Which citations a change in git has added."""
+"""What a change in git has done to the citations."""
 
 import contextlib
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from provenance.git import GitError, git, git_text
 from provenance.model.records import Citation, Event
-from provenance.records.files import SUFFIXES, read_content
+from provenance.records.files import read_content
+from provenance.records.interface import ReadOptions
+from provenance.records.listing import SUFFIXES
 from provenance.textfile import Unreadable
 
 Cited = tuple[Event, Citation]
 
 
-def new_since(ref: str, cited: Sequence[Cited]) -> list[Cited]:
-    """The citations whose event, URL or `primary` the merge base with `ref` does not have."""
-    try:
-        top = Path(git_text("rev-parse", "--show-toplevel"))
-        base = git_text("merge-base", "--end-of-options", ref, "HEAD")
-    except GitError as error:
-        raise GitError(f"no merge base with {ref!r} ({error}); a shallow clone needs its history fetched") from None
-    at_base = _names(git("ls-tree", "-r", "-z", "--name-only", "--full-tree", base))
-    changed = _names(git("-C", str(top), "diff", "--name-only", "--no-renames", "-z", base, "--"))
-    files = {event.file: Path(event.file).resolve() for event, _ in cited}
-    record_paths = set(files.values())
-    old: set[tuple[str, str, bool]] = set()
-    for name in changed & at_base:
-        if name.lower().endswith(SUFFIXES) or top / name in record_paths:
-            with contextlib.suppress(Unreadable, GitError):  # what could not be read then is new now
-                events, _ = read_content(git("cat-file", "blob", f"{base}:{name}"), name)
-                old.update(_identity(event, citation) for event in events for citation in event.citations)
-    untouched = {top / name for name in at_base - changed}
-    return [pair for pair in cited if files[pair[0].file] not in untouched and _identity(*pair) not in old]
+@dataclass(frozen=True, slots=True)
+class Touched:
+    """The citations that a change is answerable for, and those that it only reworded."""
+
+    added: list[Cited]  # a new event, URL or `primary`
+    edited: list[Cited]  # a new title or date, or an event with a new claim
+
+
+class Change:
+    """The working tree, untracked files included, beside its merge base with a ref."""
+
+    def __init__(self, ref: str) -> None:
+        try:
+            self._top = Path(git_text("rev-parse", "--show-toplevel"))
+            self._base = git_text("merge-base", "--end-of-options", ref, "HEAD")
+        except GitError as error:
+            raise GitError(f"no merge base with {ref!r} ({error}); a shallow clone needs its history fetched") from None
+        at_base = _names(git("ls-tree", "-r", "-z", "--name-only", "--full-tree", self._base))
+        differing = _names(git("-C", str(self._top), "diff", "--name-only", "--no-renames", "-z", self._base, "--"))
+        self._modified = at_base & differing
+        self._untouched = {self._top / name for name in at_base - differing}
+
+    def touches(self, path: Path) -> bool:
+        """Whether a file in the repository was added, edited or deleted."""
+        places = {path.resolve(), path.parent.resolve() / path.name}  # a link, and what it points to
+        inside = [place for place in places if place.is_relative_to(self._top) and place not in self._untouched]
+        return any(place.exists() or place.relative_to(self._top).as_posix() in self._modified for place in inside)
+
+    def citations(self, cited: Sequence[Cited], options: ReadOptions) -> Touched:
+        paths = {event.file: Path(event.file).resolve() for event, _ in cited}
+        old = self._old_citations({path: file for file, path in paths.items()}, options)
+        old_places = {_place(*pair) for pair in old}
+        old_wordings = {_wording(*pair) for pair in old}
+        new = [
+            pair for pair in cited if paths[pair[0].file] not in self._untouched and _wording(*pair) not in old_wordings
+        ]
+        return Touched(
+            added=[pair for pair in new if _place(*pair) not in old_places],
+            edited=[pair for pair in new if _place(*pair) in old_places],
+        )
+
+    def _old_citations(self, records: dict[Path, str], options: ReadOptions) -> list[Cited]:
+        old = []
+        for name in self._modified:
+            path = self._top / name
+            if name.lower().endswith(SUFFIXES) or path in records:
+                with contextlib.suppress(Unreadable, GitError):  # what could not be read then is new now
+                    content = git("cat-file", "blob", f"{self._base}:{name}")
+                    events, _ = read_content(content, records.get(path, name), options)
+                    old += [(event, citation) for event in events for citation in event.citations]
+        return old
 
 
 def _names(listing: bytes) -> set[str]:
     return {os.fsdecode(name) for name in listing.split(b"\0") if name}
 
 
-def _identity(event: Event, citation: Citation) -> tuple[str, str, bool]:
+def _place(event: Event, citation: Citation) -> tuple[object, ...]:
     return event.id, citation.url, citation.primary
+
+
+def _wording(event: Event, citation: Citation) -> tuple[object, ...]:
+    described = citation.title, citation.type, citation.published_date, citation.accessed_at
+    return *_place(event, citation), *described, *event.claim.values()

@@ -1,26 +1,31 @@
 """A parsed file as events."""
 
 from collections.abc import Callable, Iterator
+from datetime import date
 from functools import partial
 from typing import Any, TypeVar
 
 from provenance.model.records import Citation, Event, Kind, Problem
+from provenance.records import slips
 from provenance.records.fields import read_date, read_flag
+from provenance.records.interface import ReadOptions
 from provenance.records.tree import Document, Node
 from provenance.text import figures
+from provenance.urls import as_address
 
 MAX_URL_LENGTH = 8000
+MOST_DAYS_AHEAD = 366
 _EDITABLE = ("url", "title", "published_date", "accessed_at")
 _NOTHING = Node(None, 0, 0, None)
 _loose_date = partial(read_date, may_be_imprecise=True)
 T = TypeVar("T")
 
 
-def read_events(document: Document, file: str) -> tuple[list[Event], list[Problem]]:
+def read_events(document: Document, file: str, options: ReadOptions) -> tuple[list[Event], list[Problem]]:
     """An event with a problem is left out whole, since half of its citations would mislead the level rules."""
     events, problems = [], [Problem(file, bad.line, bad.message) for bad in document.faults]
     for position, node in enumerate(document.events):
-        reader = _EventReader(document, file)
+        reader = _EventReader(document, file, options)
         event = reader.event(node, position)
         if event and not reader.problems:
             events.append(event)
@@ -43,8 +48,10 @@ def _translations(node: Node | None) -> dict[str, str]:
 
 
 class _EventReader:
-    def __init__(self, document: Document, file: str) -> None:
-        self.document, self.file = document, file
+    def __init__(self, document: Document, file: str, options: ReadOptions) -> None:
+        self.document = document
+        self.file = file
+        self.options = options
         self.problems: list[Problem] = []
 
     def complain(self, node: Node, message: str) -> None:
@@ -58,7 +65,17 @@ class _EventReader:
             self.complain(node, f"{prefix}.{name}: {error}")
             return read(None)
 
+    def access_date(self, value: Any) -> date | None:
+        day = read_date(value)
+        if day and (day - self.options.today).days > MOST_DAYS_AHEAD:
+            raise ValueError(f"{day} is more than a year ahead, which would accept every change until then")
+        return day
+
     def event(self, node: Node, position: int) -> Event | None:
+        for key, message in slips.misplaced_keys(node):
+            self.complain(key, message)
+        if self.problems:
+            return None
         name = text_of(node.get("id"))
         missing = [key for key, present in (("id", name), ("sources", node.get("sources"))) if not present]
         if missing:
@@ -72,6 +89,8 @@ class _EventReader:
             citations=(*self.citations(node, "source"), *self.citations(node, "artifact")),
             position=position,
             title=_translations(node.get("title")),
+            claim=_translations(node.get("claim")),
+            line=self.document.line((node.get("id") or node).start),
             happened=self.field(node.get("dates") or _NOTHING, "dates", "event", _loose_date),
             figures=figures(" ; ".join(_translations(node.get("claim")).values())),
             level=level,
@@ -93,19 +112,21 @@ class _EventReader:
                 self.complain(url, f"{where}.url is longer than the limit of {MAX_URL_LENGTH:,} characters")
             elif "\0" in url.value:
                 self.complain(url, f"{where}.url holds a NUL character")
+            elif slip := slips.scheme_slip(as_address(text_of(url))):
+                self.complain(url, f"{where}.url {slip}")
             else:
                 dated = node if kind == "source" else _NOTHING
                 yield Citation(
                     kind=kind,
                     position=position,
                     id=text_of(node.get("id")) or f"{kind}-{position + 1}",
-                    url=text_of(url),
+                    url=as_address(text_of(url)),
                     line=self.document.line(url.start) + (url.style in ("|", ">")),
                     title=text_of(node.get("title")),
                     type=text_of(node.get("type")).lower(),
                     primary=self.field(dated, where, "primary", read_flag),
                     published_date=self.field(dated, where, "published_date", _loose_date),
-                    accessed_at=self.field(dated, where, "accessed_at", read_date),
+                    accessed_at=self.field(dated, where, "accessed_at", self.access_date),
                     written={name: node.value[name].data() for name in _EDITABLE if name in node.value},
                 )
 

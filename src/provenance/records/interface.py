@@ -1,7 +1,8 @@
 """What every file format provides."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
 
 from provenance.model.report import Step
 from provenance.records.tree import Document, Node
@@ -18,6 +19,13 @@ class Splice:
     start: int
     end: int
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """What reading a file depends on, besides its text."""
+
+    today: date = field(default_factory=lambda: datetime.now(UTC).date())
 
 
 @dataclass(frozen=True, slots=True)

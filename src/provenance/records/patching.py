@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from datetime import date
 from typing import Any
 
 import jsonpatch
@@ -11,8 +12,8 @@ from jsonpointer import JsonPointerException, resolve_pointer
 from provenance.model.codes import Rule
 from provenance.model.report import Step, Suggestion
 from provenance.records.events import read_events, text_of
-from provenance.records.formats import format_of
-from provenance.records.interface import Refused
+from provenance.records.formats import format_of, parse
+from provenance.records.interface import ReadOptions, Refused
 from provenance.records.tree import Document
 from provenance.textfile import Unreadable
 
@@ -70,13 +71,14 @@ def patched(document: Document, name: str, suggestion: Suggestion, moves: Mappin
 
 def _verified(text: str, name: str, before: Document, expected: list[Any]) -> Document:
     try:
-        after = format_of(name, text).parse(text, name)
+        after = parse(text, name)
     except Unreadable:
         after = None
     if (
         after is None
         or [node.data() for node in after.events] != expected
-        or len(read_events(after, "")[1]) > len(read_events(before, "")[1])
+        or len(read_events(after, "", ReadOptions(date.max))[1])
+        > len(read_events(before, "", ReadOptions(date.max))[1])
     ):
         raise Refused("the edited file would not read back as intended, so it was left alone; edit it by hand")
     return after

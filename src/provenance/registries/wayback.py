@@ -2,22 +2,26 @@
 
 import asyncio
 import os
+import re
 from dataclasses import replace
 from datetime import date
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from provenance.model.questions import NearestCapture, SaveCapture
-from provenance.model.registries import Absent, Capture, Unavailable
+from provenance.model.questions import NearestCapture, SaveCapture, Want
+from provenance.model.registries import Absent, Answer, Capture, Record, Ref, Unavailable
+from provenance.model.web import Page
 from provenance.net.hosts import Pace
 from provenance.registries.budget import MOST_FAILURES, Budget
 from provenance.registries.interface import Context, Handlers, Registry, Service
 from provenance.registries.json_api import AS_JSON, read_json, text
+from provenance.urls import site
 
 ARCHIVE = Service("wayback", "https://web.archive.org", Pace(2.5))  # 80% of its 30 searches a minute
 _AGENCY = "The Wayback Machine"
 _TURNS_PER_SAVE = 4  # Save Page Now allows six captures a minute
 _STATUS_POLLS = 10
+_CAPTURE = re.compile(r"/web/(\d{14})(?:[a-z]{2}_)?/(.+)")
 
 
 class Wayback(Registry):
@@ -32,20 +36,40 @@ class Wayback(Registry):
         self._budget = Budget(context.settings.time_budget)
         self._turn = asyncio.Lock()
 
+    @classmethod
+    def identify(cls, url: str, page: Page | None) -> Ref | None:
+        """A cited capture, as its time and its original address."""
+        match = _CAPTURE.search(url) if site(url) == "web.archive.org" else None
+        return Ref(cls.name, f"{match[1]}/{match[2]}", vouches=True, authoritative=True) if match else None
+
+    async def lookup(self, ref: Ref, want: Want) -> Answer:
+        """Replay sometimes swaps a capture for another, even of an error, while the index still lists it."""
+        if want is Want.OPTIONAL:
+            return Unavailable(_AGENCY, "the capture itself was read")
+        stamp, _, url = ref.id.partition("/")
+        found = await self._search(url, stamp)
+        if isinstance(found, Unavailable):
+            return found
+        is_listed = isinstance(found, Capture) and f"/{stamp}/" in found.url
+        return Record(_AGENCY) if is_listed else Absent(conclusive=False)
+
     def handlers(self) -> Handlers:
         return {NearestCapture: self._nearest, SaveCapture: self._save}
 
     async def _nearest(self, question: NearestCapture) -> Capture | Absent | Unavailable:
+        return await self._search(question.url, f"{question.day:%Y%m%d}120000")
+
+    async def _search(self, url: str, stamp: str) -> Capture | Absent | Unavailable:
         """Asks the index, since the availability API misses archived pages. Captured errors are filtered out."""
-        query = {"url": question.url, "output": "json", "fl": "timestamp,original", "filter": "statuscode:200"}
-        query |= {"closest": f"{question.day:%Y%m%d}120000", "sort": "closest", "limit": "1"}
+        query = {"url": url, "output": "json", "fl": "timestamp,original", "filter": "statuscode:200"}
+        query |= {"closest": stamp, "sort": "closest", "limit": "1"}
         async with self._turn:
             if why := self._budget.why_stop():
                 return Unavailable(_AGENCY, why)
             response = await self.context.client.get(f"{self._base}/cdx/search/cdx?{urlencode(query)}", AS_JSON)
         if response.status == 403 and b"AccessControlException" in response.body:  # the site opted out
             return Absent()
-        answer = read_json(_AGENCY, response, lambda rows: self._first_capture(rows, question.url))
+        answer = read_json(_AGENCY, response, lambda rows: self._first_capture(rows, url))
         if isinstance(answer, Unavailable):
             self._budget.failed(answer.why, MOST_FAILURES if response.status == 429 else 1)
         else:

@@ -38,8 +38,9 @@ def build_digest(state: State, start: datetime, end: datetime) -> Digest:
 
 
 def report_file(subject: Report | Digest, config: Config, suffix: str) -> Path:
-    stem = f"digest-{subject.end.date()}" if isinstance(subject, Digest) else f"drift-{subject.checked_at.date()}"
-    return config.reports_dir / f"{stem}.{suffix}"
+    if isinstance(subject, Digest):
+        return config.reports_dir / f"digest-{subject.end.date()}.{suffix}"
+    return config.reports_dir / f"{subject.name or f'drift-{subject.checked_at.date()}'}.{suffix}"
 
 
 def outline(subject: Report | Digest, config: Config) -> Outline:

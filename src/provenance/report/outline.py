@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import quote
 
-from provenance.model.codes import Verdict
+from provenance.model.codes import Reason, Verdict
 from provenance.model.report import Digest, Report, Result, Suggestion
 from provenance.report.entries import Entry, entries_of
 from provenance.text import counted
+
+READ, VOUCHED, NOT_SEEN, DEAD = COVERAGES = ("read", "only vouched for", "not seen", "dead")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,47 +49,61 @@ class Outline:
     def open_entries(self) -> list[Entry]:
         return [entry for section in self.sections if section.urgent for entry in section.entries]
 
+    @cached_property
+    def coverage(self) -> Counter[str]:
+        """Citations by how much of them we saw."""
+        return Counter(map(_coverage, self.report.citations))
+
+    @property
+    def saw_nothing(self) -> bool:
+        return not self.report.citations or self.coverage[NOT_SEEN] == len(self.report.citations)
+
     @property
     def all_clear(self) -> bool:
-        return self.report.outcome == "passed" and not self.open_entries and not self.for_editors
+        """Nothing asks for a person, and that is not for want of looking."""
+        return self.report.outcome == "passed" and not (self.open_entries or self.for_editors or self.saw_nothing)
 
     @property
     def tone(self) -> str:
         if self.report.outcome == "passed":
-            return "warning" if self.open_entries else "alive"
+            return "warning" if self.open_entries else "unknown" if self.saw_nothing else "alive"
         return "unknown" if self.report.outcome == "inconclusive" else "dead"
 
     @property
     def headline(self) -> str:
-        report, entries = self.report, self.open_entries
+        """Whether CI passes, and what needs a person."""
+        report = self.report
         if report.inconclusive and not report.problems:
-            return f"Inconclusive: {report.inconclusive}, so nothing is called dead."
-        failing = sum(entry.rank[0] == 0 for entry in entries)
-        others = sum(len(entry.urls) for entry in entries) - failing
+            return f"Inconclusive: {report.inconclusive}. Nothing is called dead."
+        result = "Passed" if report.outcome == "passed" else "Failed"
+        if needs := self._needs():
+            return f"{result}: {' and '.join(filter(None, (', '.join(needs[:-1]), needs[-1])))}."
+        if not report.citations:
+            return "Passed: there were no citations to check."
+        if self.saw_nothing:
+            return "Passed, but not one citation could be seen."
+        unread = len(report.citations) - self.coverage[READ]
+        if unread:
+            return f"Passed: nothing needs you, though {counted(unread, 'citation was', 'citations were')} not read."
+        return "Passed. All clear: nothing needs you."
+
+    def _needs(self) -> list[str]:
+        report = self.report
+        failing = sum(entry.rank[0] == 0 for entry in self.open_entries)
+        others = sum(len(entry.urls) for entry in self.open_entries) - failing
         noun = "other link" if failing else "link"
         parts = [
             (report.problems, f"{counted(len(report.problems), 'problem')} in the records"),
             (report.inconclusive, "the run was inconclusive"),
             (failing, counted(failing, "primary source is", "primary sources are") + " dead"),
             (others, counted(others, f"{noun} needs", f"{noun}s need") + " a look"),
+            (self.for_editors, counted(len(self.for_editors), "suggestion awaits", "suggestions await") + " an editor"),
         ]
-        if said := [text for present, text in parts if present]:
-            return " and ".join(filter(None, (", ".join(said[:-1]), said[-1]))) + "."
-        if self.for_editors:
-            waiting = counted(len(self.for_editors), "suggestion awaits", "suggestions await")
-            return f"Nothing is dead; {waiting} an editor."
-        unsure = any(result.verdict is Verdict.UNKNOWN for result in report.citations)
-        if not report.citations:
-            return "No citations to check."
-        return (
-            "Nothing needs you, though some links could not be checked." if unsure else "All clear: nothing needs you."
-        )
+        return [text for present, text in parts if present]
 
     @property
     def tally(self) -> str:
-        counts = Counter(result.verdict for result in self.report.citations)
-        names = {Verdict.UNKNOWN: "can't tell"}
-        parts = ", ".join(f"{counts[v]:,} {names.get(v, v)}" for v in Verdict if counts[v])
+        parts = ", ".join(f"{self.coverage[name]:,} {name}" for name in COVERAGES if self.coverage[name])
         total = f"{counted(len(self.report.citations), 'citation')} in {counted(len(self.report.events), 'event')}"
         return f"{total}: {parts}." if parts else ""
 
@@ -101,6 +118,12 @@ class Outline:
     def link(self, file: str, line: int) -> str:
         known = self.setting.browse_url and not file.startswith(("../", "/"))
         return f"{self.setting.browse_url}{quote(file)}#L{line}" if known else ""
+
+
+def _coverage(result: Result) -> str:
+    if result.verdict is Verdict.ALIVE:
+        return VOUCHED if result.reason in (Reason.VOUCHED, Reason.TRANSLATED) else READ
+    return DEAD if result.verdict is Verdict.DEAD else NOT_SEEN
 
 
 def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:

@@ -8,7 +8,8 @@ from importlib import metadata, resources
 from pathlib import Path
 
 from provenance.errors import InputError
-from provenance.records.files import SUFFIXES, read_chronicle
+from provenance.records.files import read_chronicle
+from provenance.records.listing import SUFFIXES
 from provenance.textfile import write_atomically
 
 _NOT_RECORDS = frozenset({"node_modules", "state", "reports", "dist", "build", "venv", "provenance-demo"})

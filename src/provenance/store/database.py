@@ -1,6 +1,7 @@
 """Opening the state: the engine, the writer's lock and the schema."""
 
 import contextlib
+import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,33 +29,36 @@ class State:
 
 
 @contextlib.contextmanager
-def open_state(config: Config, *, write: bool = False) -> Iterator[State]:
-    """A reader takes no lock, and where there is no history it sees an empty one and creates nothing."""
+def open_state(config: Config, *, write: bool = False, migrate: bool = True) -> Iterator[State]:
+    """A reader takes no lock, and where there is no history it sees an empty one and creates nothing.
+
+    Without `migrate` nothing at all is written, and a history of another version is taken for none.
+    """
     try:
         with contextlib.ExitStack() as stack:
             warcs = WarcFolder(config.state_dir / "snapshots")
             if write:
                 stack.enter_context(exclusive(config.state_dir, "writer"))
                 warcs.discard_unfinished()
-            engine = _engine(config, write=write)
+            engine = _engine(config, create=write, read_only=not migrate)
             stack.callback(engine.dispose)
             if write and engine.dialect.name == "postgresql":
                 stack.enter_context(_advisory_lock(engine))
             revision = _revision(engine)
-            if revision is None and not write:
+            if (revision is None and not write) or (revision != REVISION and not migrate):
                 engine = _sqlite(":memory:")
                 stack.callback(engine.dispose)
                 metadata.create_all(engine)
             elif revision != REVISION:
                 with contextlib.nullcontext() if write else exclusive(config.state_dir, "writer"):
-                    migrate(engine)
+                    _migrate(engine)
             yield State(engine, warcs, write)
     except sa.exc.DBAPIError as error:
         where = "the database" if config.database_url else config.state_dir / DATABASE_FILE
         raise StateError(f"{where}: {str(error.orig).strip().splitlines()[0]}") from None
 
 
-def migrate(engine: sa.Engine) -> None:
+def _migrate(engine: sa.Engine) -> None:
     """All of it or none, in one transaction."""
     import alembic.command
     import alembic.config
@@ -77,16 +81,20 @@ def _revision(engine: sa.Engine) -> str | None:
         return connection.scalar(sa.text("select version_num from alembic_version"))  # type: ignore[no-any-return]
 
 
-def _engine(config: Config, *, write: bool) -> sa.Engine:
+def _engine(config: Config, *, create: bool, read_only: bool) -> sa.Engine:
+    def file(path: Path) -> sa.Engine:
+        if not create and not path.is_file():
+            return _sqlite(":memory:")
+        return _sqlite(f"{path.resolve().as_uri()}?mode=ro" if read_only else str(path))
+
     if not config.database_url:
-        path = config.state_dir / DATABASE_FILE
-        return _sqlite(str(path) if write or path.exists() else ":memory:")
+        return file(config.state_dir / DATABASE_FILE)
     try:
         url = sa.make_url(config.database_url)
     except (sa.exc.ArgumentError, ValueError):
         raise InputError("`database_url` is not a URL such as postgresql://user@host/database") from None
     if url.drivername == "sqlite" and url.database:
-        return _sqlite(url.database)
+        return file(Path(url.database))
     if url.get_backend_name() not in ("postgres", "postgresql"):
         raise InputError(f"`database_url` must name PostgreSQL, not {url.get_backend_name()}")
     try:
@@ -98,9 +106,9 @@ def _engine(config: Config, *, write: bool) -> sa.Engine:
 def _sqlite(path: str) -> sa.Engine:
     # The default journal keeps the history in one file, which can be copied or committed as it is.
     engine = sa.create_engine(
-        sa.URL.create("sqlite", database=path),
+        "sqlite://",
         poolclass=sa.StaticPool,
-        connect_args={"check_same_thread": False, "timeout": 60, "isolation_level": None},
+        creator=lambda: sqlite3.connect(path, 60, isolation_level=None, check_same_thread=False, uri=True),
     )
 
     @sa.event.listens_for(engine, "begin")

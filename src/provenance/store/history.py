@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 
 from provenance.model.codes import Reason, Verdict
-from provenance.model.history import Additions, HistoryUpdate, Memo, Origin, Reading, Streak, UrlHistory
+from provenance.model.history import POSTPONED, Additions, HistoryUpdate, Memo, Origin, Reading, Streak, UrlHistory
 from provenance.model.registries import SeenVersion
 from provenance.model.web import EXTRACTOR, Page, Sign
 from provenance.store import schema, snapshots
@@ -18,7 +18,8 @@ from provenance.store.database import State
 from provenance.text import text_id
 
 CHUNK = 500  # values in one IN list
-_NOT_IN_JSON = ("prose", "other_text", "vocabulary", "refresh")  # in columns of their own, or of use for one run only
+# The first two have columns of their own, and the rest are of use for one run only.
+_NOT_IN_JSON = ("prose", "other_text", "vocabulary", "canonical", "refresh", "forwards_to")
 _PAGE_FIELDS = tuple(field.name for field in fields(Page) if field.name not in _NOT_IN_JSON)
 T = TypeVar("T")
 
@@ -80,6 +81,14 @@ def _load_readings(connection: sa.Connection, urls: Sequence[str], files: Collec
         reading = Reading(at, current, final_url, snapshot, text_id(prose), Origin(origin), etag, file in files, number)
         readings[url].append(reading)
     return readings
+
+
+def load_postponed(state: State) -> dict[str, datetime]:
+    """The addresses whose turn did not come in the last run, and since when they have waited."""
+    table = schema.memos
+    query = sa.select(table.c.url, table.c.at).where(table.c.topic == POSTPONED, table.c.value != "")
+    with state.engine.connect() as connection:
+        return dict(connection.execute(query).all())
 
 
 def load_versions(state: State) -> dict[str, dict[int, SeenVersion]]:

@@ -64,16 +64,12 @@ def latest_report(state: State, *, prefer_whole: bool = False) -> bytes | None:
     return zlib.decompress(packed) if packed else None
 
 
-def last_run(state: State, scope: str | None = None) -> Run | None:
+def last_run(state: State, scope: str | None = None, *, conclusive: bool = False) -> Run | None:
     query = sa.select(runs.c.at, runs.c.outcome, runs.c.conclusive).order_by(runs.c.id.desc()).limit(1)
+    query = query.where(runs.c.conclusive) if conclusive else query
     with state.engine.connect() as connection:
         row = connection.execute(query if scope is None else query.where(runs.c.scope == scope)).first()
     return Run(*row) if row else None
-
-
-def has_history(state: State) -> bool:
-    with state.engine.connect() as connection:
-        return connection.scalar(sa.select(runs.c.id).where(runs.c.conclusive).limit(1)) is not None
 
 
 def trend(state: State, scope: str) -> list[Health]:

@@ -116,7 +116,7 @@ def _prune_snapshots(state: State, cutoff: datetime) -> tuple[str, ...]:
         live = {digest for column in columns for digest in connection.scalars(sa.select(column))}
         in_use = sa.select(schema.readings.c.snapshot)
         connection.execute(schema.reparsed.delete().where(schema.reparsed.c.snapshot.not_in(in_use)))
-        listed = dict(connection.execute(sa.select(table.c.digest, table.c.file)).tuples().all())
+        listed = dict(connection.execute(sa.select(table.c.digest, table.c.file)).all())
         for chunk in chunks([digest for digest, file in listed.items() if file not in present]):
             connection.execute(table.delete().where(table.c.digest.in_(chunk)))
     known, damaged = set(listed.values()), []

@@ -6,14 +6,23 @@ from urllib.parse import unquote
 from provenance.urls import as_doi, is_doi_resolver, site, split
 
 _PUBLISHER_VIEW = re.compile(r"(?:/(?:abstract|full|fulltext(?:\.html)?|e?pdf|html|meta)|\.full|\.abstract|\.pdf|/)+$")
+# Publishers whose addresses imply a DOI. It is only a guess, so one that is not registered means nothing.
+_IMPLIED = {
+    "nature.com": ("10.1038/", r"/articles/([a-z]+\d[\w-]*)(?:\.pdf|/.*)?"),
+    "ams.org": ("10.1090/", r"/(?:[\w-]+/)*?(s\d{4}-\d{3}[\dx]-[\dx-]+)(?:/.*)?"),
+    "aclanthology.org": ("10.18653/v1/", r"/(\d{4}\.[\w-]+\.\d+|[a-z]\d\d-\d{4})(?:\.pdf|/)?"),
+}
 _NOT_PUBLISHERS = ("web.archive.org", "github.com")  # a DOI in their paths is some other page's
 
 
 def doi_in(url: str) -> str:
     """In lower case, from a resolver's or a publisher's address. Empty if there is none."""
+    parts = split(url)
+    prefix, pattern = _IMPLIED.get(site(url), ("", ""))
+    if prefix and (match := re.fullmatch(pattern, parts.path.lower())):
+        return prefix + match[1]
     if "10." not in url or site(url) in _NOT_PUBLISHERS:
         return ""
-    parts = split(url)
     doi = as_doi(unquote(parts.path))
     if is_doi_resolver(url):
         return doi

@@ -14,6 +14,8 @@ def render_github(outline: Outline) -> Iterator[str]:
     """Most serious first, since GitHub shows only ten annotations of a level."""
     for problem in outline.report.problems:
         yield _annotation("error", problem.file, problem.line, "Unreadable record", problem.message)
+    for caution in outline.report.cautions:
+        yield _annotation("warning", caution.file, caution.line, "The check's own rules changed", caution.message)
     for entry in outline.open_entries:
         for result in entry.results:
             if result.verdict is not Verdict.ALIVE or result.warnings:

@@ -16,6 +16,7 @@ SHOWN_CITATIONS = 5
 def render_markdown(outline: Outline, limit: int = LIMIT) -> str:
     """What does not fit is dropped from the end, where the least serious is."""
     head = [f"# {outline.title}\n", f"**{markdown(outline.headline)}** {outline.tally}\n"]
+    head += [f"**{markdown_code(each.file)}**: {each.message}\n" for each in outline.report.cautions]
     foot = [f"{outline.routine_line}\n"] if outline.routine else []
     foot += [f"> {markdown(note[:500])}\n" for note in outline.report.notes[:10]]
     room = limit - sum(len(part) + 1 for part in head + foot) - 200

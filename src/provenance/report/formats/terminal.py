@@ -50,11 +50,13 @@ def finding_lines(finding: Finding, width: int | None, indent: int) -> Iterator[
 def render_terminal(outline: Outline, width: int | None = None) -> Iterator[Text]:
     report = outline.report
     if report.inconclusive and not report.problems:
-        yield Text(f"{outline.headline} Check this machine's network.", TONES["warning"])
+        yield Text(one_line(outline.headline), TONES["warning"])
         return
     for problem in report.problems:
         yield wrapped([(f"{problem.file}:{problem.line}:", TONES["dead"]), (problem.message, "")], width)
-    if report.problems:
+    for caution in report.cautions:
+        yield wrapped([(f"{caution.file}:", TONES["warning"]), (caution.message, "")], width)
+    if report.problems or report.cautions:
         yield Text()
     for section in outline.sections:
         yield Text(f"{section.name} ({len(section.entries):,})", "bold underline")

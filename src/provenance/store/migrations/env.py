@@ -1,4 +1,4 @@
-"""Alembic runs this with the connection that `database.migrate` has opened."""
+"""Alembic runs this with the connection that `database._migrate` has opened."""
 
 from alembic import context
 

@@ -1,0 +1,75 @@
+"""Redirects that lead away from the cited page, to one that only stands in for it."""
+
+import re
+from urllib.parse import unquote
+
+from provenance.judge.statuses import because
+from provenance.judge.titles import fold
+from provenance.judge.visit import Visit
+from provenance.model.codes import Reason
+from provenance.model.outcomes import UrlVerdict
+from provenance.urls import INDEX_FILE, is_root, registered_domain, same_site, split
+
+SHORTEST_NAME = 4  # letters; a shorter one turns up in other names by chance
+_FRONT_PAGE = re.compile(rf"{INDEX_FILE}|main_page|readme(?:\.\w+)?", re.I)
+
+
+def sent_elsewhere(visit: Visit) -> UrlVerdict | None:
+    """An unrecognised page, reached by a redirect to a home page or up the address's own path."""
+    start, final = visit.start, visit.fetched.url
+    if not visit.fetched.hops:
+        return None
+    to_own_site = same_site(start, final)
+    to_a_root = is_root(final) and not (to_own_site and is_root(start))
+    if not (to_a_root or (to_own_site and _is_above(final, start))) or _is_recognised_there(visit):
+        return None
+    where = f"redirects to {final}"
+    if to_own_site:
+        is_lost = to_a_root or visit.neighbour.url == final
+    elif _keeps_its_name(visit):
+        return because(Reason.READ)
+    elif is_root(start):
+        is_lost = False  # a new owner and a new name look alike
+    else:
+        is_paper = any(citation.is_paper for _, citation in visit.cited.cited_by)
+        is_lost = is_paper or same_site(visit.neighbour.url, final)
+    return because(Reason.SENT_HOME if is_lost else Reason.LOOKS_MISSING, where)
+
+
+def _is_recognised_there(visit: Visit) -> bool:
+    """A reading that was made at the end of this same redirect would only confirm itself."""
+    elsewhere = any(reading.final_url != visit.fetched.url for reading in visit.same_as_readings)
+    confirmed = visit.cited.url in visit.run.decisions.confirmed
+    return confirmed or elsewhere or visit.has_cited_title or visit.has_registered_title
+
+
+def _is_above(upper: str, lower: str) -> bool:
+    """Dropping the name of an index file or of a wiki's front page goes nowhere."""
+    above, below = _folders(upper), _folders(lower)
+    return len(above) < len(below) and below[: len(above)] == above and not split(upper).query
+
+
+def _folders(url: str) -> list[str]:
+    parts = [part for part in unquote(split(url).path).lower().split("/") if part]
+    return parts[:-1] if parts and _FRONT_PAGE.fullmatch(parts[-1]) else parts
+
+
+def _keeps_its_name(visit: Visit) -> bool:
+    """A project that gets a domain of its own usually takes its name along, in that domain or in its title."""
+    start = visit.start
+    in_title = [fold(registered_domain(start).partition(".")[0])] if is_root(start) else []
+    old_names = _labels(start) if is_root(start) else [fold(part) for part in _folders(start)[-2:]]
+    new_names = _labels(visit.fetched.url)
+    return any(
+        min(len(old), len(new)) >= SHORTEST_NAME and old in new
+        for olds, news in ((old_names, new_names), (in_title, [fold(visit.page.title)]))
+        for old in olds
+        for new in news
+    )
+
+
+def _labels(url: str) -> list[str]:
+    """The parts of a host's name that its owner chose."""
+    host = (split(url).hostname or "").removeprefix("www.")
+    suffix = registered_domain(url).partition(".")[2]
+    return [fold(label) for label in host.removesuffix(suffix).split(".") if label]

@@ -1,0 +1,57 @@
+"""Hugging Face's API: whether a model, data set or Space is public, gated or disabled."""
+
+import re
+from typing import Any
+
+from provenance.model.questions import Want
+from provenance.model.registries import Absent, Answer, Record, Ref
+from provenance.model.web import Page, Response
+from provenance.registries.interface import Registry, Service
+from provenance.registries.json_api import AS_JSON, read_json, text
+from provenance.urls import site, split
+
+HUB = Service("huggingface", "https://huggingface.co")
+_AGENCY = "Hugging Face"
+_REPOSITORY = re.compile(r"/+((?:datasets/|spaces/)?)([\w.-]+)/(\w[\w.-]*)(/.+)?/*", re.A)
+_NOT_OWNERS = frozenset(
+    {"api", "blog", "buckets", "changelog", "chat", "collections", "course", "datasets", "docs", "enterprise", "learn"}
+    | {"models", "organizations", "papers", "posts", "settings", "spaces", "tasks"}
+)
+
+
+class HuggingFace(Registry):
+    """A repository's id is its path on the site, such as `datasets/owner/name`."""
+
+    name = "huggingface"
+    services = (HUB,)
+
+    @classmethod
+    def identify(cls, url: str, page: Page | None) -> Ref | None:
+        match = _REPOSITORY.fullmatch(split(url).path) if site(url) in ("huggingface.co", "hf.co") else None
+        if not match or match[2] in _NOT_OWNERS:
+            return None
+        kind, owner, name, inner_path = match.groups()
+        return Ref(cls.name, f"{kind}{owner}/{name}", vouches=not inner_path, authoritative=True, is_repository=True)
+
+    async def lookup(self, ref: Ref, want: Want) -> Answer:
+        path = ref.id if ref.id.count("/") == 2 else f"models/{ref.id}"
+        response = await self.context.client.get(f"{self.context.address(HUB)}/api/{path}", AS_JSON)
+        return read_repository(ref.id, response)
+
+
+def read_repository(path: str, response: Response) -> Answer:
+    def record(data: Any) -> Record:
+        new_path = "/".join([*path.split("/")[:-2], text(data["id"])])
+        return Record(
+            _AGENCY,
+            renamed_to=new_path if new_path.lower() != path.lower() else None,
+            blocked="Hugging Face has disabled it" if data.get("disabled") else None,
+            gated=bool(data.get("gated")),
+        )
+
+    if response.status == 403 and "disabled" in response.headers.get("x-error-message", "").lower():
+        return Record(_AGENCY, blocked="Hugging Face has disabled it")
+    if response.status in (401, 404) and not response.body.lstrip().startswith(b"<"):
+        # It answers so for any name that it does not know, so the page has to agree.
+        return Absent(detail="it is not public: deleted or private", conclusive=False)
+    return read_json(_AGENCY, response, record)
