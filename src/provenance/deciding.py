@@ -1,6 +1,8 @@
 """What `dismiss`, `waive`, `confirm` and `living` do."""
 
 import difflib
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -9,7 +11,10 @@ from provenance.decisions import record_decision
 from provenance.errors import InputError
 from provenance.model.records import Decision
 from provenance.records.files import read_chronicle
+from provenance.saved_page import store_saved_page
 from provenance.settings import Config
+from provenance.store.database import open_state
+from provenance.store.history import load_histories
 from provenance.urls import as_address, without_fragment
 
 
@@ -32,8 +37,22 @@ def waive(url: str, decided: Decision, config: Config) -> None:
     record_decision(config.decisions, "waive", _cited(url, config), decided)
 
 
-def confirm(url: str, decided: Decision, config: Config) -> None:
-    record_decision(config.decisions, "confirm", _cited(url, config), decided)
+def confirm(urls: Sequence[str], saved: Path | None, decided: Decision, config: Config) -> None:
+    """Each confirmation names the text that it covers, where a check of today or the saved page shows that."""
+    urls = [_cited(url, config) for url in urls]
+    if saved and len(urls) > 1:
+        raise InputError("--saved goes with one URL")
+    if saved:
+        seen = {urls[0]: store_saved_page(urls[0], saved, config, datetime.now(UTC)).text_id}
+    else:
+        with open_state(config) as state:
+            histories = load_histories(state, urls, ())
+        checked_today = {
+            url: h for url, h in histories.items() if h.streaks and h.streaks[-1].last.date() == decided.decided
+        }
+        seen = {url: history.readings[-1].text_id for url, history in checked_today.items() if history.readings}
+    for url in urls:
+        record_decision(config.decisions, "confirm", url, replace(decided, seen=seen.get(url, "")))
 
 
 def mark_living(url: str, decided: Decision, config: Config) -> None:

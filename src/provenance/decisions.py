@@ -25,6 +25,7 @@ class _Entry(Section):
     reason: _Text
     decided: _Day
     expires: _Day
+    seen: str = ""
 
 
 class _Dismissal(_Entry):
@@ -46,7 +47,7 @@ def load_decisions(path: Path, today: date) -> Decisions:
     """Those in force: a decision holds through the day that it expires."""
 
     def in_force(entries: tuple[_Dismissal | _AboutUrl, ...]) -> dict[str, Decision]:
-        return {e.target: Decision(e.reason, e.decided, e.expires) for e in entries if e.expires >= today}
+        return {e.target: Decision(e.reason, e.decided, e.expires, e.seen) for e in entries if e.expires >= today}
 
     _, entries = _read(path)
     return Decisions(
@@ -63,10 +64,12 @@ def record_decision(path: Path, verb: Verb, target: str, decision: Decision) -> 
         "reason": decision.reason,
         "decided": decision.decided,
         "expires": decision.expires,
+        **({"seen": decision.seen} if decision.seen else {}),
     }
     earlier = [place for place, entry in enumerate(getattr(entries, verb)) if entry.target == target]
     listed: Any = document.get(verb)
     if earlier:
+        listed[earlier[-1]].pop("seen", None)
         listed[earlier[-1]].update(values)
         text = tomlkit.dumps(document)
     elif isinstance(listed, tomlkit.items.Array):

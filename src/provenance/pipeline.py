@@ -8,6 +8,7 @@ from pathlib import Path
 from provenance import registries
 from provenance.config import DEFAULT_PATH, load_config
 from provenance.decisions import load_decisions
+from provenance.judge.former import with_former_urls
 from provenance.judge.run import cited_urls, conclude
 from provenance.model.outcomes import RunContext
 from provenance.model.records import Chronicle, Decision, Problem
@@ -59,11 +60,14 @@ def run_check(
 
 
 def _check_and_record(chronicle: Chronicle, scope: str, config: Config, run: RunContext, progress: Progress) -> Report:
+    run = replace(run, archive_baselines=config.registries.archive_baselines)
     if run.thorough and config.registries.save_to_wayback:
         run = replace(run, save_after_days=config.registries.save_after_days)
     urls = cited_urls(chronicle.cited, config.exclude, config.living)
     with open_state(config, write=bool(chronicle.events)) as state:
         notes = _notes_on_history(state, run) if state.writable else []
+        for last in report_files.stored_reports(state):
+            urls = with_former_urls(urls, last)
         found = check_urls(urls, config, state, run, progress)
         found = replace(found, notes=(*notes, *found.notes))
         report = conclude(chronicle, found, run, runs.trend(state, scope))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from provenance.decisions import load_decisions
 from provenance.errors import InputError
-from provenance.judge.readings import baselines
+from provenance.judge.readings import baselines, ever_baselines
 from provenance.judge.run import cited_urls
 from provenance.model.history import UrlHistory
 from provenance.records.files import read_chronicle
@@ -23,7 +23,10 @@ def prune_state(paths: Sequence[Path], config: Config, now: datetime, keep_days:
     confirmed = load_decisions(config.decisions, now.date()).confirmed
 
     def needed(url: str, history: UrlHistory) -> set[int | None]:
-        return {reading.id for reading in baselines(cited[url], history, confirmed.get(url))}
+        kept = ever_baselines(history)
+        if url in cited:
+            kept += [*baselines(cited[url], history, confirmed.get(url)), *history.readings[-1:]]
+        return {reading.id for reading in kept}
 
     with open_state(config, write=True) as state:
         return upkeep.prune(state, cited, needed, now - timedelta(keep_days))

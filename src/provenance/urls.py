@@ -116,3 +116,7 @@ def matches(url: str, patterns: Sequence[str]) -> bool:
             if fnmatch.fnmatchcase(spelling, glob) or fnmatch.fnmatchcase(spelling, glob + "[/?#]*"):
                 return True
     return False
+
+
+def is_archive(url: str) -> bool:
+    return site(url) in ("web.archive.org", "archive.softwareheritage.org")

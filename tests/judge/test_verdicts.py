@@ -20,7 +20,7 @@ def test_an_address_is_fetched_once_and_we_say_who_we_are(project, site):
     site.serve(URL, page())
     project.add(event(source(), source(f"{URL}#part"), artifacts=[URL]))
     assert {result.verdict for result in project.check().citations} == {"alive"}
-    [request] = site.log
+    [request] = site.asked("lab.test")
     assert request.headers["User-Agent"].startswith("provenance/")
 
 

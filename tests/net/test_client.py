@@ -5,6 +5,7 @@ import ssl
 import threading
 import zlib
 
+import brotli
 import pytest
 import trustme
 from support import URL, Site, html, redirect, stall, status
@@ -77,8 +78,9 @@ def test_a_token_stays_with_its_origin(site):
         ("deflate", zlib.compress(b"<p>fine</p>")),
         ("deflate", zlib.compress(b"<p>fine</p>")[2:-4]),
         ("gzip", b"<p>fine</p>"),
+        ("br", brotli.compress(b"<p>fine</p>")),
     ],
-    ids=["members", "zlib", "raw", "mislabelled"],
+    ids=["members", "zlib", "raw", "mislabelled", "brotli"],
 )
 def test_bodies_are_decoded(site, coding, body):
     site.serve(URL, (200, {"Content-Encoding": coding}, body))
@@ -103,7 +105,8 @@ def flow(piece, pause):
 def test_endless_and_explosive_bodies_are_capped(site):
     site.pages["a.test"] = flow(bytes(2**16), 0)
     site.pages["b.test"] = (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(50 * 2**20)))
-    for response in fetch(site, "http://a.test/", "http://b.test/"):
+    site.pages["c.test"] = (200, {"Content-Encoding": "br"}, brotli.compress(bytes(50 * 2**20), quality=1))
+    for response in fetch(site, "http://a.test/", "http://b.test/", "http://c.test/"):
         assert response.capped
         assert len(response.body) < 2**20
 

@@ -31,7 +31,7 @@ def test_a_newer_history_is_refused(stored):
 def test_history_survives_between_runs(stored, site):
     long = f"{URL}/{os.urandom(3000).hex()}"
     site.web.papers["2403.00001"] = [{"title": "T", "day": "2024-03-04"}]
-    site.web.captures[long] = "20240101000000"
+    site.web.captures[long] = {"20240101000000": page()}
     site.serve(URL, edition(1))
     stored.add(event(source(), source(long), source("http://arxiv.org/abs/2403.00001", title="T")))
     assert "No earlier history" in stored.check(-14).notes[0]
@@ -61,7 +61,7 @@ def test_a_killed_run_counts_toward_nothing(stored, site):
     stored.check(-7)
     site.serve(URL, stall)
     process = stored.start("check")
-    until(lambda: len(site.log) == 2)
+    until(lambda: len(site.asked("lab.test")) == 2)
     process.kill()
     process.communicate()
     torn = Path("state/snapshots/a.warc.gz.part")

@@ -29,4 +29,4 @@ def test_the_database_holds_no_page_text(project, site):
     site.serve(URL, edition(2))
     assert project.result(7).findings[0].diff
     with open_state(load_config()) as state:
-        assert b"edition" not in runs.latest_report(state) + Path("state/history.sqlite").read_bytes()
+        assert b"edition" not in runs.latest_reports(state)[0] + Path("state/history.sqlite").read_bytes()

@@ -25,15 +25,15 @@ def test_verify_sees_damage(project, damage):
     assert (done.returncode, URL in done.stdout) == (1, True)
 
 
-def test_prune_keeps_the_baseline_and_the_latest(stored, site):
+def test_prune_keeps_every_former_baseline_and_the_latest(stored, site):
     site.serve(f"{URL}2", page(topic="knots"))
     stored.add(event(source(accessed_at=str(TODAY - timedelta(350))), source(f"{URL}2")))
     for number, day in enumerate((-400, -360, -300, -250, -200)):
         site.serve(URL, edition(number))
         stored.check(day)
-    assert "Dropped 3 readings" in stored.run("prune").stdout
+    assert "Dropped 2 readings" in stored.run("prune").stdout
     bodies = b"".join(body for _, _, body in warc_records())
-    assert [number for number in range(5) if b"edition %d" % number in bodies] == [1, 4]
+    assert [number for number in range(5) if b"edition %d" % number in bodies] == [0, 1, 4]
     assert stored.run("verify").returncode == 0
     assert "[-1,-] {+4,+}" in stored.run("diff", URL).stdout
     assert "knots" in stored.run("show", f"{URL}2", "--text").stdout

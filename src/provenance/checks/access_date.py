@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from provenance.checks.interface import Acceptable, Case, Edit, Found
+from provenance.checks.interface import Acceptable, Case, Edit, Found, TextCompared
 from provenance.model.codes import Reason, Rule, Verdict
 
 _READ_ITSELF = (Reason.READ, Reason.DOWNLOAD, Reason.ARXIV_RECORD)
@@ -18,7 +18,7 @@ def offer_date(case: Case) -> Iterator[Found]:
     if changes := case.all(Acceptable):
         message = "Move accessed_at to today, if the source as it now reads still supports the event."
         yield Edit(Rule.ACCEPT_CHANGE, "accessed_at", str(today), message, changes[-1].name)
-    elif case.has_warning:
+    elif case.has_warning or TextCompared("changed") in case.found:  # no routine step may accept a change
         return
     elif case.seen.verdict.reason in _READ_ITSELF:
         # With a gap, moving the date could hide a notice or a version that we failed to look for.

@@ -5,41 +5,50 @@ from dataclasses import replace
 
 from provenance.checks.figures import figures_gone
 from provenance.checks.interface import Acceptable, Case, Found, Gap, TextCompared, info, warning
-from provenance.judge.drift import Drift, change_id, drift
-from provenance.judge.readings import accepted_on, baseline, comparable, with_text
-from provenance.model.codes import Code, Reason, Verdict
-from provenance.model.history import Reading
+from provenance.judge.drift import Drift, change_id, drift, gained_notice, has_shrunk, is_mostly_gone
+from provenance.judge.readings import baseline_of, comparable, kept_topic, with_text
+from provenance.model.codes import TEXT_CODES, Code, Reason, Verdict
+from provenance.model.history import Origin, Reading
 from provenance.model.report import Finding
-from provenance.model.web import EXTRACTOR
+from provenance.model.web import EXTRACTOR, Page
 from provenance.urls import is_root
 
-TEXT_CODES = (Code.CONTENT_REPLACED, Code.CONTENT_CHANGED, Code.FIGURE_GONE)
+_WHOSE = {Origin.ARCHIVE: "the Wayback Machine's copy of ", Origin.EDITOR: "an editor's copy of ", Origin.LIVE: ""}
 
 
 def compare_text(case: Case) -> Iterator[Found]:
     seen = case.seen
-    before = baseline(seen.history, accepted_on(case.citation, case.confirmation))
-    if before is None or case.verdict in (Verdict.DEAD, Verdict.SKIPPED):
+    before = baseline_of(seen.history, case.event, case.citation, case.confirmation)
+    if before is None:
         return
-    read_now = seen.reading is not None and seen.reading.page.kind != "opaque"
-    if seen.reading and not read_now:
+    if before != seen.history.readings[0] and kept_topic(before) not in seen.history.memos:
+        yield case.memo(kept_topic(before), "baseline")
+    if case.verdict in (Verdict.DEAD, Verdict.SKIPPED):
+        return
+    current = seen.reading if seen.reading and seen.reading.page.kind != "opaque" else seen.stand_in
+    if seen.reading and not current:
         yield Gap("a document that used to be readable no longer is")
-    after = _latest(case)
+    after = current or _last_seen(case)
     lost = before.page.extractor != EXTRACTOR or after.page.extractor != EXTRACTOR
     findings = _without_snapshots(case, before, after) if lost else list(_differences(case, before, after))
     yield from findings
     if lost:
         yield Gap("an earlier copy was lost before an upgrade, so the text could not be compared with it")
-    if read_now and (lost or any(finding.severity == "warning" for finding in findings)):
+    if current and (lost or any(finding.severity == "warning" for finding in findings)):
         yield Acceptable(after.text_id)
     if findings:
         yield TextCompared("changed")
-    elif read_now and not lost:
-        yield TextCompared("not_compared_yet" if before.id is None else "unchanged")
+    elif current and not lost:
+        is_first_sight = (
+            before.at >= seen.stand_in_at if seen.stand_in_at else before.at >= case.run.now and before.id is None
+        )
+        yield TextCompared("not_compared_yet" if is_first_sight else "unchanged")
 
 
 def own_up_to_unread_text(case: Case) -> Iterator[Found]:
-    if case.seen.verdict.reason is Reason.VOUCHED:
+    if case.seen.stand_in:
+        yield Gap("the page's own text was not read, and the Wayback Machine's latest copy stood in for it")
+    elif case.seen.verdict.reason is Reason.VOUCHED:
         yield Gap("we only know that it exists, and its text was not read")
     elif case.seen.verdict.reason is Reason.TRANSLATED:
         yield Gap("it was served in another language, so its text was not compared")
@@ -47,40 +56,51 @@ def own_up_to_unread_text(case: Case) -> Iterator[Found]:
 
 def is_living(case: Case) -> bool:
     """Whether the page is meant to change."""
-    if case.seen.cited.living or case.url in case.run.decisions.living:
+    if _turns_over(case) or case.citation.kind == "artifact" or case.citation.type == "repository":
         return True
-    if case.citation.kind == "artifact" or case.citation.type == "repository":
-        return True
-    return is_root(case.url) or any(ref.is_repository for ref, _ in case.seen.answers)
+    return any(ref.is_repository for ref, _ in case.seen.answers)
 
 
-def _latest(case: Case) -> Reading:
-    """What the page says now. While it is closed to us that is its last reading, so that a change stays reported."""
+def _turns_over(case: Case) -> bool:
+    """A front page or a leaderboard may replace all of its text, and be none the worse."""
+    return case.seen.cited.living or case.url in case.run.decisions.living or is_root(case.url)
+
+
+def _last_seen(case: Case) -> Reading:
+    """While a page is closed to us its last reading stands for it, so that a change stays reported."""
     seen = case.seen
-    if seen.reading and seen.reading.page.kind != "opaque":
-        return seen.reading
     last = with_text(seen.history.readings)[-1]
     if seen.verdict.reason in (Reason.CATCH_ALL, Reason.LOOKS_MISSING) and seen.fetched and seen.fetched.page:
-        return replace(last, page=seen.fetched.page, snapshot="")
+        return replace(last, page=seen.fetched.page, snapshot="", origin=Origin.LIVE)
     return last
 
 
 def _differences(case: Case, before: Reading, after: Reading) -> Iterator[Finding]:
     living = is_living(case)
     change = drift(before.page, after.page, living=living)
-    since = f"since {before.at.date()}"
+    since = f"since {_WHOSE[before.origin]}{before.at.date()}"
+    if after.origin is not Origin.LIVE:
+        since += f", going by {_WHOSE[after.origin]}{after.at.date()}"
     if change is Drift.REPLACED:
         title = after.page.title
         now = f"; it is now titled “{title}”" if title and title != before.page.title else ""
-        yield warning(
-            Code.CONTENT_REPLACED, f"Almost all of its text has gone {since}{now}.", before.snapshot, after.snapshot
-        )
+        message = f"Almost all of its text has gone {since}{now}."
+        yield warning(Code.CONTENT_REPLACED, message, before.snapshot, after.snapshot)
     elif change is Drift.CHANGED:
-        finding = (info if living else warning)(Code.CONTENT_CHANGED, f"The text has changed {since}.")
-        yield replace(
-            finding, recorded=before.snapshot, actual=after.snapshot, change=change_id(before.page, after.page)
-        )
+        alarm = _alarm(case, before.page, after.page)
+        kind = warning if alarm or not living else info
+        finding = kind(Code.CONTENT_CHANGED, f"The text has changed {since}.{alarm}", before.snapshot, after.snapshot)
+        yield replace(finding, change=change_id(before.page, after.page))
     yield from figures_gone(case.event, before.page.figures, after.page.figures, "page")
+
+
+def _alarm(case: Case, before: Page, after: Page) -> str:
+    """Why a change matters even on a living page, as a further sentence."""
+    if gained_notice(before, after):
+        return " It has gained a notice of a withdrawal or a correction."
+    if is_mostly_gone(before, after) and (has_shrunk(before, after) or not _turns_over(case)):
+        return " Most of it has gone."
+    return ""
 
 
 def _without_snapshots(case: Case, before: Reading, after: Reading) -> list[Finding]:

@@ -1,7 +1,9 @@
 """What an address's run of verdicts shows."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
+from provenance.checks.archive_readings import ARCHIVE_SAW
 from provenance.checks.interface import Case, Found, info, warning
 from provenance.judge import timeline
 from provenance.model.codes import Code, Reason, Verdict
@@ -20,6 +22,8 @@ def note_long_silence(case: Case) -> Iterator[Found]:
     if case.verdict is not Verdict.UNKNOWN or case.confirmation:
         return
     since = timeline.since(case.streaks).date()
+    if archive_saw := case.seen.history.memos.get(ARCHIVE_SAW):
+        since = max(since, datetime.fromisoformat(archive_saw.value).date())
     if (case.run.today - since).days >= UNCONFIRMED_DAYS:
         yield warning(Code.LONG_UNCONFIRMED, f"No check has been able to see it since {since}.")
 

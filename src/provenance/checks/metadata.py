@@ -1,10 +1,12 @@
 """A citation's title and dates beside its registry's record, and beside its page's own `citation_title`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 
 from provenance.checks.figures import figures_gone
 from provenance.checks.interface import Acceptable, Case, Edit, Found, Gap, TitleConfirmed, info, warning
+from provenance.judge.captures import noon
 from provenance.judge.titles import plain, same_title
 from provenance.model.codes import Code, Rule
 from provenance.model.questions import Lookup, Want
@@ -59,14 +61,15 @@ def compare_versions(case: Case) -> Iterator[Found]:
     if ref.version or latest.number == 1 or not latest.released or latest.released <= accessed:
         return
     message = f"v{latest.number} appeared on {latest.released}, after this source was last accessed."
-    yield warning(Code.NEW_VERSION, message)
+    yield replace(warning(Code.NEW_VERSION, message), since=noon(latest.released))
     if not any(notice.code is Code.WITHDRAWN for notice in record.notices):
         yield Acceptable(f"v{latest.number}")
     if case.event.figures and latest.abstract:
         versions = _all_versions(case, ref, record)
         seen = [each for each in versions if each.number == 1 or (each.released and each.released <= accessed)]
         if seen:
-            yield from figures_gone(case.event, _figures_in(seen[-1]), _figures_in(latest), "abstract")
+            for finding in figures_gone(case.event, _figures_in(seen[-1]), _figures_in(latest), "abstract"):
+                yield replace(finding, since=noon(latest.released))
 
 
 def days_from(day: date, period: Period) -> int:

@@ -11,6 +11,7 @@ from provenance.judge.visit import SAME_TEXT, carries_cited_title
 from provenance.model.codes import Code, Reason, Rule, Verdict
 from provenance.model.registries import Record
 from provenance.model.web import Fetched
+from provenance.redaction import has_secret
 from provenance.urls import INDEX_FILE, is_permanent_resolver, is_resolver, is_root, same_site, split
 
 _PERMANENT = (301, 308)
@@ -35,6 +36,8 @@ def _renamed(case: Case) -> str | None:
 def _redirected(case: Case) -> str | None:
     fetched = case.seen.fetched
     if not fetched or not fetched.hops or fetched.status >= 400 or is_permanent_resolver(case.url):
+        return None
+    if has_secret(fetched.url):
         return None
     if case.seen.verdict.reason is Reason.TRANSLATED or any(hop.status not in _PERMANENT for hop in fetched.hops):
         return None

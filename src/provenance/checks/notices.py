@@ -1,8 +1,10 @@
 """What the registries say has happened to the cited thing, and what they could not tell us."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from provenance.checks.interface import Case, Found, Gap, info, warning
+from provenance.judge.captures import noon
 from provenance.model.codes import Code, Verdict
 from provenance.model.registries import Notice, Record, Unavailable
 from provenance.model.web import Sign
@@ -25,7 +27,8 @@ def report_notices(case: Case) -> Iterator[Found]:
         elif isinstance(answer, Unavailable) and case.verdict is Verdict.UNKNOWN:
             yield Gap(f"{answer.registry} could not be used ({answer.why})")
     for notice in notices.values():
-        yield (warning if _needs_a_person(case, notice) else info)(notice.code, notice.message)
+        finding = (warning if _needs_a_person(case, notice) else info)(notice.code, notice.message)
+        yield replace(finding, since=noon(min(notice.day, case.run.today)) if notice.day else None)
 
 
 def _needs_a_person(case: Case, notice: Notice) -> bool:

@@ -1,13 +1,14 @@
 """Asking the archive to capture live sources, where the configuration wants that."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
-from provenance.checks.archived_copy import remembered_capture
+from provenance.checks.archived_copy import as_memo, remembered_capture
 from provenance.checks.interface import Case, Found
+from provenance.judge.captures import may_tell_the_archive
 from provenance.model.outcomes import Note
-from provenance.model.questions import NearestCapture, SaveCapture
-from provenance.model.registries import Capture, Unavailable
-from provenance.urls import site
+from provenance.model.questions import Captures, Job, SaveCapture
+from provenance.model.registries import Unavailable
 
 _TOPIC = "capture:latest"
 
@@ -17,17 +18,17 @@ def save_to_archive(case: Case) -> Iterator[Found]:
     if days is None or case.citation.kind != "source" or not case.seen.reading or case.has_warning:
         return
 
-    def is_recent(answer: object) -> bool:
-        return isinstance(answer, Capture) and (case.run.today - answer.day).days <= days
-
-    if site(case.url) == "web.archive.org" or is_recent(remembered_capture(case, _TOPIC)):
+    since = case.run.now - timedelta(days)
+    remembered = remembered_capture(case.seen.history.memos.get(_TOPIC))
+    if not may_tell_the_archive(case.url) or (remembered and remembered.at >= since):
         return
-    answer = case.evidence[NearestCapture(case.url, case.run.today)]
-    if not is_recent(answer) and not isinstance(answer, Unavailable):
-        answer = case.evidence[SaveCapture(case.url)]
-        if isinstance(answer, Capture):
-            yield Note("The Wayback Machine saved {}.", "source")
-    if isinstance(answer, Capture):
-        yield case.memo(_TOPIC, f"{answer.day} {answer.url}")
-    elif isinstance(answer, Unavailable):
+    recent = case.evidence[Captures(case.url, case.run.now, Job.SAVE, since)]
+    answer = (
+        recent if isinstance(recent, Unavailable) else recent[0] if recent else case.evidence[SaveCapture(case.url)]
+    )
+    if isinstance(answer, Unavailable):
         yield Note(f"{{}} could not be saved to the Wayback Machine: {answer.why}.", "source")
+        return
+    yield case.memo(_TOPIC, as_memo(answer))
+    if not recent:
+        yield Note("The Wayback Machine saved {}.", "source")

@@ -13,11 +13,13 @@ _TOPIC = "recent_changes"  # a character for each of the last runs that read it:
 
 def offer_living(case: Case) -> Iterator[Found]:
     seen = case.seen
-    if seen.reading is None or len(seen.history.readings) < 2 or is_living(case):
+    if seen.reading is None or len(seen.history.readings) < 2 or not seen.history.streaks or is_living(case):
         return
     memo = seen.history.memos.get(_TOPIC)
     earlier = memo.value if memo else ""
-    recent = (earlier + ("1" if seen.reading.id is None else "0"))[-RUNS_REMEMBERED:]
+    recent = (earlier + ("1" if seen.reading.id is None and seen.reading.at == case.run.now else "0"))[
+        -RUNS_REMEMBERED:
+    ]
     if recent != earlier:
         yield case.memo(_TOPIC, recent)
     changes = recent.count("1")

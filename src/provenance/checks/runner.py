@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from provenance.checks import CHECKS
+from provenance.checks.archive_readings import ArchiveReadings
 from provenance.checks.interface import ArchivedAt, Case, Check, Edit, Gap, TextCompared, TitleConfirmed
 from provenance.checks.suggestions import suggest
 from provenance.judge import timeline
 from provenance.judge.evidence import Evidence
-from provenance.model.codes import RETRACTIONS, Verdict
+from provenance.model.codes import RETRACTIONS, TEXT_CODES, Verdict
 from provenance.model.history import Additions, HistoryUpdate, Memo
 from provenance.model.outcomes import CitationOutcome, Note, Observation, RunContext, UrlOutcome
 from provenance.model.report import Finding, Result
@@ -17,14 +18,18 @@ from provenance.model.report import Finding, Result
 def check_citations(
     seen: Observation, run: RunContext, evidence: Evidence, checks: Sequence[Check] = CHECKS
 ) -> UrlOutcome:
+    archive = ArchiveReadings(seen, run, evidence)
+    if checks:
+        archive.gather()
     streaks = timeline.extended(seen.history.streaks, seen.verdict, run.now)
-    cases = [Case(event, citation, seen, streaks, run, evidence) for event, citation in seen.cited.cited_by]
+    cases = [Case(event, citation, archive.seen, streaks, run, evidence) for event, citation in seen.cited.cited_by]
     for case in cases:
+        case.found.extend(map(Gap, dict.fromkeys(archive.gaps)))
         for check in checks:
             case.found.extend(list(check(case)))
-    memos = dict.fromkeys(memo for case in cases for memo in case.all(Memo))
-    notes = dict.fromkeys(note for case in cases for note in case.all(Note))
-    return UrlOutcome(tuple(map(_outcome, cases)), _update(cases), Additions(memos=tuple(memos)), tuple(notes))
+    memos = tuple(dict.fromkeys(memo for case in cases for memo in case.all(Memo)))
+    notes = tuple(dict.fromkeys([*archive.notes, *(note for case in cases for note in case.all(Note))]))
+    return UrlOutcome(tuple(map(_outcome, cases)), _update(cases), (*archive.additions, Additions(memos=memos)), notes)
 
 
 def _update(cases: Sequence[Case]) -> HistoryUpdate:
@@ -73,10 +78,17 @@ def _outcome(case: Case) -> CitationOutcome:
 
 
 def _dated(case: Case, finding: Finding) -> Finding:
-    """A warning with its start. One that never goes away, such as a retraction, rests once a person has seen it."""
+    """A warning with its start. One that never goes away, such as a retraction, rests once a person has seen it.
+
+    A check may give `since` as the day of the latest news, which an earlier confirmation cannot have covered.
+    """
     if finding.severity != "warning":
-        return finding
+        return replace(finding, since=None)
     since = case.seen.history.warned_since.get(finding.code, case.run.now)
-    confirmed = case.confirmation is not None and case.confirmation.decided >= since.date()
+    news = max(since, finding.since or since).date()
+    is_of_the_text = finding.code in TEXT_CODES and bool(
+        case.all(TextCompared)
+    )  # confirming moves its baseline instead
+    confirmed = case.confirmation is not None and case.confirmation.decided >= news and not is_of_the_text
     dealt_with = case.event.status == "retracted" and case.has(*RETRACTIONS)
     return replace(finding, since=since, acknowledged=confirmed or dealt_with)

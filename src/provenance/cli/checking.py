@@ -43,7 +43,7 @@ def check(
         str | None, typer.Option(metavar="REF", help="Only citations added or edited since the merge base with REF.")
     ] = None,
     thorough: Annotated[
-        bool, typer.Option("--thorough", help="Wait for arXiv pages that have no snapshot yet.")
+        bool, typer.Option("--thorough", help="Also ask the Wayback Machine, and wait for arXiv's pages.")
     ] = False,
     allow_inconclusive: Annotated[
         bool, typer.Option("--allow-inconclusive", help="Exit 0 instead of 3 when the network is at fault.")

@@ -1,6 +1,7 @@
 """`apply`, `review` and the decisions."""
 
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -121,19 +122,27 @@ def waive(url: Url, reason: Because, days: Days = WAIVED_DAYS, until: Until = No
 
 
 def confirm(
-    url: Url, reason: Because, days: Days = CONFIRMED_DAYS, until: Until = None, config: ConfigFile = None
+    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Cited addresses.")],
+    reason: Because,
+    saved: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The page as you saved it from a browser, to keep as its copy.")
+    ] = None,
+    days: Days = CONFIRMED_DAYS,
+    until: Until = None,
+    config: ConfigFile = None,
 ) -> None:
     """Record that you opened a page yourself today and found it sound.
 
     Examples:
 
     - `provenance confirm https://example.org/paper --reason "Opens in a browser"`
+    - `provenance confirm https://example.org/paper --reason "Behind a wall" --saved paper.html`
     """
     from provenance import deciding
 
     chosen = settings(config)
     decision = deciding.decision(reason, days, until)
-    deciding.confirm(url, decision, chosen)
+    deciding.confirm(urls, saved, decision, chosen)
     _recorded(decision, chosen)
 
 

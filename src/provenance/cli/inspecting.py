@@ -1,5 +1,6 @@
 """`show` and `diff`."""
 
+from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -9,10 +10,14 @@ from provenance.cli.options import ConfigFile, Url, settings
 
 def show(
     url: Url,
-    text: Annotated[bool, typer.Option("--text", help="Print the prose of the latest snapshot instead.")] = False,
+    text: Annotated[bool, typer.Option("--text", help="Print the text of the latest snapshot instead.")] = False,
     raw: Annotated[
         bool, typer.Option("--raw", help="Write the latest snapshot's bytes to a pipe or file instead.")
     ] = False,
+    at: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="Print the copy of that day, or the earliest."),
+    ] = None,
     config: ConfigFile = None,
 ) -> None:
     """Show a citation's verdict with its evidence, its history and its snapshots.
@@ -21,6 +26,7 @@ def show(
 
     - `provenance show https://arxiv.org/abs/2303.04910`
     - `provenance show https://example.org/paper.pdf --raw > paper.pdf`
+    - `provenance show https://example.org/blog/result --at 2026-03-01`
     """
     from provenance.cli.show import print_account, print_page
     from provenance.copies import Copies
@@ -29,13 +35,20 @@ def show(
     chosen = settings(config)
     with open_state(chosen) as state:
         copies = Copies(url, chosen, state)
-        if text or raw:
-            print_page(copies.latest(), raw=raw)
+        if text or raw or at:
+            print_page(copies, copies.at(at.date() if at else None), raw=raw)
         else:
             print_account(copies)
 
 
-def diff(url: Url, config: ConfigFile = None) -> None:
+def diff(
+    url: Url,
+    since: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="From the copy of that day, or the earliest."),
+    ] = None,
+    config: ConfigFile = None,
+) -> None:
     """Show, word by word, what has changed since a citation's baseline.
 
     Examples:
@@ -48,4 +61,4 @@ def diff(url: Url, config: ConfigFile = None) -> None:
 
     chosen = settings(config)
     with open_state(chosen) as state:
-        print_change(Copies(url, chosen, state).change())
+        print_change(Copies(url, chosen, state).change(since.date() if since else None))

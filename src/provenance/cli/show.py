@@ -5,7 +5,6 @@ import sys
 from provenance.cli.screen import Screen
 from provenance.copies import Copies, Copy
 from provenance.errors import InputError
-from provenance.model.web import Response
 from provenance.pages.extract import read_text_of
 from provenance.report import advice
 from provenance.report.diffs import Passages
@@ -39,7 +38,9 @@ def print_account(copies: Copies) -> None:
             screen.say(line, indent=2)
 
 
-def print_page(response: Response, *, raw: bool) -> None:
+def print_page(copies: Copies, copy: Copy, *, raw: bool) -> None:
+    response = copies.response(copy)
+    Screen(errors=True).say(f"The copy of {copy.label}:", "dim")
     if not raw:
         screen = Screen()
         for sentence in read_text_of(response).watched:

@@ -99,7 +99,7 @@ def prune(
     keep_days: Annotated[int, typer.Option(min=0, max=36500, help="Keep everything from this many days.")] = 180,
     config: ConfigFile = None,
 ) -> None:
-    """Drop old readings and snapshots. Every citation's baseline and latest reading stay.
+    """Drop old readings and snapshots. Every copy that was ever a baseline stays, and each latest one.
 
     Examples:
 

@@ -2,8 +2,11 @@
 
 import contextlib
 import json
+import re
 import threading
 from collections.abc import Iterator
+from datetime import UTC, datetime
+from email.utils import format_datetime
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
@@ -70,10 +73,34 @@ def answer(web: Web, host: str, target: str) -> Answer:
         return _json({"message": {"items": [{"DOI": doi, **web.works[doi]} for doi in asked if doi in web.works]}})
     if host == "api.github.com" and (name := path.removeprefix("/repos/")) in web.repositories:
         return _json({"full_name": name, **web.repositories[name]})
-    if host == "web.archive.org" and "url" in query:
-        stamp = web.captures.get(query["url"])
-        return _json([["timestamp", "original"], [stamp, query["url"]]] if stamp else [])
+    if host == "web.archive.org":
+        return _wayback(web, target, query)
     return NOT_FOUND
+
+
+def _wayback(web: Web, target: str, query: dict[str, str]) -> Answer:
+    replay = re.fullmatch(r"/web/(\d{14})id_/(.+)", target)
+    url, wanted = (replay[2], replay[1]) if replay else (query.get("url", ""), query.get("closest", "0"))
+    captures = web.captures.get(url, {})
+    stamps = sorted(captures, key=lambda stamp: abs(_time(stamp) - _time(wanted)))
+    if not replay:
+        statuses = query.get("filter", "").removeprefix("statuscode:")
+        listed = [
+            each for each in stamps if re.fullmatch(statuses, str(captures[each][0])) and each >= query.get("from", "")
+        ]
+        return _json([["timestamp", "digest"], *([stamp, stamp] for stamp in listed)])
+    if not stamps:
+        return NOT_FOUND
+    if stamps[0] != wanted:
+        return 302, {"Location": f"/web/{stamps[0]}id_/{url}"}, ""
+    status, headers, body = captures[wanted]
+    if "Location" in headers:
+        headers = {"Location": f"/web/{wanted}id_/{headers['Location']}"}
+    return status, {**headers, "Memento-Datetime": format_datetime(_time(wanted), usegmt=True)}, body
+
+
+def _time(stamp: str) -> datetime:
+    return datetime.strptime(stamp, "%Y%m%d%H%M%S").replace(tzinfo=UTC)
 
 
 def _json(value: object) -> Answer:

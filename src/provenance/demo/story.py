@@ -8,7 +8,9 @@ from typing import Any
 WEEKS = 10
 Answer = tuple[int, dict[str, str], str]
 NOT_FOUND: Answer = (404, {}, "<h1>Not Found</h1>")
+ACCESSED_DAYS_BEFORE = 45  # the first week
 _PAPER_DAY = "2024-03-04"
+_TERN = "We believe that the bounds which Tern has found {} in every dimension."
 
 
 @dataclass
@@ -19,7 +21,7 @@ class Web:
     papers: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     works: dict[str, dict[str, Any]] = field(default_factory=dict)
     repositories: dict[str, dict[str, Any]] = field(default_factory=dict)
-    captures: dict[str, str] = field(default_factory=dict)
+    captures: dict[str, dict[str, Answer]] = field(default_factory=dict)  # by address and time
 
 
 def article(title: str, *own: str) -> Answer:
@@ -42,7 +44,11 @@ def web(week: int, today: date) -> Web:
         made.repositories["made-up-lab/tern-proofs"] = {}
     for name in made.repositories:
         made.pages[f"github.com/{name}"] = article(name)
-    made.captures["http://heron-lab.example/news/heron"] = f"{today - timedelta(weeks=week - 5):%Y%m%d}120000"
+    cited = f"{today - timedelta(weeks=week - 1, days=ACCESSED_DAYS_BEFORE):%Y%m%d}120000"
+    made.captures["http://heron-lab.example/news/heron"] = {cited: article("Introducing Heron")}
+    # This one changed between the day it was cited and the first check.
+    made.captures["http://tern.example/announcement"] = {cited: article("Tern's bounds", _TERN.format("are optimal"))}
+    made.pages["tern.example/announcement"] = article("Tern's bounds", _TERN.format("are not optimal"))
     return made
 
 
@@ -149,6 +155,7 @@ def events(accessed: date) -> list[dict[str, Any]]:
             "Tern finds new bounds",
             "Tern 发现新的界",
             source("arxiv.org/abs/9901.00003", "Tern Finds New Bounds"),
+            source("tern.example/announcement", "Tern's bounds", primary=False),
             code="made-up-lab/tern-proofs",
         ),
         event(

@@ -33,7 +33,7 @@ def tour(folder: Path, say: Callable[[str], None]) -> Outline:
         for name in ("config", "events"):
             Path(name).mkdir()
         DEFAULT_PATH.write_text(offline_config(server.server_port))
-        for event in story.events(first.date() - timedelta(days=45)):
+        for event in story.events(first.date() - timedelta(story.ACCESSED_DAYS_BEFORE)):
             text = yaml.safe_dump(event, sort_keys=False, allow_unicode=True)
             Path("events", f"{event['id']}.yaml").write_text(text, encoding="utf-8")
         config = load_config()

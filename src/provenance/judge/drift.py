@@ -41,6 +41,19 @@ def drift(before: Page, after: Page, *, living: bool = False) -> Drift:
     return Drift.CHANGED if living or (len(gone) < FEW_SENTENCES and after.prose) else Drift.REPLACED
 
 
+def gained_notice(before: Page, after: Page) -> bool:
+    """Whether it has a sentence more that withdraws or corrects something. Rewording one is not that."""
+    return len(after.notices) > len(before.notices) and not _gone_and_new(before, after)[1].isdisjoint(after.notices)
+
+
+def is_mostly_gone(before: Page, after: Page) -> bool:
+    return len(_gone_and_new(before, after)[0]) >= FEW_SENTENCES and surviving(before, after) < 0.5
+
+
+def has_shrunk(before: Page, after: Page) -> bool:
+    return len(after.prose) < len(before.prose) / 2
+
+
 def change_id(before: Page, after: Page) -> str:
     """The same for any two pages that lost and gained the same sentences."""
     return "-".join(text_id(pack(sentences)) for sentences in _gone_and_new(before, after))

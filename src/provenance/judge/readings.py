@@ -10,9 +10,10 @@ from provenance.judge.evidence import Evidence
 from provenance.model.history import Additions, Memo, Origin, Reading, UrlHistory
 from provenance.model.outcomes import RunContext
 from provenance.model.questions import Reparse
-from provenance.model.records import Citation, CitedUrl, Decision
+from provenance.model.records import Citation, CitedUrl, Decision, Event
 from provenance.model.web import EXTRACTOR, Fetched, Page, Sign
 from provenance.text import text_id
+from provenance.urls import without_fragment
 
 LAST_FETCH = "last_fetch"  # the ETag and hash of the latest response, where only its noise has changed
 
@@ -26,9 +27,28 @@ def comparable(readings: Sequence[Reading]) -> list[Reading]:
     return [reading for reading in with_text(readings) if reading.page.extractor == EXTRACTOR]
 
 
-def accepted_on(citation: Citation, confirmation: Decision | None) -> date | None:
-    """An artifact has no accessed_at to move, so a person accepts its change by confirming it."""
-    return confirmation.decided if confirmation and citation.kind == "artifact" else citation.accessed_at
+def accepted_on(event: Event, citation: Citation) -> date | None:
+    """An artifact has no date of its own, so it goes by that of the event's source at the same address, if any."""
+    if citation.kind == "source":
+        return citation.accessed_at
+    url = without_fragment(citation.url)
+    return max(
+        filter(None, (each.accessed_at for each in event.citations if without_fragment(each.url) == url)), default=None
+    )
+
+
+def baseline_of(history: UrlHistory, event: Event, citation: Citation, confirmation: Decision | None) -> Reading | None:
+    """By the citation's date, or by a later confirmation, which covers the text that was seen and no later one."""
+    by_date = baseline(history, accepted_on(event, citation))
+    if by_date is None or confirmation is None:
+        return by_date
+    seen = [
+        each
+        for each in history.readings
+        if each.text_id == confirmation.seen and each.at.date() <= confirmation.decided
+    ]
+    confirmed = seen[-1] if seen else baseline(history, confirmation.decided)
+    return confirmed if confirmed and confirmed.at > by_date.at else by_date
 
 
 def baseline(history: UrlHistory, accepted: date | None) -> Reading | None:
@@ -45,13 +65,22 @@ def pin_topic(accepted: date | None) -> str:
     return f"baseline:{accepted or ''}"
 
 
-def accepted_days(cited: CitedUrl, confirmation: Decision | None) -> set[date | None]:
-    """The days that choose some citation's baseline, or will once a confirmation expires."""
-    return {accepted_on(citation, each) for _, citation in cited.cited_by for each in (confirmation, None)}
+def kept_topic(reading: Reading) -> str:
+    """A memo of this topic says that the reading has been a baseline."""
+    return f"kept:{reading.snapshot}"
 
 
 def baselines(cited: CitedUrl, history: UrlHistory, confirmation: Decision | None) -> list[Reading]:
-    return list(filter(None, (baseline(history, day) for day in accepted_days(cited, confirmation))))
+    """The readings that are some citation's baseline, or will be once a confirmation expires."""
+    found = (baseline_of(history, *pair, each) for pair in cited.cited_by for each in {confirmation, None})
+    return list(filter(None, found))
+
+
+def ever_baselines(history: UrlHistory) -> list[Reading]:
+    pinned = {memo.value for topic, memo in history.memos.items() if topic.startswith(pin_topic(None))}
+    later = [each for each in history.readings if kept_topic(each) in history.memos or each.snapshot in pinned]
+    first_live = [each for each in history.readings if each.origin is Origin.LIVE][:1]
+    return [*history.readings[:1], *with_text(history.readings)[:1], *first_live, *later]
 
 
 def with_current_extractor(history: UrlHistory, evidence: Evidence) -> tuple[UrlHistory, Additions]:
@@ -90,7 +119,13 @@ def take_reading(cited: CitedUrl, history: UrlHistory, fetched: Fetched, run: Ru
         restored = replace(last, page=fetched.page, snapshot_kept=True)
         return restored, Additions(snapshots=snapshots, reparsed=((last.snapshot, fetched.page),))
     known = last_response(history, run.now)
-    if last is None or known is None or (not fetched.unchanged and _is_new_text(cited, history, fetched.page, run)):
+    is_superseded = any(last and last.at < each.at <= run.now for each in history.readings)  # by someone else's copy
+    if (
+        last is None
+        or known is None
+        or is_superseded
+        or (not fetched.unchanged and _is_new_text(cited, history, fetched.page, run))
+    ):
         reading = new_reading(fetched, run.now, Origin.LIVE)
         return reading, Additions(
             readings=((cited.url, reading),), snapshots=snapshots, memos=_pins(cited, history, reading, run)
@@ -118,7 +153,7 @@ def _pins(cited: CitedUrl, history: UrlHistory, reading: Reading, run: RunContex
     if not history.streaks or history.streaks[-1].last.date() < run.today:
         return ()
     pins = []
-    for day in accepted_days(cited, run.decisions.confirmed.get(cited.url)):
+    for day in {accepted_on(*pair) for pair in cited.cited_by}:
         before = baseline(history, day)
         if before and before != baseline(including(history, reading), day):
             pins.append(Memo(cited.url, pin_topic(day), before.snapshot, run.now))

@@ -32,7 +32,9 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
         if event.key in found.events:
             suggestions += found.events[event.key].suggestions
         if own:
-            events.append(EventSummary(event.id, event.file, event.level, event.status, dict(event.title)))
+            events.append(
+                EventSummary(event.id, event.file, event.level, event.status, dict(event.title), dict(event.claim))
+            )
     if found.inconclusive:
         results = [_disbelieved(result) for result in results]
         suggestions = []

@@ -1,6 +1,7 @@
 """The verdict on one address, from its page, its registries and its history."""
 
 from dataclasses import replace
+from functools import reduce
 from itertools import takewhile
 
 from provenance.judge import readings
@@ -8,6 +9,7 @@ from provenance.judge.evidence import Evidence
 from provenance.judge.pages import assess
 from provenance.judge.registries import ask_registries, from_registry, with_registry
 from provenance.judge.statuses import because, dead
+from provenance.judge.succession import inherited
 from provenance.judge.visit import Visit
 from provenance.model.codes import Group, Reason, Verdict
 from provenance.model.history import Additions, UrlHistory
@@ -30,23 +32,29 @@ def judge_url(
     for ref in run.identify(cited.url, None):
         if ref.replaces_page:
             answer = evidence[Lookup(ref)]
-            return Observation(
-                cited, history, _ripened(from_registry(answer), history, run), None, ((ref, answer),)
-            ), []
+            verdict = _ripened(from_registry(answer), history, run)
+            return Observation(cited, history, verdict, answers=((ref, answer),)), []
 
     history, reparsed = readings.with_current_extractor(history, evidence)
+    seen_moves = inherited(cited, history, None, evidence)
+    history = reduce(readings.with_additions, seen_moves, history)
     verdict, fetched = _from_page(cited, history, run, evidence)
+    other_moves = inherited(cited, history, fetched.page, evidence)
+    history = reduce(readings.with_additions, other_moves, history)
+    additions = [reparsed, *seen_moves, *other_moves]
+
     answers = ask_registries(cited, history, verdict, fetched, run, evidence)
     for ref, answer in answers:
         verdict = with_registry(verdict, fetched, ref, answer, run)
     verdict = _ripened(verdict, history, run)
 
+    reading = None
     # A wall, an error or a cut-off body is never a reading.
-    reading, taken = None, Additions()
     if verdict.reason in (Reason.READ, Reason.DOWNLOAD) and fetched.page and not fetched.capped:
         reading, taken = readings.take_reading(cited, history, fetched, run)
         history = readings.including(readings.with_additions(history, taken), reading)
-    return Observation(cited, history, verdict, replace(fetched, snapshot=None), answers, reading), [reparsed, taken]
+        additions.append(taken)
+    return Observation(cited, history, verdict, replace(fetched, snapshot=None), answers, reading), additions
 
 
 def _without_asking(cited: CitedUrl) -> UrlVerdict | None:

@@ -129,7 +129,11 @@ class Code(_Labelled):
     RETRACTED = "retracted", "Retracted", _REVIEW
     WITHDRAWN = "withdrawn", "Withdrawn", _REVIEW
     CONCERN = "concern", "Expression of concern", _REVIEW
-    CONTENT_REPLACED = "content_replaced", "Now something else", "Cite the source's new address or an archived copy."
+    CONTENT_REPLACED = (
+        "content_replaced",
+        "Now something else",
+        "Cite the source's new address or an archived copy, unless it is still the source.",
+    )
     FIGURE_GONE = "figure_gone", "A cited figure is gone", "Check the event's claim against the source."
     TITLE_MISMATCH = (
         "title_mismatch",
@@ -154,6 +158,7 @@ class Code(_Labelled):
 
 
 RETRACTIONS = (Code.RETRACTED, Code.WITHDRAWN)
+TEXT_CODES = (Code.CONTENT_REPLACED, Code.CONTENT_CHANGED, Code.FIGURE_GONE)
 
 
 class Rule(_Labelled):

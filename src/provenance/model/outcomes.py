@@ -20,6 +20,7 @@ class RunContext:
     identify: Callable[[str, Page | None], tuple[Ref, ...]]  # an address's names in the registries
     decisions: Decisions
     thorough: bool = False
+    archive_baselines: bool = False  # whether the archive may be asked about live addresses
     partial: bool = False  # only some of the records are being checked
     refresh_after_days: int = 30
     save_after_days: int | None = None  # None unless the archive is to be asked for new captures
@@ -48,6 +49,8 @@ class Observation:
     fetched: Fetched | None = None
     answers: tuple[tuple[Ref, Answer], ...] = ()
     reading: Reading | None = None  # the text that it serves now, if we could read it
+    stand_in: Reading | None = None  # if we could not, the text that the archive last saw
+    stand_in_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +77,7 @@ class UrlOutcome:
 
     citations: tuple[CitationOutcome, ...]
     update: HistoryUpdate
-    additions: Additions
+    additions: tuple[Additions, ...]
     notes: tuple[Note, ...] = ()
 
 

@@ -1,12 +1,12 @@
 """What a rule can ask of the outside world. Each question's type parameter is the type of its answer."""
 
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import datetime
 from enum import Enum, auto
 from typing import ClassVar, Generic, TypeVar
 
-from provenance.model.history import Reading
-from provenance.model.registries import Absent, Answer, Capture, Ref, Unavailable
+from provenance.model.history import Reading, UrlHistory
+from provenance.model.registries import Absent, Answer, Capture, Ref, Replayed, Unavailable
 from provenance.model.web import Fetched, Page
 
 A = TypeVar("A")
@@ -45,6 +45,13 @@ class Reparse(Question[Page | None]):
 
 
 @dataclass(frozen=True, slots=True)
+class History(Question[UrlHistory]):
+    """What is stored about this other address?"""
+
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
 class MostSitesUnreached(Question[bool]):
     """Once every cited page has been tried: did most sites take no connection?"""
 
@@ -65,12 +72,34 @@ class Lookup(Question[Answer]):
     want: Want = Want.RECORD
 
 
+class Job(Enum):
+    """Why the archive is being asked."""
+
+    BASELINE = auto()
+    WALL = auto()
+    REPAIR = auto()
+    SAVE = auto()
+
+
 @dataclass(frozen=True, slots=True)
-class NearestCapture(Question[Capture | Absent | Unavailable]):
-    """Which of the archive's captures of this address is nearest this day?"""
+class Replay(Question[Replayed | Absent | Unavailable]):
+    """What does the archive's capture nearest this time hold?"""
+
+    shared: ClassVar[bool] = False
+    url: str
+    near: datetime
+    job: Job = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Captures(Question[tuple[Capture, ...] | Unavailable]):
+    """Which successful captures, or which captured redirects, does the archive list? The nearest come first."""
 
     url: str
-    day: date
+    near: datetime
+    job: Job = field(compare=False)
+    since: datetime | None = None
+    redirects: bool = False
 
 
 @dataclass(frozen=True, slots=True)

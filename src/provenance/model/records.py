@@ -87,6 +87,14 @@ class Chronicle:
 
 
 @dataclass(frozen=True, slots=True)
+class FormerUrl:
+    """An address that a citation had at the last check."""
+
+    url: str
+    move_was_seen: bool  # that check saw it lead to the present one
+
+
+@dataclass(frozen=True, slots=True)
 class CitedUrl:
     """One address to check, with everything that cites it."""
 
@@ -94,6 +102,7 @@ class CitedUrl:
     cited_by: tuple[tuple[Event, Citation], ...]
     excluded: bool = False
     living: bool = False
+    formerly: tuple[FormerUrl, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +112,7 @@ class Decision:
     reason: str
     decided: date
     expires: date
+    seen: str = ""  # for a confirmation, the id of the text that was current
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """What registries are asked about, and what they answer."""
 
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 
 from provenance.model.codes import Code, Reason
 from provenance.model.web import Fetched
@@ -94,7 +94,16 @@ class Capture:
     """An archive's copy of a page: the address at which people can read it, and when it was made."""
 
     url: str
-    day: date
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Replayed:
+    """A capture as it was read. `at` is the time of the page that any captured redirects led to."""
+
+    capture: Capture
+    at: datetime
+    fetched: Fetched
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,7 @@ class Finding:
     since: datetime | None = None
     diff: tuple[tuple[Words, ...], ...] = ()
     acknowledged: bool = False
+    diff_omitted: int = 0
     change: str = ""  # the same on pages that lost and gained the same sentences
 
     @property
@@ -113,6 +114,7 @@ class EventSummary:
     evidence_level: str = ""
     status: str = ""
     title: dict[str, str] = field(default_factory=dict)
+    claim: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

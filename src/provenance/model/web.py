@@ -80,6 +80,7 @@ class Page:
     prose: bytes = b""  # checksums of the sentences and rows that are watched
     other_text: bytes = b""  # checksums of the sentences anywhere else
     abstract: tuple[int, ...] = ()  # checksums of the sentences of a paper's abstract
+    notices: tuple[int, ...] = ()  # checksums of the sentences that withdraw or correct something
     vocabulary: bytes = b""  # checksums of the words of a short page, to compare it with a made-up sibling
     canonical: str = ""
     refresh: str | None = None  # where a refresh leads

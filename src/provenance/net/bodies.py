@@ -2,6 +2,7 @@
 
 import zlib
 
+import brotli
 import httpx
 
 PAGE_BYTES = 5 * 2**20
@@ -16,9 +17,9 @@ class Undecodable(Exception):
 async def read_body(response: httpx.Response, coding: str, cap: int) -> tuple[bytes, bool]:
     """Returns the body and whether it reached the cap."""
     coding = coding.strip().lower()
-    foreign = coding in ("br", "zstd", "compress") or "," in coding
-    compressed = foreign or coding in ("gzip", "x-gzip", "deflate")  # other values, such as "utf-8", are a slip
-    inflater = None
+    foreign = coding in ("zstd", "compress") or "," in coding
+    compressed = foreign or coding in ("gzip", "x-gzip", "deflate", "br")  # other values, such as "utf-8", are a slip
+    decoder: _Zlib | _Brotli | None = None
     parts: list[bytes] = []
     size = 0
     async for chunk in response.aiter_raw():
@@ -27,33 +28,52 @@ async def read_body(response: httpx.Response, coding: str, cap: int) -> tuple[by
         if compressed and foreign:
             raise Undecodable
         if compressed:
-            inflater = inflater or zlib.decompressobj(_window(coding, chunk))
-            inflater, chunk = _inflate(inflater, chunk, cap - size + 1)
+            decoder = decoder or (_Brotli() if coding == "br" else _Zlib(coding, chunk))
+            chunk = decoder.decode(chunk, cap - size + 1)
         parts.append(chunk)
         size += len(chunk)
         if size > cap or response.num_bytes_downloaded > cap:
             return b"".join(parts)[:GLIMPSE_BYTES], True
-    if inflater and not inflater.eof:
+    if decoder and not decoder.is_finished():
         raise Undecodable
     return b"".join(parts), False
 
 
-def _window(coding: str, start: bytes) -> int:
-    """Servers send "deflate" both with zlib's header and without."""
-    headerless = coding == "deflate" and start[0] & 0x0F != 8 and start[0] != 0x1F
-    return -zlib.MAX_WBITS if headerless else zlib.MAX_WBITS | 32
+class _Zlib:
+    def __init__(self, coding: str, start: bytes) -> None:
+        # Servers send "deflate" both with zlib's header and without.
+        headerless = coding == "deflate" and start[0] & 0x0F != 8 and start[0] != 0x1F
+        self._inflater = zlib.decompressobj(-zlib.MAX_WBITS if headerless else zlib.MAX_WBITS | 32)
+
+    def is_finished(self) -> bool:
+        return self._inflater.eof
+
+    def decode(self, chunk: bytes, room: int) -> bytes:
+        inflated = bytearray()
+        try:
+            while chunk and len(inflated) < room:
+                if self._inflater.eof:
+                    if chunk[0] != 0x1F:  # padding, and not a further gzip member
+                        break
+                    self._inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
+                inflated += self._inflater.decompress(chunk, room - len(inflated))
+                chunk = self._inflater.unused_data
+        except zlib.error:
+            raise Undecodable from None
+        return bytes(inflated)
 
 
-def _inflate(inflater: "zlib._Decompress", chunk: bytes, room: int) -> tuple["zlib._Decompress", bytes]:
-    inflated = bytearray()
-    try:
-        while chunk and len(inflated) < room:
-            if inflater.eof:
-                if chunk[0] != 0x1F:  # padding, and not a further gzip member
-                    break
-                inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
-            inflated += inflater.decompress(chunk, room - len(inflated))
-            chunk = inflater.unused_data
-    except zlib.error:
-        raise Undecodable from None
-    return inflater, bytes(inflated)
+class _Brotli:
+    """We never ask for it, but the Wayback Machine replays bodies as they were captured."""
+
+    def __init__(self) -> None:
+        self._decompressor = brotli.Decompressor()
+
+    def is_finished(self) -> bool:
+        return bool(self._decompressor.is_finished())
+
+    def decode(self, chunk: bytes, room: int) -> bytes:
+        try:
+            return bytes(self._decompressor.process(chunk, output_buffer_limit=room))
+        except brotli.error:
+            raise Undecodable from None

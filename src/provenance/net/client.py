@@ -39,6 +39,9 @@ class RequestOptions:
     form: Mapping[str, str] | None = None  # makes it a POST
     retry: bool = True  # failures are retried, and count against the site
     follow_up: bool = False  # to an answer that the site gave, so it is sent even if other addresses are forbidden
+    follow_redirects: bool = True
+    timeout: float | None = None  # if not the configured one
+    host: Host | None = None  # a queue of its own, for a part of a site that has other limits
 
 
 @dataclass(slots=True)
@@ -73,8 +76,11 @@ class Client:
     def host(self, url: str) -> Host:
         name = site(url)
         if name not in self._hosts:
-            self._hosts[name] = Host(self._pace(name), self._slots)
+            self._hosts[name] = self.new_host(self._pace(name))
         return self._hosts[name]
+
+    def new_host(self, pace: Pace) -> Host:
+        return Host(pace, self._slots)
 
     def session(self) -> Session:
         """Each visit has a cookie jar of its own, since one for the whole run would be searched at every request."""
@@ -97,7 +103,8 @@ class Client:
             if asked[key] > 2 or len(hops) >= MAX_HOPS:
                 return Response(url, hops=tuple(hops), failure=Reason.REDIRECT_LOOP, detail="endless redirects")
             response = await self._send(request, options, session)
-            if response.status not in _REDIRECTS or "location" not in response.headers or options.form:
+            is_redirect = response.status in _REDIRECTS and "location" in response.headers
+            if not is_redirect or options.form or not options.follow_redirects:
                 return replace(response, hops=tuple(hops))
             hops.append(Hop(url, response.status))
             url = redirect_target(url, response.headers["location"])
@@ -135,7 +142,7 @@ class Client:
 
     async def _send(self, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
         """One request, tried again while its failure may pass."""
-        host = self.host(str(request.url))
+        host = options.host or self.host(str(request.url))
         if not options.retry:
             return await self._attempt(host, request, options, session)
         attempts: list[Response] = []
@@ -169,7 +176,7 @@ class Client:
             if skipped := host.instead_of_asking(url, follow_up=options.follow_up):  # given up while this one waited
                 host.refund()
                 return skipped
-            response = await self._within_deadline(host, request, session)
+            response = await self._within_deadline(options.timeout or self.settings.timeout, host, request, session)
             if response.failure and response.failure not in (Reason.PRIVATE_ADDRESS, Reason.INVALID_URL):
                 self._failed[site(url)] = response.failure
             pause = retry_after(response) or 0
@@ -180,9 +187,8 @@ class Client:
             return await self._attempt(host, request, options, session)
         return response
 
-    async def _within_deadline(self, host: Host, request: httpx.Request, session: Session) -> Response:
+    async def _within_deadline(self, seconds: float, host: Host, request: httpx.Request, session: Session) -> Response:
         url = str(request.url)
-        seconds = self.settings.timeout
         try:
             async with asyncio.timeout(seconds):
                 return await self._exchange(request, session)

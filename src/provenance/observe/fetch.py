@@ -14,6 +14,7 @@ from provenance.observe import parsing
 from provenance.observe.parser_pool import ParserPool
 from provenance.observe.parser_process import TooMuch
 from provenance.pages.vendors import wall_vendor
+from provenance.redaction import redacted
 
 LONGEST_ETAG = 1000  # a longer one is not kept, since part of one would be an invalid header
 
@@ -37,6 +38,9 @@ class Fetcher:
     async def probe(self, question: Probe) -> Fetched:
         return await self._visit(question.url, RequestOptions(retry=False, follow_up=True), None, keep=False)
 
+    async def read(self, response: Response) -> Fetched:
+        return await self._read(response, None, keep=True)
+
     async def _visit(self, url: str, options: RequestOptions, known: Reading | None, *, keep: bool) -> Fetched:
         session = self._client.session()
         followed_script = False
@@ -54,6 +58,7 @@ class Fetcher:
             url = target
 
     async def _read(self, response: Response, known: Reading | None, *, keep: bool) -> Fetched:
+        received, response = response, _without_secrets(response)
         etag = response.headers.get("etag", "")
         is_whole = response.ok and not response.capped
         fetched = Fetched(
@@ -74,7 +79,16 @@ class Fetcher:
                 return replace(fetched, page=known.page, unchanged=True)
         if response.failure or response.capped or not (response.ok or response.body):
             return fetched
-        parsed = await self._parsers.run(parsing.parse_and_pack, response, fetched.sha256, self._now)
+        parsed = await self._parsers.run(parsing.parse_and_pack, response, received.url, fetched.sha256, self._now)
         if isinstance(parsed, TooMuch):
             return replace(fetched, detail=parsed.why)
         return replace(fetched, page=parsed[0], snapshot=parsed[1])
+
+
+def _without_secrets(response: Response) -> Response:
+    """Redirects often lead to signed addresses. The cited one stays as it is, since the records show it anyway."""
+    if not response.hops:
+        return response
+    first, *later = response.hops
+    hops = (first, *(Hop(redacted(hop.url), hop.status) for hop in later))
+    return replace(response, url=redacted(response.url), hops=hops, detail=redacted(response.detail))

@@ -26,9 +26,10 @@ from provenance.model.outcomes import (
     UrlOutcome,
     UrlVerdict,
 )
-from provenance.model.questions import Fetch, Question, Reparse
+from provenance.model.questions import Fetch, History, Question, Reparse
 from provenance.model.records import CitationKey, CitedUrl, Event, EventKey
 from provenance.net.client import Client, RequestOptions
+from provenance.observe.fetch import Fetcher
 from provenance.observe.host_queues import by_host, run_hosts
 from provenance.observe.parser_pool import ParserPool
 from provenance.observe.sources import Sources
@@ -81,10 +82,11 @@ class _Run:
         self._background = asyncio.TaskGroup()
         self._pages_fetched = asyncio.Event()
         versions = StoredVersions(self._writer, self._parsers, run.now, writable=state.writable)
+        fetcher = Fetcher(self._client, self._parsers, run.now)
         context = Context(
-            self._client, config.registries, run.thorough, self._background, versions, self._pages_fetched
+            self._client, config.registries, run.thorough, self._background, versions, fetcher.read, self._pages_fetched
         )
-        self._sources = Sources(context, self._parsers, self._writer, run.now)
+        self._sources = Sources(context, fetcher, self._parsers, self._writer)
         self._citations: dict[CitationKey, CitationOutcome] = {}
         self._events: dict[EventKey, EventOutcome] = {}
         self._updates: list[HistoryUpdate] = []
@@ -124,7 +126,7 @@ class _Run:
 
     async def _check_url(self, cited: CitedUrl, released: asyncio.Event) -> None:
         def asking(question: Question[Any]) -> None:
-            if question != Fetch(cited.url) and not isinstance(question, Reparse):
+            if question != Fetch(cited.url) and not isinstance(question, Reparse | History):
                 released.set()
 
         history = await self._writer.history_of(cited.url)
@@ -143,7 +145,7 @@ class _Run:
         self._updates.append(outcome.update)
         self._notes.update(outcome.notes)
         self._progress(len(self._updates), len(self._urls))
-        await self._writer.add(outcome.additions)
+        await self._writer.add(*outcome.additions)
 
     def _internal_error(self, cited: CitedUrl, history: UrlHistory, error: Exception) -> UrlOutcome:
         verdict = UrlVerdict(Verdict.UNKNOWN, Reason.INTERNAL_ERROR, type(error).__name__)

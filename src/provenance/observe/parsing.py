@@ -1,5 +1,6 @@
 """The calls that are made in the parser's process. Each imports what it needs there, so the parent need not."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from provenance.model.web import Page, Response, Snapshot
@@ -17,6 +18,6 @@ def pack(response: Response, sha256: str, taken: datetime) -> Snapshot:
     return pack_response(response, sha256, taken)
 
 
-def parse_and_pack(response: Response, sha256: str, taken: datetime) -> tuple[Page, Snapshot | None]:
-    """With no hash, no snapshot is wanted."""
-    return parse(response), pack(response, sha256, taken) if sha256 else None
+def parse_and_pack(response: Response, real_url: str, sha256: str, taken: datetime) -> tuple[Page, Snapshot | None]:
+    """Links are resolved against `real_url`, which may hold a secret. With no hash, no snapshot is wanted."""
+    return parse(replace(response, url=real_url)), pack(response, sha256, taken) if sha256 else None

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from datetime import datetime
 from typing import Any, TypeVar
 
 from provenance.judge.evidence import Evidence, Unanswered
 from provenance.judge.reach import most_sites_unreached
-from provenance.model.questions import Fetch, Lookup, MostSitesUnreached, Probe, Question, Reparse
+from provenance.model.history import UrlHistory
+from provenance.model.questions import Fetch, History, Lookup, MostSitesUnreached, Probe, Question, Reparse
 from provenance.model.registries import Answer, Ref
 from provenance.model.web import Page
 from provenance.observe import parsing
@@ -17,6 +17,7 @@ from provenance.observe.store_writer import StoreWriter
 from provenance.registries import REGISTRIES
 from provenance.registries.interface import Context
 from provenance.store import snapshots
+from provenance.store.history import load_history
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -25,17 +26,17 @@ T = TypeVar("T")
 class Sources:
     """Routes each question to whatever answers it, and gives equal questions one answer."""
 
-    def __init__(self, context: Context, parsers: ParserPool, writer: StoreWriter, now: datetime) -> None:
+    def __init__(self, context: Context, fetcher: Fetcher, parsers: ParserPool, writer: StoreWriter) -> None:
         self._context = context
         self._parsers = parsers
         self._writer = writer
         self._registries = {kind.name: kind(context) for kind in REGISTRIES}
         self._shared: dict[Question[Any], asyncio.Future[Any]] = {}
-        fetcher = Fetcher(context.client, parsers, now)
         self._handlers: dict[type[Question[Any]], Callable[[Any], Awaitable[Any]]] = {
             Fetch: fetcher.fetch,
             Probe: fetcher.probe,
             Reparse: self._reparse,
+            History: self._history,
             Lookup: self._lookup,
             MostSitesUnreached: self._most_sites_unreached,
         }
@@ -76,6 +77,9 @@ class Sources:
     async def _most_sites_unreached(self, _: MostSitesUnreached) -> bool:
         await self._context.pages_fetched.wait()
         return most_sites_unreached(self._context.client.traffic())
+
+    async def _history(self, question: History) -> UrlHistory:
+        return await self._writer.run(load_history, question.url) or UrlHistory()
 
     async def _reparse(self, question: Reparse) -> Page | None:
         response = await self._writer.run(snapshots.load, question.snapshot)

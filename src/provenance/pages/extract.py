@@ -11,7 +11,7 @@ from provenance.pages.content import LONG_NOTICE, Content
 from provenance.pages.documents import read_pdf, read_text
 from provenance.pages.forwarding import refresh_target, stub_target
 from provenance.pages.html import read_html
-from provenance.pages.phrases import ABSTRACT
+from provenance.pages.phrases import ABSTRACT, EDITORIAL_NOTICE, NOTICE_HINT
 from provenance.pages.sentences import Sentence, Text, fold, split_sentences
 from provenance.pages.signs import read_signs
 from provenance.text import WORD, checksum, figures, has_digit, pack
@@ -66,6 +66,7 @@ def read_page(response: Response) -> Page:
         prose=pack(prose),
         other_text=pack(other),
         abstract=_abstract(content),
+        notices=_notices(content),
         vocabulary=pack(checksum(word) for word in WORD.findall(said.casefold()) if not word.isdigit()),
         canonical=_absolute(content.canonical, response),
         refresh=refresh_target(content, response),
@@ -103,6 +104,12 @@ def _abstract(content: Content) -> tuple[int, ...]:
     return tuple(
         checksum(folded) for each in split_sentences(declared or next(paragraphs, "")) if (folded := fold(each))
     )[:20]
+
+
+def _notices(content: Content) -> tuple[int, ...]:
+    hinting = (block for block in content.blocks if block.watched and NOTICE_HINT.search(block.text.lower()))
+    sentences = (unit for block in hinting for unit in _units(block, block.text) if EDITORIAL_NOTICE.search(unit))
+    return tuple(checksum(fold(sentence)) for sentence in sentences)[:100]
 
 
 def _units(block: Block, text: str) -> list[str]:

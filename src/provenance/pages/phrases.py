@@ -85,3 +85,25 @@ PICTURE_CREDIT = any_of(
     r"©|\b(?:photo|foto|bild|image|credit|source|quelle)s?(?: by\b| ?:)|getty|shutterstock|图片来源|图源"
 )
 ABSTRACT = any_of(r"(?:abstract|summary|zusammenfassung|résumé|resumen|resumo|аннотация|摘 ?要|要旨|초록)\W*")
+# A sentence that takes something back. It must be narrow, since it makes a README's change a warning.
+_WORK = (
+    r"(?:results?|claims?|paper|preprint|proof|theorem|work|study|article"
+    r"|data ?set|model|code|scores?|numbers|findings)"
+)
+EDITORIAL_NOTICE = any_of(
+    r"\b(?:we|i|authors?) (?:\w+ ){0,3}(?:withdr[ae]wn?|retract(?:ed)?|t(?:ake|aken|ook) down|no longer stand)\b",
+    rf"\b{_WORK} (?:\w+ ){{0,4}}(?:is|are|was|were|been) (?:\w+ )?"
+    r"(?:withdrawn|retracted|corrected|taken down|invalid(?:ated)?|incorrect|wrong|false|flawed)\b",
+    r"^\W*(?:retract(?:ed|ion)|withdrawn|withdrawal|correction|erratum|errata|corrigendum)(?: notice"
+    r"| note)?\s*(?:[:(.!\]–—]|$)",
+    r"expression of concern|should not be (?:relied|cited|trusted)|撤稿|撤回|勘误|更正(?:声明|说明|[:：])"
+    r"|取り下げ|zurückgezogen",
+)
+NEGATION = any_of(
+    r"\b(?:not|no|never|none|cannot|false|incorrect|wrong|fail(?:s|ed)?|flaw(?:s|ed)?|invalid)\b|n[’']t\b|[不未无]"
+)
+# Cheap to look for, and in every sentence that EDITORIAL_NOTICE matches.
+NOTICE_HINT = re.compile(
+    r"withdr|retract| down|longer|correct|invalid|wrong|false|flaw|errat|corrig|concern|should not|撤|勘|更正"
+    r"|取り|zurück"
+)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Protocol
 
 from provenance.model.questions import Question, Want
 from provenance.model.registries import Answer, Ref, SeenVersion
-from provenance.model.web import Page, Response
+from provenance.model.web import Fetched, Page, Response
 from provenance.net.client import Client
 from provenance.net.hosts import Pace
 from provenance.settings import Registries
@@ -43,6 +43,7 @@ class Context:
     thorough: bool
     tasks: asyncio.TaskGroup
     versions: VersionStore
+    read: Callable[[Response], Awaitable[Fetched]]  # parses a response, and makes its snapshot
     pages_fetched: asyncio.Event  # set once every cited page has had its first request
 
     def address(self, service: Service) -> str:

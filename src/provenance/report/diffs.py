@@ -1,40 +1,77 @@
 """What changed on a page. It comes from the snapshots each time, since page text never enters the database."""
 
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
 
 from provenance.model.codes import Code
-from provenance.model.report import Finding, Report, Words
-from provenance.store import snapshots
+from provenance.model.report import Finding, Report, Result, Words
+from provenance.pages import diff
+from provenance.pages.phrases import EDITORIAL_NOTICE, NEGATION
+from provenance.report.texts import stored_text
 from provenance.store.database import State
+from provenance.text import figures
 
-SHOWN_PASSAGES = 3
+USUALLY_SHOWN = 3
+MOST_SHOWN = 8  # where that many are grave
+MOST_RUNS = 15  # of words, in one passage
 Passages = tuple[tuple[Words, ...], ...]
+_WITH_A_DIFF = (Code.CONTENT_CHANGED, Code.CONTENT_REPLACED)
+_NUMBER = re.compile(r"\d[\d.,]*")
 
 
-def changed_passages(state: State, before: str, after: str, *, whole: bool = False) -> Passages | None:
-    """The change between two snapshots, or None if one of them is missing."""
-    from provenance.pages import diff  # the HTML parser is slow to import, and most runs have no diff
-    from provenance.pages.extract import read_text_of
-
-    old, new = snapshots.load(state, before), snapshots.load(state, after)
-    if old is None or new is None:
+def whole_diff(state: State, before: str, after: str) -> Passages | None:
+    """Every change between two snapshots in the page's order, or None if one of them is missing."""
+    changes = _changes(state, before, after)
+    if changes is None:
         return None
-    changes = diff.changes(read_text_of(old), read_text_of(new))
-    if whole:
-        return tuple(diff.word_diff(change, context=diff.MAX_WORDS, longest=diff.MAX_WORDS) for change in changes)
-    return tuple(diff.word_diff(change, context=7, longest=40) for change in changes[:SHOWN_PASSAGES])
+    return tuple(diff.word_diff(change, context=diff.MAX_WORDS, longest=diff.MAX_WORDS) for change in changes)
 
 
 def with_diffs(report: Report, state: State) -> Report:
-    @cache
-    def shown(finding: Finding) -> Finding:
-        if finding.code not in (Code.CONTENT_CHANGED, Code.CONTENT_REPLACED) or not finding.actual:
-            return finding
-        diff = changed_passages(state, finding.recorded, finding.actual)
-        if diff is None:
-            return replace(finding, message=f"{finding.message} No snapshot is at hand to show how.")
-        return replace(finding, diff=diff)
+    """Each change with its gravest passages, and the number of those left out."""
+    claims = {event.id: " ; ".join(event.claim.values()) for event in report.events}
 
-    citations = (replace(r, findings=tuple(map(shown, r.findings))) if r.findings else r for r in report.citations)
+    @cache
+    def changes(before: str, after: str) -> list[diff.Change] | None:
+        return _changes(state, before, after)
+
+    def shown(finding: Finding, result: Result) -> Finding:
+        if finding.code not in _WITH_A_DIFF or not finding.actual:
+            return finding
+        found = changes(finding.recorded, finding.actual)
+        if found is None:
+            return replace(finding, message=f"{finding.message} No snapshot is at hand to show how.")
+        chosen = gravest(found, figures(claims.get(result.event, "")))
+        passages = tuple(diff.word_diff(change, context=7, longest=40)[:MOST_RUNS] for change in chosen)
+        return replace(finding, diff=passages, diff_omitted=len(found) - len(chosen))
+
+    citations = (
+        replace(result, findings=tuple(shown(finding, result) for finding in result.findings))
+        if result.findings
+        else result
+        for result in report.citations
+    )
     return replace(report, citations=tuple(citations))
+
+
+def gravest(changes: Sequence[diff.Change], claimed: Collection[str]) -> list[diff.Change]:
+    """First the claim's figures, then notices, then negations; after those numbers, and whole sentences."""
+
+    def gravity(change: diff.Change) -> tuple[bool, ...]:
+        return (
+            bool(claimed) and bool((figures(change.old) - figures(change.new)).intersection(claimed)),
+            bool(EDITORIAL_NOTICE.search(change.new)) and not EDITORIAL_NOTICE.search(change.old),
+            NEGATION.findall(change.old.lower()) != NEGATION.findall(change.new.lower()) and bool(change.new),
+            _NUMBER.findall(change.old) != _NUMBER.findall(change.new),
+            not (change.old and change.new),
+        )
+
+    ordered = sorted(changes, key=gravity, reverse=True)[:MOST_SHOWN]
+    return ordered[: max(USUALLY_SHOWN, sum(any(gravity(change)[:3]) for change in ordered))]
+
+
+def _changes(state: State, before: str, after: str) -> list[diff.Change] | None:
+    old, new = stored_text(state, before), stored_text(state, after)
+    return diff.changes(old, new) if old and new else None

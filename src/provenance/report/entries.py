@@ -8,8 +8,11 @@ from datetime import datetime
 from provenance.model.codes import Code, Group, Reason, Rule, Verdict
 from provenance.model.report import Finding, Report, Result, Suggestion
 from provenance.report import advice
+from provenance.text import counted
 from provenance.urls import site, without_fragment
 
+MOST_DISMISSALS = 3
+_NOT_FOR_A_PERSON = (Reason.INTERNAL_ERROR, Reason.INVALID_URL)
 MANY_PAGES = 3  # of one site, for the same change on all of them to be one entry
 
 
@@ -87,10 +90,28 @@ class Entry:
 
     @property
     def decisions(self) -> list[str]:
-        """The command for each decision that would settle it."""
+        """The whole command for each decision that would settle it."""
+        url = shlex.quote(self.url)
+        commands = []
+        if any(result.fails for result in self.results):
+            commands.append(f'To let CI pass for now: `provenance waive {url} --reason "Looking for its new address"`')
+        elif self.tone in ("warning", "unknown") and self.first.reason not in _NOT_FOR_A_PERSON:
+            urls = " ".join(map(shlex.quote, self.urls[:100]))
+            commands.append(f'If you opened it and it is sound: `provenance confirm {urls} --reason "Read it"`')
         if self.changes_often:
-            return [f"If it is meant to change: `provenance living {shlex.quote(self.url)} --reason WHY`"]
-        return []
+            commands.append(f'If it is meant to change: `provenance living {url} --reason "It is kept up to date"`')
+        return commands
+
+    @property
+    def dismissals(self) -> list[str]:
+        return [
+            f"To stop offering it: `{advice.dismiss_command(each.id)}`" for each in self.suggestions[:MOST_DISMISSALS]
+        ]
+
+    def rest_of_diff(self, finding: Finding) -> str:
+        """How to see the passages that a diff leaves out, or nothing."""
+        more = counted(finding.diff_omitted, "more passage")
+        return f"{more} changed: `provenance diff {shlex.quote(self.url)}`" if finding.diff_omitted else ""
 
     @property
     def problems_since(self) -> list[datetime]:

@@ -56,3 +56,9 @@ def workflow_data(text: str) -> str:
 
 def workflow_property(text: str) -> str:
     return workflow_data(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def with_commands(advice: str) -> str:
+    """Advice of ours that ends in a `command`, which may hold an address with backquotes of its own."""
+    words, _, command = advice.partition("`")
+    return words + markdown_code(command.removesuffix("`")) if command else words

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from provenance import git
 from provenance.errors import InputError, StateError
-from provenance.model.report import Digest, Report
+from provenance.model.report import Digest, Report, Result
 from provenance.report.diffs import with_diffs
 from provenance.report.formats.html import render_html
 from provenance.report.formats.json import parse_report, render_json
@@ -21,10 +21,22 @@ from provenance.textfile import write_atomically
 NO_CHECK = "there has been no conclusive check yet; run `provenance check`"
 
 
+def stored_reports(state: State) -> list[Report]:
+    """The latest conclusive check's, and then, if that was partial, the latest whole one's."""
+    return [parse_report(stored, "the history") for stored in runs.latest_reports(state)]
+
+
 def stored_report(state: State, *, prefer_whole: bool = False) -> Report:
-    if (stored := runs.latest_report(state, prefer_whole=prefer_whole)) is None:
+    reports = stored_reports(state)
+    if not reports:
         raise InputError(NO_CHECK)
-    return parse_report(stored, "the history")
+    return reports[-1 if prefer_whole else 0]
+
+
+def latest_results(state: State) -> list[Result]:
+    """Each citation's, from the latest check that took it."""
+    results = (result for report in reversed(stored_reports(state)) for result in report.citations)
+    return list({(result.event, result.kind, result.id, result.url): result for result in results}.values())
 
 
 def build_digest(state: State, start: datetime, end: datetime) -> Digest:

@@ -54,6 +54,7 @@ jobs:
         id: check
         env:
           GITHUB_TOKEN: ${{ github.token }}
+          WAYBACK_KEYS: ${{ secrets.WAYBACK_KEYS }} # only for save_to_wayback
         run: |
           code=0
           provenance check --thorough --format github --allow-inconclusive || code=$?

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
@@ -107,12 +107,14 @@ def load_versions(state: State) -> dict[str, dict[int, SeenVersion]]:
     return seen
 
 
-def load_paper_snapshots(state: State, paper: str) -> list[tuple[int, str]]:
-    """Each version that we have seen, with its abstract page's snapshot, or else its API record's."""
-    table = schema.paper_versions
+def load_paper_snapshots(state: State, paper: str) -> list[tuple[int, date, str]]:
+    """Each version, the day it was stored, and its abstract page's snapshot or else its API record's."""
+    table, stored = schema.paper_versions, schema.snapshots
+    snapshot = sa.func.coalesce(table.c.page_snapshot, table.c.record_snapshot)
+    query = sa.select(table.c.number, stored.c.taken, snapshot).join_from(table, stored, stored.c.digest == snapshot)
     with state.engine.connect() as connection:
-        rows = connection.execute(table.select().where(table.c.paper == paper).order_by(table.c.number))
-        return [(row.number, row.page_snapshot or row.record_snapshot or "") for row in rows]
+        rows = connection.execute(query.where(table.c.paper == paper).order_by(table.c.number))
+        return [(number, date.fromisoformat(taken[:10]), sha256) for number, taken, sha256 in rows]
 
 
 def save_additions(state: State, additions: Sequence[Additions], versions: Sequence[VersionUpdate] = ()) -> None:

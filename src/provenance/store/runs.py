@@ -7,6 +7,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from provenance.errors import StateError
 from provenance.model.codes import Verdict
 from provenance.model.history import HistoryUpdate
 from provenance.model.report import Health, Report
@@ -55,13 +56,15 @@ def save_run(state: State, scope: str, report: Report, updates: Sequence[History
         )
 
 
-def latest_report(state: State, *, prefer_whole: bool = False) -> bytes | None:
-    """The JSON of the latest conclusive check; with `prefer_whole`, of the latest that took all the records."""
-    order = [runs.c.scope != ""] if prefer_whole else []
-    query = sa.select(runs.c.report).where(runs.c.report.is_not(None)).order_by(*order, runs.c.id.desc())
+def latest_reports(state: State) -> list[bytes]:
+    """The JSON of the latest conclusive check, and then, if that was partial, of the latest whole one."""
+    query = sa.select(runs.c.report).where(runs.c.report.is_not(None)).order_by(runs.c.id.desc())
     with state.engine.connect() as connection:
-        packed = connection.scalar(query.limit(1))
-    return zlib.decompress(packed) if packed else None
+        packed = connection.scalars(query).all()
+    try:
+        return [zlib.decompress(each) for each in packed]
+    except zlib.error:
+        raise StateError("the stored report is damaged; see `provenance verify`") from None
 
 
 def last_run(state: State, scope: str | None = None, *, conclusive: bool = False) -> Run | None:

@@ -16,7 +16,7 @@ from provenance.store.database import State
 from provenance.store.history import chunks, load_histories
 from provenance.store.runs import TREND_RUNS
 
-SPELL_DAYS = 400  # well past every rule that looks back at verdicts
+STREAK_DAYS = 400  # well past every rule that looks back at verdicts
 _BODY_DIGEST = re.compile(rb"\r\nWARC-Payload-Digest: sha256:([0-9a-f]{64})")
 
 
@@ -67,7 +67,7 @@ def verify(state: State) -> tuple[int, list[str]]:
 def prune(
     state: State, cited: Collection[str], needed: Callable[[str, UrlHistory], set[int | None]], cutoff: datetime
 ) -> Pruned:
-    """Drops what is older than `cutoff`, except the readings that `needed` names for an address that is `cited`."""
+    """Drops what is older than `cutoff`, except the readings that `needed` names."""
     size = _size(state)
     with state.engine.connect() as connection:
         urls = sorted({*connection.scalars(sa.select(schema.streaks.c.url).union(sa.select(schema.readings.c.url)))})
@@ -91,19 +91,19 @@ def _prune_history(
 ) -> int:
     readings, streaks, forgotten = [], [], []
     for url, history in load_histories(state, urls, ()).items():
-        if url in cited:
-            keep = needed(url, history) | {reading.id for reading in history.readings[-1:]}
-            readings += [reading.id for reading in history.readings if reading.id not in keep and reading.at < cutoff]
-            streaks += [streak.id for streak in history.streaks[:-1] if streak.last < cutoff - timedelta(SPELL_DAYS)]
-        # An address checked of late belongs to records that we were not shown, whose baselines we cannot know.
-        elif all(moment < cutoff for moment in (*(s.last for s in history.streaks), *(r.at for r in history.readings))):
-            readings += [reading.id for reading in history.readings]
+        # An uncited address that was checked of late belongs to records that we were not shown.
+        if url not in cited and any(streak.last >= cutoff for streak in history.streaks):
+            continue
+        keep = needed(url, history)
+        readings += [reading.id for reading in history.readings if reading.id not in keep and reading.at < cutoff]
+        streaks += [streak.id for streak in history.streaks[:-1] if streak.last < cutoff - timedelta(STREAK_DAYS)]
+        if url not in cited:
             forgotten.append(url)
     with state.engine.begin() as connection:
         for table, ids in ((schema.readings, readings), (schema.streaks, streaks)):
             for chunk in chunks(ids):
                 connection.execute(table.delete().where(table.c.id.in_(chunk)))
-        for table in (schema.streaks, schema.warnings, schema.memos):
+        for table in (schema.streaks, schema.warnings):
             connection.execute(table.delete().where(table.c.url.in_(forgotten)))
     return len(readings)
 

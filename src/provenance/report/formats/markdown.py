@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from provenance.model.report import Words
 from provenance.report import advice
 from provenance.report.entries import Entry, compared_values
-from provenance.report.escaping import markdown, markdown_code, markdown_link
+from provenance.report.escaping import markdown, markdown_code, markdown_link, with_commands
 from provenance.report.outline import Outline
 from provenance.text import counted
 
@@ -46,7 +46,7 @@ def _items(outline: Outline) -> Iterator[tuple[str, str]]:
         yield from headed(section.name, len(section.entries), (_entry(outline, entry) for entry in section.entries))
     waiting = (
         f"- **{each.rule.label}** of {markdown(outline.event_title(each.event)[:200])}. "
-        f"{markdown(each.message)} {markdown_code(f'provenance apply {each.id}')}\n"
+        f"{markdown(each.message)} `provenance apply {each.id}` or `{advice.dismiss_command(each.id)}`\n"
         for each in outline.for_editors
     )
     yield from headed("Awaiting an editor", len(outline.for_editors), waiting)
@@ -62,19 +62,24 @@ def _entry(outline: Outline, entry: Entry) -> str:
         lines.append(f"  - {markdown(finding.message)}")
         lines += [f"    - {name}: {markdown(value[:300])}" for name, value in compared_values(finding)]
         lines += [f"    - {_passage(passage)}" for passage in finding.diff]
+        lines += [f"    - {with_commands(rest)}" for rest in filter(None, [entry.rest_of_diff(finding)])]
     for result in entry.results[:SHOWN_CITATIONS]:
         title = markdown(outline.event_title(result.event)[:200])
         lines.append(f"  - Cited by {title}, {_place(outline, result.file, result.line)}")
     if more := len(entry.results[SHOWN_CITATIONS:]):
         lines.append(f"  - … and {more:,} more")
-    lines += [f"  - **Next:** {entry.next_step}", *(f"    - {offer}" for offer in (*entry.offers, *entry.decisions))]
+    lines += [
+        f"  - **Next:** {entry.next_step}",
+        *(f"    - {with_commands(each)}" for each in (*entry.offers, *entry.dismissals, *entry.decisions)),
+    ]
     return "\n".join(lines) + "\n"
 
 
 def _brief(entry: Entry) -> str:
     said = " ".join(filter(None, [entry.explanation, *(finding.message for finding in entry.findings)]))
     step = "" if entry.next_step == advice.NOTHING else f" **Next:** {entry.next_step}"
-    return f"- {markdown_link(entry.url)}: {markdown(said or 'It is alive again.')}{step}\n"
+    commands = "".join(f" {with_commands(each)}" for each in (*entry.offers, *entry.decisions))
+    return f"- {markdown_link(entry.url)}: {markdown(said or 'It is alive again.')}{step}{commands}\n"
 
 
 def _passage(passage: Sequence[Words]) -> str:

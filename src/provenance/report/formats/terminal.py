@@ -87,6 +87,8 @@ def entry_lines(
         yield wrapped([(text, "")], width, 4)
     for finding in entry.findings:
         yield from list(finding_lines(finding, width, 4))[: 1 if brief and finding.diff else None]
+        if not brief and entry.rest_of_diff(finding):
+            yield wrapped([(entry.rest_of_diff(finding), "dim")], width, 6)
     if not brief:
         since = [(f"(since {entry.problems_since[0].date()})", "dim")] if entry.problems_since else []
         for result in entry.results:
@@ -94,7 +96,7 @@ def entry_lines(
             yield wrapped([(place, "dim"), (outline.event_title(result.event), "dim"), *since], width, 4)
     if advise and entry.next_step != advice.NOTHING:
         yield wrapped([("Next:", "bold"), (entry.next_step, "")], width, 4)
-        yield from (wrapped([(offer, "")], width, 6) for offer in (*entry.offers, *entry.decisions))
+        yield from (wrapped([(offer, "")], width, 6) for offer in (*entry.offers, *entry.dismissals, *entry.decisions))
 
 
 def render_plain(outline: Outline) -> str:

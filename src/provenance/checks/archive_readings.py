@@ -1,0 +1,131 @@
+"""Readings from the archive: the page as it was when it was cited, and as it is now behind a wall."""
+
+import json
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
+
+from provenance.judge import readings
+from provenance.judge.captures import good_capture, may_tell_the_archive, noon
+from provenance.judge.drift import Drift, drift
+from provenance.judge.evidence import Evidence
+from provenance.model.codes import Group, Reason, Verdict
+from provenance.model.history import Additions, Memo, Origin, Reading
+from provenance.model.outcomes import Note, Observation, RunContext
+from provenance.model.questions import Job
+from provenance.model.records import Citation, Event
+from provenance.model.registries import Replayed, Unavailable
+
+DAYS_BEFORE = 30  # an older capture says too little about the day of citing
+SEARCH_AGAIN_DAYS = 30
+ARCHIVE_SAW = "archive_saw"  # when the archive last got past the wall
+_FIRST_ACCESSED = "first_accessed"  # by event, since a routine date may overwrite it before the archive is asked
+_THOROUGH_WOULD = Note(
+    "For {} accessed before our first reading, `--thorough` would look for changes since then in the Wayback Machine.",
+    "source",
+)
+
+
+@dataclass
+class ArchiveReadings:
+    """Gathers them for one address. `seen` has each one in its history as soon as it is found."""
+
+    seen: Observation
+    run: RunContext
+    evidence: Evidence
+    additions: list[Additions] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    def gather(self) -> None:
+        seen = self.seen
+        if not self.run.archive_baselines or seen.fetched is None or not may_tell_the_archive(seen.cited.url):
+            return
+        if seen.verdict.verdict is Verdict.SKIPPED or seen.verdict.reason in (Reason.DOWNLOAD, Reason.INVALID_URL):
+            return
+        first_accessed = self._first_accessed()
+        if not self.run.thorough:
+            return
+        for event, citation in seen.cited.cited_by:
+            if citation.kind == "source" and event.id in first_accessed:
+                self._find_baseline(date.fromisoformat(first_accessed[event.id]), citation)
+        if seen.verdict.reason.group is Group.CLOSED or seen.verdict.reason is Reason.VOUCHED:
+            self._look_behind_the_wall()
+
+    def _first_accessed(self) -> dict[str, str]:
+        """Of the events that accessed it before anything that we have read."""
+        memo = self.seen.history.memos.get(_FIRST_ACCESSED)
+        known: dict[str, str] = json.loads(memo.value) if memo else {}
+        own = self._own_readings()
+        first_read = own[0].at.date() if own else self.run.today
+
+        def is_new(event: Event, citation: Citation) -> bool:
+            return event.id not in known and citation.accessed_at is not None and citation.accessed_at < first_read
+
+        new = {e.id: str(citation.accessed_at) for e, citation in self.seen.cited.cited_by if is_new(e, citation)}
+        if new:
+            self._remember(_FIRST_ACCESSED, json.dumps(known | new))
+            self.notes += [] if self.run.thorough else [_THOROUGH_WOULD]
+        return known | new
+
+    def _find_baseline(self, accessed: date, citation: Citation) -> None:
+        topic = f"archive_baseline:{accessed}"
+        searched = self.seen.history.memos.get(topic)
+        if searched and (searched.value or (self.run.now - searched.at).days < SEARCH_AGAIN_DAYS):
+            return
+        own = self._own_readings()
+        since = noon(max(accessed, date(1996, 1, 1))) - timedelta(DAYS_BEFORE, hours=12)
+        answer = self._capture(Job.BASELINE, noon(accessed), since)
+        if isinstance(answer, Unavailable):
+            self.gaps.append(f"{answer.registry} could not be used ({answer.why}), so earlier changes may be missed")
+            return
+        is_useful = answer is not None and (not own or answer.at < own[0].at)
+        found = self._store(answer) if answer and is_useful else None
+        self._remember(topic, found.snapshot if found else "")
+        # Its own date may have been refreshed since, and another citation's capture may be nearer that date.
+        wanted = found or (own[0] if own else None)
+        current = readings.baseline(self.seen.history, citation.accessed_at)
+        nobody_accepted_a_change = current not in own[1:]
+        if wanted and current != wanted and nobody_accepted_a_change:
+            self._remember(readings.pin_topic(citation.accessed_at), wanted.snapshot)
+
+    def _look_behind_the_wall(self) -> None:
+        history = self.seen.history
+        read_live = [streak.last for streak in history.streaks if streak.reason is Reason.READ]
+        answer = self._capture(Job.WALL, self.run.now, max(read_live, default=None))
+        if isinstance(answer, Unavailable):
+            self.gaps.append(f"{answer.registry} could not be used ({answer.why}), so its copy was not compared")
+        if not isinstance(answer, Replayed) or answer.fetched.page is None:
+            return
+        self._remember(ARCHIVE_SAW, answer.at.isoformat())
+        last = next(reversed(readings.comparable(self.seen.history.readings)), None)
+        if last and last.at > answer.at:
+            return
+        is_same = last is not None and drift(last.page, answer.fetched.page) is Drift.NONE
+        stand_in = last if is_same else self._store(answer)
+        self.seen = replace(self.seen, stand_in=stand_in, stand_in_at=answer.at)
+
+    def _capture(self, job: Job, near: datetime, since: datetime | None) -> Replayed | Unavailable | None:
+        """Only one whose text can be compared."""
+        answer = good_capture(self.seen, self.run, self.evidence, job, near, since)
+        if isinstance(answer, Replayed):
+            return answer if answer.fetched.page and answer.fetched.page.kind != "opaque" else None
+        return answer if isinstance(answer, Unavailable) else None
+
+    def _own_readings(self) -> list[Reading]:
+        return [reading for reading in self.seen.history.readings if reading.origin is not Origin.ARCHIVE]
+
+    def _store(self, replayed: Replayed) -> Reading:
+        reading = readings.new_reading(replayed.fetched, replayed.at, Origin.ARCHIVE)
+        for stored in self.seen.history.readings:
+            if (stored.at, stored.snapshot) == (reading.at, reading.snapshot):
+                return stored
+        snapshots = tuple(filter(None, [replayed.fetched.snapshot]))
+        self._add(Additions(readings=((self.seen.cited.url, reading),), snapshots=snapshots))
+        return reading
+
+    def _remember(self, topic: str, value: str) -> None:
+        self._add(Additions(memos=(Memo(self.seen.cited.url, topic, value, self.run.now),)))
+
+    def _add(self, additions: Additions) -> None:
+        self.additions.append(additions)
+        self.seen = replace(self.seen, history=readings.with_additions(self.seen.history, additions))
