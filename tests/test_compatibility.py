@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from support import redirect, status
+from support import page, redirect, status
 
 import provenance
 from provenance.model.web import Response
@@ -45,6 +45,7 @@ def upgraded(project, site):
     site.serve("lab.test/notes.txt", served("notes.txt"))
     site.serve("lab.test/old", redirect("/steady"))
     site.serve("wall.test", status(403))
+    site.web.captures["http://lab.test/lost"] = {"20260103120000": page(title="A lost page")}
     return project
 
 

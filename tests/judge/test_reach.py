@@ -27,7 +27,7 @@ def test_no_network_is_inconclusive_and_counts_toward_nothing(project, site):
 
 def test_a_canary_that_answers_makes_the_run_conclusive(project, site):
     project.cite(URL, lambda handler: None)
-    assert project.check().outcome == "passed"
+    assert project.check(thorough=False).outcome == "passed"  # or the archive's answer would settle it
     assert site.asked("canary.example")
 
 
