@@ -111,7 +111,7 @@ def _refuse_future_dates(suggestion: Suggestion) -> None:
     for step in suggestion.patch:
         if (
             step.op == "replace"
-            and step.path.endswith(("/accessed_at", "/last_updated"))
+            and step.path.endswith(("/accessed_at", "/last_updated", "/last_reviewed"))
             and str(step.value) > tomorrow
         ):
             raise Refused(

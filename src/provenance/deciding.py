@@ -29,7 +29,9 @@ def decision(reason: str, days: int, until: datetime | None = None) -> Decision:
 
 
 def dismiss(suggestion_id: str, report_file: Path | None, decided: Decision, config: Config) -> None:
-    named(load_report(report_file, config), [suggestion_id])
+    report = load_report(report_file, config)
+    if not any(finding.id == suggestion_id for event in report.events for finding in event.findings):
+        named(report, [suggestion_id])
     record_decision(config.decisions, "dismiss", suggestion_id, decided)
 
 

@@ -20,6 +20,7 @@ from provenance.records.interface import ReadOptions
 from provenance.records.listing import display_name
 from provenance.report import files as report_files
 from provenance.report.diffs import with_diffs
+from provenance.report.dossiers import without_passages
 from provenance.report.formats.json import compressed
 from provenance.settings import Config
 from provenance.store import runs
@@ -74,7 +75,7 @@ def _check_and_record(chronicle: Chronicle, scope: str, config: Config, run: Run
         if not state.writable:
             return report
         report = replace(report, name=_name(report, state))
-        runs.save_run(state, scope, report, found.updates, compressed(report))
+        runs.save_run(state, scope, report, found.updates, compressed(without_passages(report)))
         report = with_diffs(report, state)
         report_files.write_reports(report, config)
     return report

@@ -69,6 +69,17 @@ def test_axe_finds_nothing_serious(browser, demo, scheme):
     assert [each["id"] for each in found["violations"] if each["impact"] in ("serious", "critical")] == []
 
 
+def test_a_dossier_is_found_by_its_chinese_title_and_quotes_its_figures(browser, demo):
+    page = opened(browser, demo)
+    page.select_option("#tone", "event")
+    page.fill("#search", '发现新引理 "found 120 lemmas"')
+    dossier = page.locator(".dossier:visible")
+    assert dossier.locator("mark").all_inner_texts() == ["120", "8,500"]
+    assert "8.5K hours" in dossier.locator("q").inner_text()
+    page.click("text=Clear")
+    page.locator("article.dead").first.wait_for()
+
+
 def test_it_reads_on_a_phone_without_javascript(browser, demo):
     page = opened(browser, demo, java_script_enabled=False, viewport={"width": 360, "height": 700})
     assert page.locator("article.dead").first.is_visible()
@@ -86,5 +97,5 @@ def test_one_of_ten_thousand_citations_can_be_found(browser, tmp_path):
     page = browser.new_page()
     page.goto((tmp_path / "a.html").as_uri())
     page.fill("#search", "/9876x")
-    assert page.inner_text("#shown") == "1 of 10000 shown"
+    assert page.inner_text("#shown") == "1 shown"
     assert page.get_by_role("link", name="9876x").is_visible()

@@ -8,7 +8,15 @@ from provenance.model.records import Event
 from provenance.model.report import Finding
 
 
-def figures_gone(event: Event, before: Collection[str], after: Collection[str], place: str) -> Iterator[Finding]:
+def figures_gone(
+    event: Event, before: Collection[str], after: Collection[str], place: str, now: str = ""
+) -> Iterator[Finding]:
+    """`now` is the passage that has taken their place, where we have the text."""
     gone = sorted(event.figures.intersection(before).difference(after), key=float)
     if gone:
-        yield warning(Code.FIGURE_GONE, f"The claim cites {', '.join(gone)}, which the {place} no longer does.")
+        yield warning(
+            Code.FIGURE_GONE,
+            f"The claim cites {', '.join(gone)}, which the {place} no longer does.",
+            event.claim.get("en", ""),
+            now,
+        )

@@ -11,6 +11,7 @@ from provenance.judge.titles import plain, same_title
 from provenance.model.codes import Code, Rule
 from provenance.model.questions import Lookup, Want
 from provenance.model.registries import Period, Record, Ref, Unavailable, Version
+from provenance.pages.sentences import split_sentences
 from provenance.text import figures
 
 
@@ -68,7 +69,9 @@ def compare_versions(case: Case) -> Iterator[Found]:
         versions = _all_versions(case, ref, record)
         seen = [each for each in versions if each.number == 1 or (each.released and each.released <= accessed)]
         if seen:
-            for finding in figures_gone(case.event, _figures_in(seen[-1]), _figures_in(latest), "abstract"):
+            before, after = _figures_in(seen[-1]), _figures_in(latest)
+            now = " ".join(each for each in split_sentences(latest.abstract) if figures(each).difference(before))
+            for finding in figures_gone(case.event, before, after, "abstract", now):
                 yield replace(finding, since=noon(latest.released))
 
 

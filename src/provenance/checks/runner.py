@@ -74,7 +74,10 @@ def _outcome(case: Case) -> CitationOutcome:
     # No field may be added to a record.
     suggestions = tuple(suggest(event, citation, edit) for edit in case.all(Edit) if edit.field in citation.written)
     confirmed = case.all(TitleConfirmed) if case.verdict is Verdict.ALIVE else []
-    return CitationOutcome(event.key_of(citation), result, suggestions, confirmed[0].dates if confirmed else None)
+    page = seen.reading.page if seen.reading else None
+    is_landing_page = page is not None and page.kind == "html" and bool(case.work or page.citation_title)
+    dates = confirmed[0].dates if confirmed else None
+    return CitationOutcome(event.key_of(citation), result, suggestions, dates, seen.answers, is_landing_page)
 
 
 def _dated(case: Case, finding: Finding) -> Finding:

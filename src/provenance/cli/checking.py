@@ -98,7 +98,10 @@ def _print(found: "Report", format: CheckFormat, chosen: "Config") -> None:
 
 
 def report(
-    days: Annotated[int, typer.Option(min=1, max=36500, help="The length of the period.")] = 7,
+    days: Annotated[
+        int | None,
+        typer.Option(min=1, max=36500, help="The length of the period: 7, or with --send, since the last one sent."),
+    ] = None,
     format: Annotated[DigestFormat, typer.Option(help="What to print.")] = DigestFormat.TEXT,
     send: Annotated[bool, typer.Option("--send", help="Deliver it to every configured channel.")] = False,
     issue: Annotated[

@@ -9,7 +9,7 @@ from provenance.cli.options import ConfigFile, Url, settings
 
 
 def show(
-    url: Url,
+    url: Annotated[str, typer.Argument(metavar="URL", help="A cited address, or an event's id.")],
     text: Annotated[bool, typer.Option("--text", help="Print the text of the latest snapshot instead.")] = False,
     raw: Annotated[
         bool, typer.Option("--raw", help="Write the latest snapshot's bytes to a pipe or file instead.")
@@ -20,20 +20,26 @@ def show(
     ] = None,
     config: ConfigFile = None,
 ) -> None:
-    """Show a citation's verdict with its evidence, its history and its snapshots.
+    """Show a citation's verdict with its evidence, its history and its snapshots; or an event's dossier.
 
     Examples:
 
     - `provenance show https://arxiv.org/abs/2303.04910`
+    - `provenance show evt-2023-baldur`
     - `provenance show https://example.org/paper.pdf --raw > paper.pdf`
     - `provenance show https://example.org/blog/result --at 2026-03-01`
     """
+    from provenance.cli.dossier import print_dossier
     from provenance.cli.show import print_account, print_page
     from provenance.copies import Copies
+    from provenance.report.files import stored_dossier
     from provenance.store.database import open_state
 
     chosen = settings(config)
     with open_state(chosen) as state:
+        if dossier := stored_dossier(url, state, chosen):
+            print_dossier(dossier, chosen.language)
+            return
         copies = Copies(url, chosen, state)
         if text or raw or at:
             print_page(copies, copies.at(at.date() if at else None), raw=raw)

@@ -2,15 +2,20 @@
 
 import webbrowser
 from collections import Counter
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from provenance.apply import FileEdit, apply, load_report
-from provenance.cli.options import DISMISSED_DAYS, LIVING_DAYS
+from provenance.cli.options import CONFIRMED_DAYS, DISMISSED_DAYS, LIVING_DAYS, WAIVED_DAYS
 from provenance.cli.screen import Screen
+from provenance.deciding import confirm, decision, mark_living, waive
 from provenance.decisions import load_decisions, record_decision
-from provenance.model.records import Decision
-from provenance.model.report import Report, Suggestion
+from provenance.model.codes import Rule
+from provenance.model.report import Report, Step, Suggestion
+from provenance.records.patching import HISTORY
+from provenance.report.applied import without_applied
+from provenance.report.entries import Entry
 from provenance.report.escaping import href
 from provenance.report.formats.terminal import entry_lines
 from provenance.report.outline import ReportOptions, outline_of
@@ -36,7 +41,7 @@ class _Review:
     def run(self) -> None:
         dismissed = load_decisions(self.config.decisions, self.today).dismissed
         waiting = [
-            s for s in self.outline.for_editors if s.id not in dismissed and not self.edit(s, dry_run=True).already
+            s for s in without_applied(self.report).suggestions if s.approval == "editor" and s.id not in dismissed
         ]
         try:
             for number, suggestion in enumerate(sorted(waiting, key=self.seriousness), 1):
@@ -46,7 +51,7 @@ class _Review:
         except (EOFError, KeyboardInterrupt):
             self.screen.say()
         done = ", ".join(f"{count} {verb}" for verb, count in self.tally.items())
-        if self.tally.keys() & {"accepted", "dismissed", "refreshed", "marked as living"}:
+        if self.tally.keys() - {"skipped", "left alone"}:
             done += ". See `git diff`, then commit"
         self.screen.say(
             f"{done}." if done else "Nothing was changed." if waiting else "No suggestion awaits an editor."
@@ -74,21 +79,29 @@ class _Review:
 
     def decide(self, suggestion: Suggestion) -> str:
         entry = self.entries.get(without_fragment(suggestion.urls[0])) if suggestion.urls else None
-        living = "mark as [l]iving, " if entry and entry.changes_often else ""
         while True:
-            answer = input(f"[a]ccept, [d]ismiss, {living}[s]kip, [o]pen in browser, [q]uit? ").strip().lower()[:1]
+            answer = input(f"{', '.join(_choices(suggestion, entry))}? ").strip().lower()[:1]
+            if not any(f"[{answer}]" in choice for choice in _choices(suggestion, entry)):
+                continue
             if answer == "a":
                 edit = self.edit(suggestion, dry_run=False)
                 for _, why in edit.refused:
                     self.screen.say(f"{edit.file}: {why}", "yellow")
                 return "left alone" if edit.refused else "accepted"
+            if answer == "r":
+                suggestion = replace(suggestion, patch=tuple(map(_reworded, suggestion.patch)))
+                self.screen.show_diff(self.edit(suggestion, dry_run=True).diff())
             if answer == "d" and (reason := input("Why? ").strip()):
-                decision = Decision(reason, self.today, self.today + timedelta(DISMISSED_DAYS))
-                record_decision(self.config.decisions, "dismiss", suggestion.id, decision)
+                record_decision(self.config.decisions, "dismiss", suggestion.id, decision(reason, DISMISSED_DAYS))
                 return "dismissed"
-            if answer == "l" and entry and living:
-                decision = Decision("It changes on most checks", self.today, self.today + timedelta(LIVING_DAYS))
-                record_decision(self.config.decisions, "living", entry.url, decision)
+            if answer == "c" and entry and (reason := input("What did you see? ").strip()):
+                confirm(entry.urls, None, decision(reason, CONFIRMED_DAYS), self.config)
+                return "confirmed"
+            if answer == "w" and entry and (reason := input("Why? ").strip()):
+                waive(entry.url, decision(reason, WAIVED_DAYS), self.config)
+                return "waived"
+            if answer == "l" and entry:
+                mark_living(entry.url, decision("It is meant to change", LIVING_DAYS), self.config)
                 return "marked as living"
             if answer == "s":
                 return "skipped"
@@ -108,3 +121,24 @@ class _Review:
         if due and input(f"\nRefresh {counted(len(due), 'routine date')} too? [y/N] ").strip().lower().startswith("y"):
             edits = apply(self.report, due, self.config, dry_run=False)
             self.tally["refreshed"] = sum(len(edit.applied) for edit in edits)
+
+
+def _choices(suggestion: Suggestion, entry: Entry | None) -> list[str]:
+    offered = {
+        "[a]ccept": True,
+        "[r]eword the note": any(step.path == HISTORY for step in suggestion.patch),
+        "[d]ismiss": True,
+        "[c]onfirm": entry and entry.tone in ("warning", "unknown"),
+        "[w]aive": entry and any(result.fails for result in entry.results),
+        "mark as [l]iving": entry and (entry.changes_often or suggestion.rule is Rule.ACCEPT_CHANGE),
+    }
+    return [*(choice for choice, applies in offered.items() if applies), "[s]kip", "[o]pen in browser", "[q]uit"]
+
+
+def _reworded(step: Step) -> Step:
+    if step.path != HISTORY:
+        return step
+    note = {
+        name: input(f"Note in {name} (Enter keeps it): ").strip() or old for name, old in step.value["note"].items()
+    }
+    return replace(step, value={**step.value, "note": note})

@@ -1,7 +1,7 @@
 """Getting the digest to people, and recording what each channel has received."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 
 from provenance.deliver.channel import Channel, Undelivered
@@ -12,7 +12,9 @@ from provenance.report import files as report_files
 from provenance.report.outline import Outline
 from provenance.settings import Config
 from provenance.store.database import State, open_state
-from provenance.store.runs import Mark, set_mark
+from provenance.store.runs import Mark, load_marks, set_mark
+
+DEFAULT_DAYS = 7
 
 
 def configured_channels(issue_repository: str) -> list[Channel]:
@@ -32,16 +34,26 @@ def deliver(state: State, channel: Channel, outline: Outline, through: datetime)
     return None
 
 
-def publish_digest(config: Config, days: int, show: Callable[[Outline], None], *, send: bool, issue: str) -> None:
+def publish_digest(
+    config: Config, days: int | None, show: Callable[[Outline], None], *, send: bool, issue: str
+) -> None:
     """Writes and shows the digest of the last days. With `send`, every channel gets it, whatever the others do."""
     channels = configured_channels(issue or config.issue_repository) if send else []
     if send and not channels:
         raise InputError("there is nowhere to send it: set PROVENANCE_NOTIFY or `issue_repository`")
     now = datetime.now(UTC)
     with open_state(config, write=send) as state:
-        digest = report_files.build_digest(state, now - timedelta(days), now)
+        start = now - timedelta(days) if days else _last_sent(state, channels) or now - timedelta(DEFAULT_DAYS)
+        digest = report_files.build_digest(state, start, now)
         outline = report_files.write_reports(digest, config)
         show(outline)
         failures = [deliver(state, channel, outline, now) for channel in channels]
     if any(failures):
         raise ProvenanceError("\n".join(filter(None, failures)))
+
+
+def _last_sent(state: State, channels: Sequence[Channel]) -> datetime | None:
+    """When a digest of an earlier check last went out. What began after that is new, however late either job ran."""
+    marks, checked_at = load_marks(state), report_files.stored_report(state, prefer_whole=True).checked_at
+    sent = (marks[channel.mark].at for channel in channels if channel.mark in marks)
+    return min((moment for moment in sent if moment < checked_at), default=None)

@@ -118,5 +118,7 @@ def _items(outline: Outline) -> Iterator[tuple[str, str]]:
         yield key(problem.file, problem.message), markdown(f"{problem.file}: {problem.message}")
     for entry in outline.open_entries:
         yield key(entry.url, entry.label.removesuffix(" (waived)")), f"**{entry.label}**: {markdown_link(entry.url)}"
+    for event, finding in outline.event_findings:
+        yield key(finding.id), f"**{finding.code.label}**: {markdown(outline.event_title(event.id))}"
     for each in outline.for_editors:
         yield key(each.id), f"For an editor: {markdown(outline.event_title(each.event))}. {markdown(each.message)}"

@@ -73,6 +73,9 @@ def answer(web: Web, host: str, target: str) -> Answer:
         return _json({"message": {"items": [{"DOI": doi, **web.works[doi]} for doi in asked if doi in web.works]}})
     if host == "api.github.com" and (name := path.removeprefix("/repos/")) in web.repositories:
         return _json({"full_name": name, **web.repositories[name]})
+    if host == "api.github.com" and (name := path.removeprefix("/repos/").partition("/git/")[0]) in web.repositories:
+        files = web.repositories[name].get("files", ["README.md", "prove.py"])
+        return _json({"tree": [{"path": file, "type": "blob"} for file in files]})
     if host == "web.archive.org":
         return _wayback(web, target, query)
     return NOT_FOUND

@@ -10,6 +10,11 @@ Answer = tuple[int, dict[str, str], str]
 NOT_FOUND: Answer = (404, {}, "<h1>Not Found</h1>")
 ACCESSED_DAYS_BEFORE = 45  # the first week
 _PAPER_DAY = "2024-03-04"
+_CLAIMS = {
+    "kestrel": "It proves 65.7% of 6,336 theorems.",
+    "avocet": "Avocet solved 9 of 353 open problems.",
+    "dunlin": "Dunlin found 120 lemmas in about 8,500 hours.",
+}
 _TERN = "We believe that the bounds which Tern has found {} in every dimension."
 
 
@@ -42,6 +47,8 @@ def web(week: int, today: date) -> Web:
     made.repositories["made-up-lab/kestrel"] = {"archived": week >= 6}
     if week < 9:
         made.repositories["made-up-lab/tern-proofs"] = {}
+    made.repositories["made-up-lab/avocet"] = {}
+    made.repositories["made-up-lab/dunlin"] = {"files": ["README.md", "LICENSE"]}
     for name in made.repositories:
         made.pages[f"github.com/{name}"] = article(name)
     cited = f"{today - timedelta(weeks=week - 1, days=ACCESSED_DAYS_BEFORE):%Y%m%d}120000"
@@ -58,6 +65,7 @@ def _sites(pages: dict[str, Answer], week: int) -> None:
     pages["heron-lab.example/news/heron"] = article("Introducing Heron") if week < 10 else NOT_FOUND
     pages["walled-news.example"] = (403, {"cf-mitigated": "challenge"}, "<title>Just a moment...</title>")
     forum: Answer = (200, {}, '<title>Sign in</title><form><input type="password"></form>')
+    pages["dunlin.example/news"] = article("Dunlin's lemmas", "Dunlin has found 12 lemmas in 8.5K hours of search.")
     pages["forum.example/t/41"] = article("Notes from the panel") if week < 8 else forum
     share, checked = ("65.7%", "checked") if week < 9 else ("61.2%", "partly checked")
     pages["kestrel.example/blog/results"] = article(
@@ -101,6 +109,10 @@ def _papers(made: Web, week: int, today: date) -> None:
         + version("A Short Proof of the Egret Conjecture", 10, withdrawn=True),
         "9901.00005": version("Plover-V2: A Benchmark of Contest Problems"),
         "9901.00006": version("Premises at Scale"),
+        "9901.00007": version(
+            "Avocet Solves Open Problems",
+            abstract="Avocet solves nine of 353 open problems. Our code is available at github.com/made-up-lab/avocet.",
+        ),
     }
     made.works = {
         "10.5555/ibis": work("Ibis Discovers Faster Sorting", "retraction", 6),
@@ -119,17 +131,19 @@ def events(accessed: date) -> list[dict[str, Any]]:
         return {**fields, "primary": primary, "published_date": published, "accessed_at": str(accessed)}
 
     def event(name: str, english: str, chinese: str, *sources: dict[str, Any], code: str = "") -> dict[str, Any]:
-        standing = {"status": "paper_released", "evidence_level": "E3" if code else "E2"}
+        status = "under_verification" if name == "godwit" else "paper_released"
+        standing = {"status": status, "evidence_level": "E3" if code else "E2"}
         first = {"date": _PAPER_DAY, **standing, "note": {"en": "Recorded.", "zh-CN": "已收录。"}}
         artifact = {"id": "code", "kind": "code", "title": "The authors' code", "url": f"http://github.com/{code}"}
         return {
             "id": f"evt-2024-{name}",
             "title": {"en": english, "zh-CN": chinese},
             "dates": {"event": _PAPER_DAY, "last_updated": str(accessed)},
-            "claim": {"en": "It proves 65.7% of 6,336 theorems." if name == "kestrel" else f"{english}."},
+            "claim": {"en": _CLAIMS.get(name, f"{english}.")},
             "verification": {**standing, "history": [first]},
             "sources": list(sources),
             "artifacts": [artifact] if code else [],
+            "editorial": {"last_reviewed": str(accessed)},
         }
 
     talks = (source(f"workshop.example/talks/{n}", f"Workshop talk {n}", primary=False) for n in range(1, 13))
@@ -184,6 +198,25 @@ def events(accessed: date) -> list[dict[str, Any]]:
             "Stork 与 Crane 正式发表",
             source("doi.org/10.5555/stork", "Stork and the Geometry Olympiad"),
             source("doi.org/10.5555/crane", "Crane: Verified Numerics"),
+        ),
+        event(
+            "avocet",
+            "Avocet solves open problems",
+            "Avocet 解决公开问题",
+            source("arxiv.org/abs/9901.00007", "Avocet Solves Open Problems"),
+        ),
+        event(
+            "dunlin",
+            "Dunlin finds new lemmas",
+            "Dunlin 发现新引理",
+            source("dunlin.example/news", "Dunlin's lemmas"),
+            code="made-up-lab/dunlin",
+        ),
+        event(
+            "godwit",
+            "Godwit claims a proof",
+            "Godwit 宣称完成证明",
+            source("walled-news.example/godwit", "Godwit's proof"),
         ),
         event(
             "workshop",

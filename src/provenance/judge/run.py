@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from provenance.model.codes import Reason, Verdict
-from provenance.model.outcomes import RunContext, RunOutcome
+from provenance.model.codes import Code, Reason, Verdict
+from provenance.model.outcomes import EventOutcome, RunContext, RunOutcome
 from provenance.model.records import Chronicle, Citation, CitedUrl, Event
 from provenance.model.report import EventSummary, Health, Outcome, Report, Result, Suggestion
 from provenance.text import counted, short_hash
 from provenance.urls import matches, without_fragment
+
+MOST_ENDED = 10
 
 
 def cited_urls(
@@ -29,12 +31,10 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
         own = found.citations_of(event)
         results += [each.result for each in own]
         suggestions += [suggestion for each in own for suggestion in each.suggestions]
-        if event.key in found.events:
-            suggestions += found.events[event.key].suggestions
+        whole = found.events.get(event.key, EventOutcome())
+        suggestions += whole.suggestions
         if own:
-            events.append(
-                EventSummary(event.id, event.file, event.level, event.status, dict(event.title), dict(event.claim))
-            )
+            events.append(_summary(event, whole, run))
     if found.inconclusive:
         results = [_disbelieved(result) for result in results]
         suggestions = []
@@ -51,11 +51,27 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
         notes=(
             *chronicle.notes,
             *found.notes,
+            *_ended_warnings(found),
             *(f"For {counted(count, 'citation')}, {gap}." for gap, count in gaps.most_common()),
         ),
         events=tuple(events),
         trend=(*trend, *([] if found.inconclusive else [_health(results, run)])),
     )
+
+
+def _ended_warnings(found: RunOutcome) -> list[str]:
+    ended = sorted(
+        f"{Code(code).label.lower()} at {each.url}" for each in found.updates for code in each.warnings_ended
+    )
+    more = "; and others" if ended[MOST_ENDED:] else ""
+    listed = f"{counted(len(ended), 'warning has', 'warnings have')} ended: {'; '.join(ended[:MOST_ENDED])}{more}"
+    return [listed] if ended and not found.inconclusive else []
+
+
+def _summary(event: Event, found: EventOutcome, run: RunContext) -> EventSummary:
+    findings = tuple(finding for finding in found.findings if finding.id not in run.decisions.dismissed)
+    recorded = (event.id, event.file, event.level, event.status, dict(event.title), dict(event.claim), event.line)
+    return EventSummary(*recorded, findings, found.figures)
 
 
 def _health(results: Sequence[Result], run: RunContext) -> Health:

@@ -155,6 +155,10 @@ class Code(_Labelled):
     PUBLISHED = "published", "Published", "Consider citing the published version too."
     REPOSITORY_ARCHIVED = "repository_archived", "Repository archived"
     RECOVERED = "recovered", "Recovered"
+    FIGURE_UNSUPPORTED = "figure_unsupported", "A figure is in no source", "Correct the claim, or cite its source."
+    LEVEL_UNSUPPORTED = "level_unsupported", "The level is not borne out", "Add the evidence, or lower the level."
+    UNVERIFIED = "unverified", "No primary source was seen", "Open one and confirm it, or cite one that can be read."
+    REVIEW_DUE = "review_due", "A review is due", "Review the status, and set `editorial.last_reviewed` to today."
 
 
 RETRACTIONS = (Code.RETRACTED, Code.WITHDRAWN)
@@ -166,6 +170,7 @@ class Rule(_Labelled):
 
     STATUS = "status", "Change the status"
     EVIDENCE_LEVEL = "evidence_level", "Change the evidence level"
+    ARTIFACT = "artifact", "Add the artifact"
     URL = "url", "Change the URL"
     ACCEPT_CHANGE = "accept_change", "Accept the change"
     TITLE = "title", "Change the title"

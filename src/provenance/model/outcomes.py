@@ -8,7 +8,7 @@ from provenance.model.codes import Reason, Verdict
 from provenance.model.history import Additions, HistoryUpdate, Reading, UrlHistory
 from provenance.model.records import CitationKey, CitedUrl, Decisions, Event, EventKey
 from provenance.model.registries import Answer, Period, Ref
-from provenance.model.report import Result, Suggestion
+from provenance.model.report import Figure, Finding, Result, Suggestion
 from provenance.model.web import Fetched, Page
 
 
@@ -69,6 +69,8 @@ class CitationOutcome:
     result: Result
     suggestions: tuple[Suggestion, ...] = ()
     registered: tuple[Period, ...] | None = None  # the work's dates, if a registry confirms its title
+    answers: tuple[tuple[Ref, Answer], ...] = ()
+    is_landing_page: bool = False  # it describes a work whose text is elsewhere
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +88,8 @@ class EventOutcome:
     """What the checks made of one event as a whole."""
 
     suggestions: tuple[Suggestion, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    figures: tuple[Figure, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

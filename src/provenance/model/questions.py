@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import ClassVar, Generic, TypeVar
 
 from provenance.model.history import Reading, UrlHistory
-from provenance.model.registries import Absent, Answer, Capture, Ref, Replayed, Unavailable
+from provenance.model.registries import Absent, Answer, Capture, ListedCode, Ref, Replayed, Unavailable
 from provenance.model.web import Fetched, Page
 
 A = TypeVar("A")
@@ -62,6 +62,9 @@ class Want(Enum):
     OPTIONAL = auto()  # the record, unless requests are scarce: no verdict depends on it
     RECORD = auto()
     ALL_VERSIONS = auto()
+    FILES = auto()
+    OPTIONAL_FILES = auto()
+    README = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +73,22 @@ class Lookup(Question[Answer]):
 
     ref: Ref
     want: Want = Want.RECORD
+
+
+@dataclass(frozen=True, slots=True)
+class CodeOfPaper(Question[ListedCode | None]):
+    """Which repository is listed for this arXiv paper?"""
+
+    paper: str
+
+
+@dataclass(frozen=True, slots=True)
+class Quote(Question[dict[int, str] | None]):
+    """Which passages of this text bear out the claim's figures? None if it cannot be read."""
+
+    url: str
+    claim: str
+    snapshot: str = ""  # with none, the address is a paper's full text, which never changes
 
 
 class Job(Enum):

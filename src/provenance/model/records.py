@@ -50,6 +50,7 @@ class Event:
     figures: frozenset[str] = frozenset()
     level: str = ""
     status: str = ""
+    last_reviewed: date | None = None
     # Values that a status or level patch tests or sets, by JSON Pointer.
     written: Mapping[str, Any] = field(default_factory=dict)
 

@@ -66,6 +66,17 @@ class Record:
     blocked: str | None = None  # why nobody can open it
     gated: bool = False  # access has to be asked for
     gaps: tuple[str, ...] = ()  # what could not be found out
+    full_text: str = ""  # the address of the cited version's whole text
+    files: tuple[str, ...] | None = None  # a repository's, if they were asked for
+    readme: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ListedCode:
+    """The repository that a catalogue gives for a paper."""
+
+    url: str
+    is_guess: bool
 
 
 @dataclass(frozen=True, slots=True)

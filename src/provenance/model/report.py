@@ -35,6 +35,7 @@ class Finding:
     acknowledged: bool = False
     diff_omitted: int = 0
     change: str = ""  # the same on pages that lost and gained the same sentences
+    id: str = ""  # of an event's finding, by which it is dismissed
 
     @property
     def needs_a_person(self) -> bool:
@@ -106,6 +107,16 @@ class Suggestion:
 
 
 @dataclass(frozen=True, slots=True)
+class Figure:
+    """A quantity in the English claim, with the source and the passage that bear it out, if any does."""
+
+    text: str
+    start: int
+    url: str = ""
+    passage: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class EventSummary:
     """An event as the report shows it."""
 
@@ -115,6 +126,9 @@ class EventSummary:
     status: str = ""
     title: dict[str, str] = field(default_factory=dict)
     claim: dict[str, str] = field(default_factory=dict)
+    line: int = 1
+    findings: tuple[Finding, ...] = ()
+    figures: tuple[Figure, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

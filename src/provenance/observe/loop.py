@@ -46,6 +46,7 @@ from provenance.urls import site
 log = logging.getLogger(__name__)
 Progress = Callable[[int, int], None]
 OPEN_FILES = 8192
+EVENTS_AT_ONCE = 8  # each may hold a whole source in memory
 
 
 def check_urls(
@@ -86,7 +87,7 @@ class _Run:
         context = Context(
             self._client, config.registries, run.thorough, self._background, versions, fetcher.read, self._pages_fetched
         )
-        self._sources = Sources(context, fetcher, self._parsers, self._writer)
+        self._sources = Sources(context, fetcher, self._parsers, self._writer, run.now)
         self._citations: dict[CitationKey, CitationOutcome] = {}
         self._events: dict[EventKey, EventOutcome] = {}
         self._updates: list[HistoryUpdate] = []
@@ -152,10 +153,17 @@ class _Run:
         return check_citations(Observation(cited, history, verdict), self._run, Evidence(), checks=())
 
     async def _check_all_events(self) -> None:
+        await self._writer.save()  # figures are looked for in this run's snapshots
         events = {event.key: event for cited in self._urls for event, _ in cited.cited_by}
+        waiting = iter(events.values())
+
+        async def work() -> None:
+            for event in waiting:
+                await self._check_event(event)
+
         async with asyncio.TaskGroup() as tasks:
-            for event in events.values():
-                tasks.create_task(self._check_event(event))
+            for _ in range(EVENTS_AT_ONCE):
+                tasks.create_task(work())
 
     async def _check_event(self, event: Event) -> None:
         outcomes = [self._citations.get(event.key_of(citation)) for citation in event.citations]

@@ -21,3 +21,13 @@ def pack(response: Response, sha256: str, taken: datetime) -> Snapshot:
 def parse_and_pack(response: Response, real_url: str, sha256: str, taken: datetime) -> tuple[Page, Snapshot | None]:
     """Links are resolved against `real_url`, which may hold a secret. With no hash, no snapshot is wanted."""
     return parse(replace(response, url=real_url)), pack(response, sha256, taken) if sha256 else None
+
+
+def quote(response: Response, claim: str) -> dict[int, str] | None:
+    """A figure may stand anywhere on a page, watched or not. None if it has no text."""
+    from provenance.pages.extract import read_content
+    from provenance.pages.sentences import split_sentences
+    from provenance.quantities import passages
+
+    blocks = read_content(response.body, response.headers.get("content-type", "")).blocks
+    return passages(claim, (each for block in blocks for each in split_sentences(block.shown))) if blocks else None

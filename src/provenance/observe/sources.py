@@ -2,17 +2,19 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 from typing import Any, TypeVar
 
 from provenance.judge.evidence import Evidence, Unanswered
 from provenance.judge.reach import most_sites_unreached
 from provenance.model.history import UrlHistory
-from provenance.model.questions import Fetch, History, Lookup, MostSitesUnreached, Probe, Question, Reparse
+from provenance.model.questions import Fetch, History, Lookup, MostSitesUnreached, Probe, Question, Quote, Reparse
 from provenance.model.registries import Answer, Ref
 from provenance.model.web import Page
 from provenance.observe import parsing
 from provenance.observe.fetch import Fetcher
 from provenance.observe.parser_pool import ParserPool
+from provenance.observe.quoting import Quoter
 from provenance.observe.store_writer import StoreWriter
 from provenance.registries import REGISTRIES
 from provenance.registries.interface import Context
@@ -26,7 +28,9 @@ T = TypeVar("T")
 class Sources:
     """Routes each question to whatever answers it, and gives equal questions one answer."""
 
-    def __init__(self, context: Context, fetcher: Fetcher, parsers: ParserPool, writer: StoreWriter) -> None:
+    def __init__(
+        self, context: Context, fetcher: Fetcher, parsers: ParserPool, writer: StoreWriter, now: datetime
+    ) -> None:
         self._context = context
         self._parsers = parsers
         self._writer = writer
@@ -38,6 +42,7 @@ class Sources:
             Reparse: self._reparse,
             History: self._history,
             Lookup: self._lookup,
+            Quote: Quoter(context, parsers, writer, now).quote,
             MostSitesUnreached: self._most_sites_unreached,
         }
         for registry in self._registries.values():

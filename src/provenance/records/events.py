@@ -95,6 +95,7 @@ class _EventReader:
             figures=figures(" ; ".join(_translations(node.get("claim")).values())),
             level=level,
             status=text_of(verification.get("status")),
+            last_reviewed=_last_reviewed(node),
             written=_written(node, verification, level),
         )
 
@@ -131,13 +132,23 @@ class _EventReader:
                 )
 
 
+def _last_reviewed(event: Node) -> date | None:
+    """No link check depends on it, so one that is not a date does not make the record unreadable."""
+    try:
+        return _loose_date(text_of((event.get("editorial") or _NOTHING).get("last_reviewed")) or None)
+    except ValueError:
+        return None
+
+
 def _written(event: Node, verification: Node, level: str) -> dict[str, Any]:
     nodes = {
         "/verification/status": verification.get("status"),
         "/verification/evidence_level": verification.get("evidence_level"),
         "/dates/last_updated": (event.get("dates") or _NOTHING).get("last_updated"),
-        # Lowering E3 is right only while no artifact has been added.
-        "/artifacts": event.get("artifacts") if level == "E3" else None,
+        "/dates/paper_release": (event.get("dates") or _NOTHING).get("paper_release"),
+        "/verification/formal_assurance": verification.get("formal_assurance"),
+        "/editorial/last_reviewed": (event.get("editorial") or _NOTHING).get("last_reviewed"),
+        "/artifacts": event.get("artifacts") if level in ("E2", "E3") else None,
     }
     written = {pointer: node.data() for pointer, node in nodes.items() if node}
     if isinstance((verification.get("history") or _NOTHING).value, list):

@@ -18,10 +18,14 @@ from provenance.records.tree import Document
 from provenance.textfile import Unreadable
 
 _DATE = r"\d{4}-\d\d-\d\d"
+_URL = r"https?://\S+"
 _STATUS_AND_LEVEL = {
     "/verification/status": r"[a-z_]+",
     "/verification/evidence_level": r"E\d",
+    "/verification/formal_assurance": r"none|artifact_available",
     "/dates/last_updated": _DATE,
+    "/dates/paper_release": _DATE,
+    "/editorial/last_reviewed": _DATE,
 }
 # A report is input like any other: these are all the places that a rule may set, and the forms of their values.
 _ALLOWED: dict[Rule, dict[str, str]] = {
@@ -29,11 +33,12 @@ _ALLOWED: dict[Rule, dict[str, str]] = {
     Rule.ACCEPT_CHANGE: {r"/sources/\d+/accessed_at": _DATE},
     Rule.PUBLISHED_DATE: {r"/sources/\d+/published_date": _DATE},
     Rule.TITLE: {r"/sources/\d+/title": r".+"},
-    Rule.URL: {r"/(?:sources|artifacts)/\d+/url": r"https?://\S+"},
+    Rule.URL: {r"/(?:sources|artifacts)/\d+/url": _URL},
     Rule.STATUS: _STATUS_AND_LEVEL,
     Rule.EVIDENCE_LEVEL: _STATUS_AND_LEVEL,
+    Rule.ARTIFACT: _STATUS_AND_LEVEL,
 }
-_HISTORY = "/verification/history/-"
+HISTORY = "/verification/history/-"
 _ABSENT = object()
 
 
@@ -69,6 +74,11 @@ def patched(document: Document, name: str, suggestion: Suggestion, moves: Mappin
     return _verified(text, name, document, expected)
 
 
+def is_applied(event: Any, suggestion: Suggestion) -> bool:
+    """Whether an event's data has the suggested values, however its history note was worded."""
+    return all(_in_effect(event, step) for step in suggestion.patch if step.op == "replace")
+
+
 def _verified(text: str, name: str, before: Document, expected: list[Any]) -> Document:
     try:
         after = parse(text, name)
@@ -91,8 +101,10 @@ def _vet(suggestion: Suggestion, edits: Sequence[Step]) -> None:
     if len({step.path for step in edits}) < len(edits):
         raise Refused("the patch sets one place twice")
     for step in edits:
-        if (step.op, step.path) == ("add", _HISTORY):
+        if (step.op, step.path) == ("add", HISTORY):
             sound = allowed is _STATUS_AND_LEVEL and _is_history_entry(step.value)
+        elif (step.op, step.path) == ("add", "/artifacts/-"):
+            sound = suggestion.rule is Rule.ARTIFACT and _is_artifact(step.value)
         else:
             forms = (form for path, form in allowed.items() if re.fullmatch(path, step.path))
             sound = (
@@ -100,6 +112,12 @@ def _vet(suggestion: Suggestion, edits: Sequence[Step]) -> None:
             )
         if not sound:
             raise Refused(f"a suggestion of the kind {suggestion.rule} may not {step.op} that at {step.path}")
+
+
+def _is_artifact(value: Any) -> bool:
+    if not isinstance(value, dict) or value.keys() != {"id", "kind", "title", "url"}:
+        return False
+    return all(isinstance(text, str) and text for text in value.values()) and bool(re.fullmatch(_URL, value["url"]))
 
 
 def _is_history_entry(value: Any) -> bool:

@@ -1,9 +1,11 @@
 """GitHub's API, used sparingly: an anonymous caller gets 60 requests an hour."""
 
 import asyncio
+import base64
 import json
 import os
 import re
+from collections.abc import Callable
 from typing import Any
 
 from provenance.model.codes import Code
@@ -19,6 +21,7 @@ API = Service("github", "https://api.github.com")
 ANONYMOUS_QUOTA = 60
 RESERVE = 20  # requests kept for repositories whose verdict depends on one
 _AGENCY = "GitHub's API"
+_USED_UP = Unavailable(_AGENCY, "its hourly limit is used up; set GITHUB_TOKEN to raise it")
 _NAME = re.compile(r"[\w-]+/(?!\.+$)[\w.-]+", re.A)
 _NOT_OWNERS = frozenset(
     {"about", "advisories", "apps", "collections", "customer-stories", "enterprise", "events", "features", "login"}
@@ -52,13 +55,17 @@ class Github(Registry):
         return Ref(cls.name, full_name, vouches=not inner_path, authoritative=True, is_repository=True)
 
     async def lookup(self, ref: Ref, want: Want) -> Answer:
+        if want in (Want.FILES, Want.OPTIONAL_FILES):
+            return await self._part(f"{ref.id}/git/trees/HEAD?recursive=1", _files, optional=want is not Want.FILES)
+        if want is Want.README:
+            return await self._part(f"{ref.id}/readme", _readme, optional=False)
         key = ref.id.lower()
         optional = want is Want.OPTIONAL
         async with self._turn:
             if key in self._answers:
                 return self._answers[key]
             if not self._may_ask(optional=optional):
-                return Unavailable(_AGENCY, "its hourly limit is used up; set GITHUB_TOKEN to raise it")
+                return _USED_UP
             response = await self._get(ref.id)
             if response.status == 404:
                 if optional:
@@ -67,6 +74,14 @@ class Github(Registry):
                 response = await self._get(ref.id)
             self._answers[key] = read_repository(ref.id, response)
             return self._answers[key]
+
+    async def _part(self, path: str, read: Callable[[Any], Record], *, optional: bool) -> Answer:
+        async with self._turn:
+            if not self._may_ask(optional=optional):
+                return _USED_UP
+            response = await self._get(path)
+        is_empty = response.status == 409
+        return Record(_AGENCY, files=()) if is_empty else read_record(_AGENCY, response, read)
 
     def _may_ask(self, *, optional: bool) -> bool:
         if optional:
@@ -106,6 +121,15 @@ def read_repository(name: str, response: Response) -> Answer:
         return Record(_AGENCY, blocked=f"GitHub has blocked the repository: {reason}")
     answer = read_record(_AGENCY, response, record)
     return Absent(detail="the repository is deleted or private") if isinstance(answer, Absent) else answer
+
+
+def _files(data: Any) -> Record:
+    """A submodule counts as a file."""
+    return Record(_AGENCY, files=tuple(text(each["path"]) for each in data["tree"] if each["type"] != "tree"))
+
+
+def _readme(data: Any) -> Record:
+    return Record(_AGENCY, readme=base64.b64decode(data["content"]).decode(errors="replace"))
 
 
 def _block_reason(response: Response) -> str | None:

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from provenance.model.questions import Want
-from provenance.model.registries import Absent, Answer, Record, Ref
+from provenance.model.questions import CodeOfPaper, Want
+from provenance.model.registries import Absent, Answer, ListedCode, Record, Ref
 from provenance.model.web import Page, Response
-from provenance.registries.interface import Registry, Service
+from provenance.registries.interface import Handlers, Registry, Service
 from provenance.registries.json_api import AS_JSON, read_json, text
 from provenance.urls import site, split
 
@@ -36,10 +36,21 @@ class HuggingFace(Registry):
     async def lookup(self, ref: Ref, want: Want) -> Answer:
         path = ref.id if ref.id.count("/") == 2 else f"models/{ref.id}"
         response = await self.context.client.get(f"{self.context.address(HUB)}/api/{path}", AS_JSON)
-        return read_repository(ref.id, response)
+        return read_repository(ref.id, response, with_files=want in (Want.FILES, Want.OPTIONAL_FILES))
+
+    def handlers(self) -> Handlers:
+        return {CodeOfPaper: self._code_of}
+
+    async def _code_of(self, question: CodeOfPaper) -> ListedCode | None:
+        def listed(data: Any) -> ListedCode:
+            return ListedCode(text(data.get("githubRepo")), is_guess=data.get("githubRepoAddedBy") != "user")
+
+        response = await self.context.client.get(f"{self.context.address(HUB)}/api/papers/{question.paper}", AS_JSON)
+        answer = read_json(_AGENCY, response, listed)
+        return answer if isinstance(answer, ListedCode) and answer.url else None
 
 
-def read_repository(path: str, response: Response) -> Answer:
+def read_repository(path: str, response: Response, *, with_files: bool = False) -> Answer:
     def record(data: Any) -> Record:
         new_path = "/".join([*path.split("/")[:-2], text(data["id"])])
         return Record(
@@ -47,6 +58,7 @@ def read_repository(path: str, response: Response) -> Answer:
             renamed_to=new_path if new_path.lower() != path.lower() else None,
             blocked="Hugging Face has disabled it" if data.get("disabled") else None,
             gated=bool(data.get("gated")),
+            files=tuple(text(each["rfilename"]) for each in data["siblings"]) if with_files else None,
         )
 
     if response.status == 403 and "disabled" in response.headers.get("x-error-message", "").lower():

@@ -39,6 +39,19 @@ class Entry:
         return any(finding.code is Code.CHANGES_OFTEN for finding in self.findings)
 
     @property
+    def is_waived(self) -> bool:
+        return all(result.waiver for result in self.results) and not any(f.needs_a_person for f in self.findings)
+
+    def records_with(self, finding: Finding) -> str:
+        """Where a finding is, if it is not about every citation of the address."""
+        having = [
+            r for r in self.results if any((f.code, f.recorded) == (finding.code, finding.recorded) for f in r.findings)
+        ]
+        if finding.code not in (Code.TITLE_MISMATCH, Code.RETITLED, Code.DATE_MISMATCH) or len(self.results) == 1:
+            return ""
+        return f"In {', '.join(f'{result.file}:{result.line}' for result in having[:5])}."
+
+    @property
     def tone(self) -> str:
         """One of dead, warning, unknown and info."""
         if self.first.verdict is Verdict.DEAD:
@@ -148,7 +161,7 @@ def entries_of(
         (grouped.setdefault(url, []) if url in notable else quiet).append(result)
     offered: dict[str, list[Suggestion]] = {}
     for suggestion in suggestions:
-        if suggestion.rule not in (Rule.STATUS, Rule.EVIDENCE_LEVEL) or len(suggestion.urls) == 1:
+        if suggestion.rule not in (Rule.STATUS, Rule.EVIDENCE_LEVEL, Rule.ARTIFACT) or len(suggestion.urls) == 1:
             for url in suggestion.urls:
                 offered.setdefault(without_fragment(url), []).append(suggestion)
     entries = [
@@ -190,4 +203,6 @@ def compared_values(finding: Finding) -> list[tuple[str, str]]:
     """The recorded and the actual value, where showing both helps."""
     if finding.code in (Code.TITLE_MISMATCH, Code.RETITLED):
         return [("Recorded", finding.recorded), ("Actual", finding.actual)]
+    if finding.code is Code.FIGURE_GONE:
+        return [(name, text) for name, text in (("Claim", finding.recorded), ("Now says", finding.actual)) if text]
     return [("Now at", finding.actual)] if finding.code is Code.MOVED else []

@@ -8,7 +8,9 @@ from pathlib import Path
 from provenance import git
 from provenance.errors import InputError, StateError
 from provenance.model.report import Digest, Report, Result
+from provenance.report.applied import without_applied
 from provenance.report.diffs import with_diffs
+from provenance.report.dossiers import Dossier, dossiers_of
 from provenance.report.formats.html import render_html
 from provenance.report.formats.json import parse_report, render_json
 from provenance.report.formats.markdown import render_markdown
@@ -31,6 +33,23 @@ def stored_report(state: State, *, prefer_whole: bool = False) -> Report:
     if not reports:
         raise InputError(NO_CHECK)
     return reports[-1 if prefer_whole else 0]
+
+
+def with_passages(report: Report, config: Config) -> Report:
+    """The figures' passages are in the check's JSON file, for as long as that is kept."""
+    path = report_file(report, config, "json")
+    try:
+        written = parse_report(path.read_text(encoding="utf-8"), str(path))
+    except (OSError, UnicodeError, InputError):
+        return report
+    return replace(report, events=written.events) if written.checked_at == report.checked_at else report
+
+
+def stored_dossier(event_id: str, state: State, config: Config) -> Dossier | None:
+    for report in stored_reports(state):
+        if any(event.id == event_id for event in report.events):
+            return next(each for each in dossiers_of(with_passages(report, config)) if each.event.id == event_id)
+    return None
 
 
 def latest_results(state: State) -> list[Result]:
@@ -56,6 +75,8 @@ def report_file(subject: Report | Digest, config: Config, suffix: str) -> Path:
 
 
 def outline(subject: Report | Digest, config: Config) -> Outline:
+    if isinstance(subject, Digest):
+        subject = replace(subject, report=without_applied(with_passages(subject.report, config)))
     report = subject.report if isinstance(subject, Digest) else subject
     json_file = report_file(report, config, "json").as_posix()
     return outline_of(subject, ReportOptions(config.language, git.browse_url(config.repository_url), json_file))

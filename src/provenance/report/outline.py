@@ -7,7 +7,7 @@ from functools import cached_property
 from urllib.parse import quote
 
 from provenance.model.codes import Reason, Verdict
-from provenance.model.report import Digest, Report, Result, Suggestion
+from provenance.model.report import Digest, EventSummary, Finding, Report, Result, Suggestion
 from provenance.report.entries import Entry, entries_of
 from provenance.text import counted
 
@@ -31,6 +31,11 @@ class Section:
     entries: Sequence[Entry]
     urgent: bool = False
 
+    @property
+    def citations(self) -> int:
+        """The tally counts these, and an entry may stand for several."""
+        return sum(len(entry.results) for entry in self.entries)
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -49,6 +54,14 @@ class Outline:
     def open_entries(self) -> list[Entry]:
         return [entry for section in self.sections if section.urgent for entry in section.entries]
 
+    @property
+    def waived_entries(self) -> list[Entry]:
+        return [entry for section in self.sections for entry in section.entries if entry.is_waived]
+
+    @cached_property
+    def event_findings(self) -> list[tuple[EventSummary, Finding]]:
+        return [(event, finding) for event in self.report.events for finding in event.findings]
+
     @cached_property
     def coverage(self) -> Counter[str]:
         """Citations by how much of them we saw."""
@@ -61,7 +74,8 @@ class Outline:
     @property
     def all_clear(self) -> bool:
         """Nothing asks for a person, and that is not for want of looking."""
-        return self.report.outcome == "passed" and not (self.open_entries or self.for_editors or self.saw_nothing)
+        waiting = self.open_entries or self.for_editors or self.event_findings
+        return self.report.outcome == "passed" and not (waiting or self.saw_nothing)
 
     @property
     def tone(self) -> str:
@@ -82,6 +96,9 @@ class Outline:
             return "Passed: there were no citations to check."
         if self.saw_nothing:
             return "Passed, but not one citation could be seen."
+        if self.coverage[DEAD]:
+            dead = counted(self.coverage[DEAD], "dead citation is", "dead citations are")
+            return f"Passed: nothing needs you, though {dead} waived."
         unread = len(report.citations) - self.coverage[READ]
         if unread:
             return f"Passed: nothing needs you, though {counted(unread, 'citation was', 'citations were')} not read."
@@ -92,11 +109,13 @@ class Outline:
         failing = sum(entry.rank[0] == 0 for entry in self.open_entries)
         others = sum(len(entry.urls) for entry in self.open_entries) - failing
         noun = "other link" if failing else "link"
+        doubted = 0 if self.saw_nothing else sum(bool(event.findings) for event in report.events)
         parts = [
             (report.problems, f"{counted(len(report.problems), 'problem')} in the records"),
             (report.inconclusive, "the run was inconclusive"),
             (failing, counted(failing, "primary source is", "primary sources are") + " dead"),
             (others, counted(others, f"{noun} needs", f"{noun}s need") + " a look"),
+            (doubted, counted(doubted, "event needs", "events need") + " a review"),
             (self.for_editors, counted(len(self.for_editors), "suggestion awaits", "suggestions await") + " an editor"),
         ]
         return [text for present, text in parts if present]
@@ -115,6 +134,18 @@ class Outline:
     def event_title(self, event: str) -> str:
         return self.event_titles.get(event) or event
 
+    def is_new(self, entry: Entry) -> bool:
+        """Since the check before, if there was one."""
+        return len(self.report.trend) > 1 and self.report.checked_at in entry.problems_since
+
+    def names_of(self, result: Result) -> str:
+        """What a citation can be searched by."""
+        return f"{result.title} {result.event} {self._all_titles.get(result.event, '')}"
+
+    @cached_property
+    def _all_titles(self) -> dict[str, str]:
+        return {event.id: " ".join(event.title.values()) for event in self.report.events}
+
     def link(self, file: str, line: int) -> str:
         known = self.setting.browse_url and not file.startswith(("../", "/"))
         return f"{self.setting.browse_url}{quote(file)}#L{line}" if known else ""
@@ -132,10 +163,13 @@ def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:
     recovered = digest.recovered if digest else frozenset()
     for_editors = [suggestion for suggestion in report.suggestions if suggestion.approval == "editor"]
     entries, quiet = entries_of(report, for_editors, recovered)
-    by_tone: dict[str, list[Entry]] = {"open": [], "unknown": [], "info": [], "recovered": []}
+    by_tone: dict[str, list[Entry]] = {"open": [], "unknown": [], "info": [], "recovered": [], "waived": []}
     for entry in entries:
         back = entry.tone == "info" and entry.url in recovered
-        by_tone["recovered" if back else "open" if entry.tone in ("dead", "warning") else entry.tone].append(entry)
+        is_open = entry.tone in ("dead", "warning")
+        by_tone["recovered" if back else "waived" if entry.is_waived else "open" if is_open else entry.tone].append(
+            entry
+        )
     title = f"Evidence check of {report.checked_at.date()}"
     sections = [Section("Needs a person", by_tone["open"], urgent=True)]
     if digest:
@@ -148,6 +182,7 @@ def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:
             Section("Still open", [entry for entry in by_tone["open"] if entry.url not in new], urgent=True),
             Section("Recovered", by_tone["recovered"]),
         ]
+    sections.append(Section("Waived", by_tone["waived"]))
     sections += Section("Can't tell", by_tone["unknown"]), Section("For information", by_tone["info"])
     return Outline(
         report=report,

@@ -2,16 +2,28 @@
 
 from collections.abc import Sequence
 
-from provenance.checks.events import evidence_level
+from provenance.checks.events import claim, evidence_level, standing
 from provenance.checks.events.interface import EventCase, EventCheck
 from provenance.judge.evidence import Evidence
 from provenance.model.outcomes import CitationOutcome, EventOutcome, RunContext
 from provenance.model.records import Event
+from provenance.model.report import Figure, Finding, Suggestion
 
-EVENT_CHECKS: tuple[EventCheck, ...] = (evidence_level.suggest_status_and_level,)
+EVENT_CHECKS: tuple[EventCheck, ...] = (
+    claim.compare_figures,
+    standing.doubt_level,
+    standing.doubt_unseen,
+    standing.ask_for_review,
+    evidence_level.suggest_status_and_level,
+)
 
 
 def check_event(event: Event, outcomes: Sequence[CitationOutcome], run: RunContext, evidence: Evidence) -> EventOutcome:
     """`outcomes` are those of all its citations, in their order."""
     case = EventCase(event, tuple(zip(event.citations, outcomes, strict=True)), run, evidence)
-    return EventOutcome(tuple(suggestion for check in EVENT_CHECKS for suggestion in check(case)))
+    found = [each for check in EVENT_CHECKS for each in check(case)]
+    return EventOutcome(
+        tuple(each for each in found if isinstance(each, Suggestion)),
+        tuple(each for each in found if isinstance(each, Finding)),
+        tuple(each for each in found if isinstance(each, Figure)),
+    )

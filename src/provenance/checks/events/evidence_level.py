@@ -1,8 +1,10 @@
 """What an event's citations mean for its status and evidence level."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
+from provenance.checks.events.artifacts import Release, is_substantial, unlisted_release
 from provenance.checks.events.interface import Checked, EventCase
 from provenance.checks.metadata import days_from
 from provenance.checks.suggestions import guard
@@ -14,6 +16,7 @@ from provenance.text import short_hash
 
 YEAR = 366
 Pairs = list[Checked]
+_ASSURANCE = "/verification/formal_assurance"
 _NAMES = {"status": "Status", "evidence_level": "Evidence level"}
 
 
@@ -23,42 +26,67 @@ class _Change:
     because: Pairs
     english: str
     chinese: str
+    related: dict[str, tuple[str | None, str]] = field(default_factory=dict)  # by pointer: from which value, to which
+    artifact: dict[str, str] | None = None  # to be appended
 
 
 def suggest_status_and_level(case: EventCase) -> Iterator[Suggestion]:
-    event, today, pairs = case.event, case.run.today, case.citations
-    papers = [(citation, each) for citation, each in pairs if citation.primary and citation.is_paper]
+    event = case.event
+    papers = [(citation, each) for citation, each in case.citations if citation.primary and citation.is_paper]
     status = _status(event, papers)
     retracted = "retracted" in (event.status, status and status.value)
-    level = _level(event, papers, [pair for pair in pairs if pair[0].kind == "artifact"], may_rise=not retracted)
+    level = _level(case, papers, may_rise=not retracted)
     changes = {name: change for name, change in (("status", status), ("evidence_level", level)) if change}
     if not changes:
         return
-    because = {citation.pointer("url"): citation for change in changes.values() for citation, _ in change.because}
-    tested = ["/verification/status", "/verification/evidence_level"] + (["/artifacts"] if level else [])
-    patch = [guard(citation, "url") for citation in because.values()]
-    patch += [Step("test", pointer, event.written[pointer]) for pointer in tested if pointer in event.written]
-    patch += [Step("replace", f"/verification/{name}", change.value) for name, change in changes.items()]
-    note = {
-        "en": " ".join(f"{_NAMES[name]}: {change.english}" for name, change in changes.items()),
-        "zh-CN": "".join(change.chinese for change in changes.values()),
-    }
     now = {"status": status.value if status else event.status, "evidence_level": level.value if level else event.level}
-    if "/verification/history/-" in event.written and all(now.values()):
-        patch.append(Step("add", "/verification/history/-", {"date": str(today), **now, "note": note}))
-    if "/dates/last_updated" in event.written:
-        patch.append(Step("replace", "/dates/last_updated", str(today)))
-    rule = Rule.STATUS if status else Rule.EVIDENCE_LEVEL
+    added = [level.artifact["url"]] if level and level.artifact else []
+    rule = Rule.ARTIFACT if added else Rule.STATUS if status else Rule.EVIDENCE_LEVEL
     yield Suggestion(
-        id=short_hash(event.id, rule, event.status, event.level, *now.values()),
+        id=short_hash(event.id, rule, event.status, event.level, *now.values(), *added),
         event=event.id,
         rule=rule,
         approval="editor",
         message=" ".join(change.english for change in changes.values()),
-        patch=tuple(patch),
+        patch=(*_guards(event, changes), *_edits(event, changes, now, str(case.run.today))),
         file=event.file,
-        urls=tuple(dict.fromkeys(citation.url for citation in because.values())),
+        urls=tuple(dict.fromkeys(citation.url for change in changes.values() for citation, _ in change.because)),
     )
+
+
+def _guards(event: Event, changes: Mapping[str, _Change]) -> Iterator[Step]:
+    because = {citation.pointer("url"): citation for change in changes.values() for citation, _ in change.because}
+    yield from (guard(citation, "url") for citation in because.values())
+    tested = ["/verification/status", "/verification/evidence_level", *_related(event, changes)]
+    level = changes.get("evidence_level")
+    # Lowering E3, or adding an artifact, is right only while nobody else has added one.
+    if level and (event.level == "E3" or level.artifact):
+        tested.append("/artifacts")
+    yield from (Step("test", pointer, event.written[pointer]) for pointer in tested if pointer in event.written)
+
+
+def _edits(event: Event, changes: Mapping[str, _Change], now: Mapping[str, str], today: str) -> Iterator[Step]:
+    yield from (Step("add", "/artifacts/-", change.artifact) for change in changes.values() if change.artifact)
+    yield from (Step("replace", f"/verification/{name}", change.value) for name, change in changes.items())
+    yield from (Step("replace", pointer, value) for pointer, value in _related(event, changes).items())
+    note = {
+        "en": " ".join(f"{_NAMES[name]}: {change.english}" for name, change in changes.items()),
+        "zh-CN": "".join(change.chinese for change in changes.values()),
+    }
+    if "/verification/history/-" in event.written and all(now.values()):
+        yield Step("add", "/verification/history/-", {"date": today, **now, "note": note})
+    for pointer in ("/dates/last_updated", "/editorial/last_reviewed"):
+        if pointer in event.written:
+            yield Step("replace", pointer, today)
+
+
+def _related(event: Event, changes: Mapping[str, _Change]) -> dict[str, str]:
+    return {
+        pointer: new
+        for change in changes.values()
+        for pointer, (old, new) in change.related.items()
+        if pointer in event.written and event.written[pointer] == old
+    }
 
 
 def _status(event: Event, papers: Pairs) -> _Change | None:
@@ -70,8 +98,8 @@ def _status(event: Event, papers: Pairs) -> _Change | None:
         return _Change(
             "retracted",
             gone,
-            f"{event.status} to retracted, as every primary paper ({_ids(gone)}) has been withdrawn or retracted.",
-            f"状态由 {event.status} 改为 retracted：所有主要论文（{_ids(gone)}）均已撤回或撤稿。",
+            f"{event.status} to retracted, as every primary paper ({_urls(gone)}) has been withdrawn or retracted.",
+            f"状态由 {event.status} 改为 retracted：所有主要论文（{_urls(gone)}）均已撤回或撤稿。",
         )
     timely = [
         (citation, each)
@@ -80,34 +108,60 @@ def _status(event: Event, papers: Pairs) -> _Change | None:
     ]
     if event.status != "claimed" or not timely:
         return None
+    exact_days = [str(period.first) for period in timely[0][1].registered or () if period.first == period.last]
     return _Change(
         "paper_released",
         timely[:1],
-        f"claimed to paper_released, as a registry confirms the primary paper {_ids(timely[:1])} "
+        f"claimed to paper_released, as a registry confirms the primary paper {_urls(timely[:1])} "
         "and dates it within a year of the event.",
-        f"状态由 claimed 改为 paper_released：登记机构确认了主要论文 {_ids(timely[:1])}，其日期与事件相隔不超过一年。",
+        f"状态由 claimed 改为 paper_released：登记机构确认了主要论文 {_urls(timely[:1])}，其日期与事件相隔不超过一年。",
+        {"/dates/paper_release": (None, exact_days[0])} if exact_days else {},
     )
 
 
-def _level(event: Event, papers: Pairs, artifacts: Pairs, *, may_rise: bool) -> _Change | None:
+def _level(case: EventCase, papers: Pairs, *, may_rise: bool) -> _Change | None:
+    event, artifacts = case.event, case.artifacts
+
     def change(level: str, because: Pairs, english: str, chinese: str) -> _Change:
         return _Change(
             level,
             because,
-            f"{event.level} to {level}, as {english.format(_ids(because))}.",
-            f"证据等级由 {event.level} 调整为 {level}：{chinese.format(_ids(because))}。",
+            f"{event.level} to {level}, as {english}.",
+            f"证据等级由 {event.level} 调整为 {level}：{chinese}。",
+            {_ASSURANCE: ("none", "artifact_available") if level == "E3" else ("artifact_available", "none")}
+            if "E3" in (level, event.level)
+            else {},
         )
 
     if event.level == "E3" and artifacts and all(each.result.verdict is Verdict.DEAD for _, each in artifacts):
-        return change("E2", artifacts, "every artifact ({}) is gone", "所有公开产物（{}）均已无法访问")
+        urls = _urls(artifacts)
+        return change("E2", artifacts, f"every artifact ({urls}) is gone", f"所有公开产物（{urls}）均已无法访问")
     if not may_rise:
         return None
-    live = [pair for pair in artifacts if pair[1].result.verdict is Verdict.ALIVE and not pair[1].result.warnings]
-    if event.level == "E2" and live:
-        return change("E3", live[:1], "the artifact {} is open to inspection", "产物 {} 可供公开查验")
-    if event.level in ("E0", "E1") and (confirmed := _confirmed(papers)):
-        return change("E2", confirmed[:1], "a registry confirms the primary paper {}", "登记机构确认了主要论文 {}")
+    if event.level in ("E0", "E1") and (confirmed := _confirmed(papers)[:1]):
+        url = _urls(confirmed)
+        return change("E2", confirmed, f"a registry confirms the primary paper {url}", f"登记机构确认了主要论文 {url}")
+    if event.level != "E2":
+        return None
+    for citation, each in artifacts:
+        url = citation.url
+        if each.result.verdict is Verdict.ALIVE and not each.result.warnings and is_substantial(case, url):
+            return change(
+                "E3", [(citation, each)], f"the artifact {url} is open to inspection", f"产物 {url} 可供公开查验"
+            )
+    if isinstance(event.written.get("/artifacts"), list) and (release := unlisted_release(case)):
+        naming = [pair for pair in case.sources if pair[0].url == release.named_by][:1]
+        english = f"the authors' release {release.url} is open to inspection"
+        raised = change("E3", naming, english, f"作者发布的 {release.url} 可供公开查验")
+        return replace(raised, artifact=_as_artifact(release))
     return None
+
+
+def _as_artifact(release: Release) -> dict[str, str]:
+    name = release.ref.id
+    kind = "dataset" if name.startswith("datasets/") else "code"
+    slug = "-".join(re.findall(r"[a-z0-9]+", name.lower()))
+    return {"id": slug, "kind": kind, "title": name.removeprefix("datasets/"), "url": release.url}
 
 
 def _confirmed(papers: Pairs) -> Pairs:
@@ -118,5 +172,5 @@ def _has(outcome: CitationOutcome, *codes: Code) -> bool:
     return any(finding.code in codes for finding in outcome.result.findings)
 
 
-def _ids(pairs: Pairs) -> str:
-    return ", ".join(citation.id for citation, _ in pairs)
+def _urls(pairs: Pairs) -> str:
+    return ", ".join(citation.url for citation, _ in pairs)

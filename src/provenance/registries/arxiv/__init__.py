@@ -61,7 +61,8 @@ class Arxiv(Registry):
             entries += [entry for entry in await asyncio.gather(*earlier) if isinstance(entry, Entry)]
         seen = await self.context.versions.seen_versions(ref.id)
         pages = await self._pages_of(cited, latest, seen)
-        return _record(name, entries, pages, seen)
+        full_text = f"{self.context.address(SITE)}/pdf/{ref.id}v{cited.version.number}"
+        return replace(_record(name, entries, pages, seen), full_text=full_text)
 
     def notes(self) -> list[str]:
         left = len(self._pages.left_for_later)

@@ -16,13 +16,15 @@ def render_github(outline: Outline) -> Iterator[str]:
         yield _annotation("error", problem.file, problem.line, "Unreadable record", problem.message)
     for caution in outline.report.cautions:
         yield _annotation("warning", caution.file, caution.line, "The check's own rules changed", caution.message)
-    for entry in outline.open_entries:
+    for entry in (*outline.open_entries, *outline.waived_entries):
         for result in entry.results:
             if result.verdict is not Verdict.ALIVE or result.warnings:
                 message = f"{result.url}\n{_account(result)}\n{entry.next_step}"
                 yield _annotation(
                     "error" if result.fails else "warning", result.file, result.line, entry.label, message
                 )
+    for event, finding in outline.event_findings:
+        yield _annotation("warning", event.file, event.line, finding.code.label, finding.message)
     if outline.report.inconclusive:
         yield f"::warning title=Inconclusive::{workflow_data(outline.report.inconclusive)}"
     yield one_line(f"{outline.headline} {outline.tally}")

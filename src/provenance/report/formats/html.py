@@ -4,18 +4,15 @@ import base64
 import hashlib
 import re
 import shlex
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
 import jinja2
 from markupsafe import Markup, escape
 
-from provenance.model.codes import RETRACTIONS, Rule, Verdict
-from provenance.model.report import EventSummary, Result, Suggestion
 from provenance.report import advice, chart
+from provenance.report.dossiers import dossiers_of
 from provenance.report.entries import compared_values
 from provenance.report.escaping import href, printable
 from provenance.report.outline import Outline
@@ -24,18 +21,8 @@ _WEEK_NAMES = {"a": "alive", "d": "dead", "u": "unknown", "s": "skipped", "-": "
 _CONTENT = {"unchanged": "unchanged", "changed": "changed", "not_compared_yet": "not compared yet", "not_compared": ""}
 
 
-@dataclass(frozen=True, slots=True)
-class EvidenceRow:
-    """One event in the editors' table."""
-
-    event: EventSummary
-    support: str
-    suggestion: Suggestion | None
-    troubled: bool
-
-
 def render_html(outline: Outline) -> Iterator[str]:
-    rows = _evidence(outline)
+    dossiers = dossiers_of(outline.report)
     stream = (
         templates()
         .get_template("report.html")
@@ -43,8 +30,8 @@ def render_html(outline: Outline) -> Iterator[str]:
             outline=outline,
             report=outline.report,
             bars=chart.bars(outline.report.trend),
-            open_rows=[row for row in rows if row.suggestion or row.troubled],
-            settled_rows=[row for row in rows if not (row.suggestion or row.troubled)],
+            open_dossiers=[each for each in dossiers if not each.is_settled],
+            settled_dossiers=[each for each in dossiers if each.is_settled],
             command=f"provenance apply --from {shlex.quote(outline.setting.json_file)}",
             style=_asset("report.css"),
             script=_asset("report.js"),
@@ -93,28 +80,3 @@ def _with_code(advice_text: str) -> Markup:
 
 def _weeks(strip: str) -> list[str]:
     return [_WEEK_NAMES.get(letter, "none") for letter in strip]
-
-
-def _evidence(outline: Outline) -> list[EvidenceRow]:
-    results: dict[tuple[str, str], list[Result]] = {}
-    for result in outline.report.citations:
-        results.setdefault((result.file, result.event), []).append(result)
-    offered = {(s.file, s.event): s for s in outline.for_editors if s.rule in (Rule.STATUS, Rule.EVIDENCE_LEVEL)}
-    rows = []
-    for event in outline.report.events:
-        own = results.get((event.file, event.id), [])
-        primary, artifacts = [r for r in own if r.primary], [r for r in own if r.kind == "artifact"]
-        support = f"Primary sources: {_verdict_counts(primary)}. Artifacts: {_verdict_counts(artifacts)}."
-        troubled = any(_word(result) in ("dead", *RETRACTIONS) for result in primary + artifacts)
-        rows.append(EvidenceRow(event, support, offered.get((event.file, event.id)), troubled))
-    return sorted(rows, key=lambda row: row.suggestion is None)
-
-
-def _verdict_counts(results: Sequence[Result]) -> str:
-    return ", ".join(f"{count} {word}" for word, count in Counter(map(_word, results)).items()) or "none"
-
-
-def _word(result: Result) -> str:
-    if result.findings and result.findings[0].code in RETRACTIONS:
-        return result.findings[0].code
-    return "can't tell" if result.verdict is Verdict.UNKNOWN else result.verdict

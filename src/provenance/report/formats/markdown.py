@@ -44,6 +44,13 @@ def _items(outline: Outline) -> Iterator[tuple[str, str]]:
     yield from headed("Problems in the records", len(problems), lines)
     for section in (section for section in outline.sections if section.urgent):
         yield from headed(section.name, len(section.entries), (_entry(outline, entry) for entry in section.entries))
+    doubts = (
+        f"- **{finding.code.label}**: {markdown(outline.event_title(event.id)[:200])}, "
+        f"{_place(outline, event.file, event.line)}. {markdown(finding.message)} "
+        f"**Next:** {finding.code.advice} Or `{advice.dismiss_command(finding.id)}`\n"
+        for event, finding in outline.event_findings
+    )
+    yield from headed("Events to review", len(outline.event_findings), doubts)
     waiting = (
         f"- **{each.rule.label}** of {markdown(outline.event_title(each.event)[:200])}. "
         f"{markdown(each.message)} `provenance apply {each.id}` or `{advice.dismiss_command(each.id)}`\n"
@@ -56,10 +63,10 @@ def _items(outline: Outline) -> Iterator[tuple[str, str]]:
 
 def _entry(outline: Outline, entry: Entry) -> str:
     since = f", since {entry.problems_since[0].date()}" if entry.problems_since else ""
-    lines = [f"- **{entry.label}**{since}: {markdown_link(entry.url)}"]
+    lines = [f"- **{entry.label}**{' (new)' if outline.is_new(entry) else since}: {markdown_link(entry.url)}"]
     lines += [f"  - {markdown(text)}" for text in (entry.explanation, entry.first.waiver) if text]
     for finding in entry.findings:
-        lines.append(f"  - {markdown(finding.message)}")
+        lines.append(f"  - {markdown(f'{finding.message} {entry.records_with(finding)}'.strip())}")
         lines += [f"    - {name}: {markdown(value[:300])}" for name, value in compared_values(finding)]
         lines += [f"    - {_passage(passage)}" for passage in finding.diff]
         lines += [f"    - {with_commands(rest)}" for rest in filter(None, [entry.rest_of_diff(finding)])]

@@ -65,6 +65,12 @@ def render_terminal(outline: Outline, width: int | None = None) -> Iterator[Text
         if not section.urgent and len(section.entries) > SHOWN_MINOR:
             yield wrapped([(f"… and {len(section.entries) - SHOWN_MINOR:,} more in the report.", "dim")], width, 2)
         yield Text()
+    if outline.event_findings:
+        yield Text(f"Events to review ({len(outline.event_findings):,})", "bold underline")
+        for event, finding in outline.event_findings[: 2 * SHOWN_MINOR]:
+            yield wrapped([(f"{event.id}:", "bold"), (finding.message, "")], width, 2)
+        yield wrapped([("Next:", "bold"), ("`provenance show EVENT_ID`", "")], width, 2)
+        yield Text()
     if outline.for_editors:
         yield Text(f"Awaiting an editor ({len(outline.for_editors):,})", "bold underline")
         for each in outline.for_editors[: 2 * SHOWN_MINOR]:
@@ -87,6 +93,8 @@ def entry_lines(
         yield wrapped([(text, "")], width, 4)
     for finding in entry.findings:
         yield from list(finding_lines(finding, width, 4))[: 1 if brief and finding.diff else None]
+        if records := entry.records_with(finding):
+            yield wrapped([(records, "dim")], width, 6)
         if not brief and entry.rest_of_diff(finding):
             yield wrapped([(entry.rest_of_diff(finding), "dim")], width, 6)
     if not brief:

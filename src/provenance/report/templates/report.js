@@ -7,11 +7,11 @@ const openAtFirst = new Set(all("details[open]"));
 let texts;
 
 function filter() {
-  const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = [...byId("search").value.toLowerCase().matchAll(/["“]([^"”]+)["”]?|[^\s"“”]+/g)].map((m) => m[1] ?? m[0]);
   const tone = byId("tone").value;
   const primaryOnly = byId("primary").checked;
   const filtering = Boolean(words.length || tone || primaryOnly);
-  texts ??= items.map((item) => item.textContent.toLowerCase());
+  texts ??= items.map((item) => `${item.textContent} ${item.dataset.words ?? ""}`.replace(/\s+/g, " ").toLowerCase());
   let shown = 0;
   items.forEach((item, place) => {
     const wanted =
@@ -28,7 +28,7 @@ function filter() {
     // Opening thousands of rows at each keystroke would make typing stutter.
     if (group.tagName === "DETAILS") group.open = filtering ? count <= 300 : openAtFirst.has(group);
   }
-  byId("shown").textContent = filtering ? `${shown} of ${items.length} shown` : "";
+  byId("shown").textContent = filtering ? `${shown} shown` : "";
 }
 
 function buildCommand() {
@@ -56,4 +56,9 @@ byId("copy").addEventListener("click", async () => {
     byId("copy").textContent = "Selected";
   }
 });
-addEventListener("pageshow", buildCommand);
+// The fields are emptied, or restored after Back, only once these events have passed.
+byId("filters").addEventListener("reset", () => setTimeout(filter));
+addEventListener("pageshow", () => setTimeout(() => (filter(), buildCommand())));
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key === "Enter" && target.matches(".tick input") && !byId("apply").hidden) byId("copy").click();
+});

@@ -1,0 +1,96 @@
+"""Finding the authors' own release, and telling it from a placeholder."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from provenance.checks.events.interface import EventCase, work_of
+from provenance.model.codes import Verdict
+from provenance.model.questions import CodeOfPaper, Lookup, Want
+from provenance.model.registries import Record, Ref
+from provenance.pages.sentences import split_sentences
+
+_PAPERWORK = re.compile(
+    r"(?:^|/)(?:\.|(?:readme|licen[cs]e|copying|notice|citation|code_of_conduct|contributing|security)\b[^/]*$)"
+    r"|\.(?:png|jpe?g|gif|svg|webp|ico)$",
+    re.I,
+)
+_LINK = re.compile(r"(?:https?://)?(?:www\.)?((?:github\.com|huggingface\.co)/[\w./-]*\w)")
+_RELEASE = re.compile(r"\b(?:available|releas\w+|open[- ]sourc\w+|found at|(?:code|data\w*|models?)(?::| at\b))", re.I)
+_BORROWED = re.compile(r"\b(?:(?:buil[dt]s?|based|rel(?:y|ies)) (?:up)?on|existing|we use[ds]?|adapted from)\b", re.I)
+_CALLED_THEIRS = re.compile(r"\b(?:authors?|official|accompanying|companion)\b", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    """A repository, and the address of what shows that it is the authors'."""
+
+    url: str
+    ref: Ref
+    named_by: str
+
+
+def is_placeholder(case: EventCase, url: str) -> bool:
+    """Only where we have seen its files."""
+    ref = _repository(case, url)
+    return ref is not None and _holds_work(case, ref, Want.OPTIONAL_FILES) is False
+
+
+def is_substantial(case: EventCase, url: str) -> bool:
+    """A repository has to show its files. Anything else is taken as the editor listed it."""
+    ref = _repository(case, url)
+    return ref is None or _holds_work(case, ref, Want.FILES) is True
+
+
+def unlisted_release(case: EventCase) -> Release | None:
+    listed = {ref.id.lower() for citation, _ in case.artifacts if (ref := _repository(case, citation.url))}
+    for url, named_by in _candidates(case):
+        ref = _repository(case, url)
+        if ref and ref.id.lower() not in listed and _holds_work(case, ref, Want.FILES):
+            return Release(url, ref, named_by)
+    return None
+
+
+def _candidates(case: EventCase) -> Iterator[tuple[str, str]]:
+    papers = [
+        (citation.url, *work)
+        for citation, each in case.sources
+        if citation.primary and each.registered is not None and (work := work_of(each))
+    ]
+    for url, _, record in papers:
+        for version in record.versions[-1:]:
+            for text in (version.abstract, version.comment):
+                yield from ((link, url) for link in own_links(text))
+    for citation, each in case.sources:
+        is_theirs = citation.type == "repository" and (citation.primary or _CALLED_THEIRS.search(citation.title))
+        if is_theirs and each.result.verdict is Verdict.ALIVE and not each.result.warnings:
+            yield citation.url, citation.url
+    for url, ref, record in papers:
+        listed = case.evidence[CodeOfPaper(ref.id)] if case.run.thorough and ref.registry == "arxiv" else None
+        if listed and (not listed.is_guess or _names_the_paper(case, listed.url, ref, record)):
+            yield listed.url, url
+
+
+def own_links(text: str) -> Iterator[str]:
+    """The repositories that an abstract or a comment announces, and not those that it builds on."""
+    for sentence in split_sentences(text.replace("\\_", "_")):
+        if _RELEASE.search(sentence) and not _BORROWED.search(sentence):
+            yield from (f"https://{link}" for link in _LINK.findall(sentence))
+
+
+def _names_the_paper(case: EventCase, url: str, paper: Ref, record: Record) -> bool:
+    ref = _repository(case, url)
+    answer = case.evidence[Lookup(ref, Want.README)] if ref else None
+    readme = " ".join(answer.readme.lower().split()) if isinstance(answer, Record) else ""
+    return any(name.lower() in readme for name in (paper.id, *(t for each in record.versions for t in each.titles)))
+
+
+def _repository(case: EventCase, url: str) -> Ref | None:
+    return next((ref for ref in case.run.identify(url, None) if ref.is_repository), None)
+
+
+def _holds_work(case: EventCase, ref: Ref, want: Want) -> bool | None:
+    answer = case.evidence[Lookup(ref, want)]
+    if not isinstance(answer, Record) or answer.files is None:
+        return None
+    return not all(map(_PAPERWORK.search, answer.files))

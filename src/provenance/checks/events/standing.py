@@ -1,0 +1,52 @@
+"""Whether an event's level and status still stand."""
+
+from collections.abc import Iterator
+
+from provenance.checks.events.artifacts import is_placeholder
+from provenance.checks.events.interface import EventCase
+from provenance.model.codes import Code, Verdict
+from provenance.model.report import Finding
+from provenance.urls import without_fragment
+
+REVIEW_DAYS = 30
+OPEN_STATUSES = ("under_verification", "partially_verified", "disputed")
+
+
+def doubt_level(case: EventCase) -> Iterator[Finding]:
+    if why := _why_unsupported(case):
+        yield case.finding(Code.LEVEL_UNSUPPORTED, f"It is recorded as {case.event.level}, but {why}.", why)
+
+
+def _why_unsupported(case: EventCase) -> str:
+    if case.event.level == "E3":
+        if not case.artifacts:
+            return "it lists no artifact"
+        # Where all are dead, a lower level is suggested instead.
+        left = [citation.url for citation, each in case.artifacts if each.result.verdict is not Verdict.DEAD]
+        if left and case.run.thorough and all(is_placeholder(case, url) for url in left):
+            return f"there is no more than a README, a licence and pictures in {', '.join(left)}"
+    if case.event.level == "E4":
+        independent = [each.result for citation, each in case.sources if citation.type.startswith("independent")]
+        if independent and all(result.verdict is Verdict.DEAD for result in independent):
+            return f"every independent source is dead ({', '.join(result.url for result in independent)})"
+    return ""
+
+
+def doubt_unseen(case: EventCase) -> Iterator[Finding]:
+    """A source that was excluded, waived or confirmed has had a person's attention."""
+    primary = [each.result for citation, each in case.sources if citation.primary]
+    unseen = [
+        result.url
+        for result in primary
+        if result.verdict in (Verdict.UNKNOWN, Verdict.DEAD)
+        and not result.waiver
+        and without_fragment(result.url) not in case.run.decisions.confirmed
+    ]
+    if primary and len(unseen) == len(primary):
+        yield case.finding(Code.UNVERIFIED, "No primary source could be read or vouched for.", " ".join(unseen))
+
+
+def ask_for_review(case: EventCase) -> Iterator[Finding]:
+    status, reviewed = case.event.status, case.event.last_reviewed
+    if status in OPEN_STATUSES and reviewed and (case.run.today - reviewed).days > REVIEW_DAYS:
+        yield case.finding(Code.REVIEW_DUE, f"It is {status}, and was last reviewed on {reviewed}.", str(reviewed))

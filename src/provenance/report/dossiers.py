@@ -1,0 +1,89 @@
+"""All that a report knows of one event, gathered for an editor."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from provenance.model.codes import Code, Verdict
+from provenance.model.report import EventSummary, Figure, Report, Result, Suggestion
+from provenance.report import advice
+
+LEVELS = {
+    "E0": "unsubstantiated",
+    "E1": "a primary claim only",
+    "E2": "a research record",
+    "E3": "an artifact is open to inspection",
+    "E4": "independently verified",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    """An event with its citations and the suggestions that await an editor."""
+
+    event: EventSummary
+    results: Sequence[Result]
+    suggestions: Sequence[Suggestion]
+
+    @property
+    def is_settled(self) -> bool:
+        return not (self.event.findings or self.suggestions or any(map(_is_open, self.results)))
+
+    @property
+    def standing(self) -> str:
+        level = self.event.evidence_level
+        parts = [f"{level}: {LEVELS[level]}" if level in LEVELS else level, self.event.status]
+        return " · ".join(filter(None, parts)) or "No level or status is recorded"
+
+    def claim_pieces(self) -> Iterator[tuple[str, Figure | None]]:
+        """The English claim, cut at its figures."""
+        claim, done = self.event.claim.get("en", ""), 0
+        for figure in self.event.figures:
+            yield claim[done : figure.start], None
+            yield figure.text, figure
+            done = figure.start + len(figure.text)
+        yield claim[done:], None
+
+    def contribution(self, result: Result) -> str:
+        """What one citation does for the event."""
+        role = "Primary source" if result.primary else result.kind.title()
+        parts = [f"{role}: {advice.why(result)}", *dict.fromkeys(finding.code.label for finding in result.findings)]
+        if figures := [figure.text for figure in self.event.figures if figure.url == result.url]:
+            parts.append(f"Bears out {', '.join(figures)}")
+        if not result.warnings and result.verdict is Verdict.ALIVE and self._level_rests_on(result):
+            parts.append(f"Counts toward {self.event.evidence_level}")
+        return ". ".join(parts) + "."
+
+    def _level_rests_on(self, result: Result) -> bool:
+        if any(finding.code is Code.LEVEL_UNSUPPORTED for finding in self.event.findings):
+            return False
+        level = self.event.evidence_level
+        return result.kind == "artifact" if level == "E3" else result.primary and level in ("E1", "E2")
+
+
+def dossiers_of(report: Report) -> list[Dossier]:
+    results: dict[tuple[str, str], list[Result]] = {}
+    for result in report.citations:
+        results.setdefault((result.file, result.event), []).append(result)
+    offered: dict[tuple[str, str], list[Suggestion]] = {}
+    for suggestion in (each for each in report.suggestions if each.approval == "editor"):
+        offered.setdefault((suggestion.file, suggestion.event), []).append(suggestion)
+    return [Dossier(e, results.get((e.file, e.id), []), offered.get((e.file, e.id), [])) for e in report.events]
+
+
+def without_passages(report: Report) -> Report:
+    """As it is stored, since the database holds no source's text."""
+    events = (replace(e, figures=tuple(replace(each, passage="") for each in e.figures)) for e in report.events)
+    citations = (
+        replace(
+            result, findings=tuple(replace(f, actual="") if f.code is Code.FIGURE_GONE else f for f in result.findings)
+        )
+        if result.findings
+        else result
+        for result in report.citations
+    )
+    return replace(report, events=tuple(events), citations=tuple(citations))
+
+
+def _is_open(result: Result) -> bool:
+    is_dead = result.verdict is Verdict.DEAD and not result.waiver
+    return is_dead or any(finding.needs_a_person for finding in result.findings)
