@@ -23,7 +23,7 @@ _NUMBER = re.compile(
 )
 _SPACED = re.compile(r"(?<=\d) (?=\d{3}\b)")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\b"
-_IN_A_NAME = re.compile(r"(?:[A-Za-z@#^_]|[A-Za-z]-|\d[.:]|\d{4}[-/](?:\d\d[-/])?|[A-Za-z]\()\Z")
+_IN_A_NAME = re.compile(r"(?:[A-Za-z@#^_]|[A-Za-z][\w.]*-|\d[.:]|\d{4}[-/](?:\d\d[-/])?|[A-Za-z]\()\Z")
 _AFTER_A_NAME = re.compile(r"\b[A-Z][\w-]* \Z")
 _BEFORE_A_NAME = re.compile(rf"[A-Za-z]|[.:]\d| {_MONTH}")
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")

@@ -91,3 +91,14 @@ def test_a_level_and_a_status_that_need_a_look(project, site):
     project.add({**event(level="E3", state="disputed"), "editorial": {"last_reviewed": "2024-01-01"}})
     assert found(project.check()) == ["level_unsupported", "unverified", "review_due"]
     assert len(json.loads(Path(f"reports/drift-{TODAY}.json").read_text())["events"][0]["findings"]) == 3
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_the_first_artifact_goes_into_a_json_record(project, site, indent):
+    site.web.repositories["lab/code"] = {}
+    file = Path("events/a.json")
+    record = event(paper(site, f"Code is available at {REPOSITORY}."))
+    file.write_text(json.dumps(record, indent=indent))
+    (offer,) = (each for each in project.check().suggestions if each.rule == "artifact")
+    assert project.run("apply", offer.id).returncode == 0
+    assert json.loads(file.read_text())["artifacts"][0]["url"] == REPOSITORY

@@ -99,12 +99,12 @@ def _append_flow(file_style: Style, entries: Node, value: dict[str, Any]) -> lis
 
 def _begin_list(file_style: Style, event: Node, parent: Node, entries: Node, value: dict[str, Any]) -> list[Splice]:
     """An empty list has no entry to copy, so the style comes from around it."""
-    assert entries.key and parent.key
+    assert entries.key
     text, key = file_style.text, entries.key
     if parent.style == "flow":
         indent = file_style.indentation(key.start)
         on_own_line = file_style.column(key.start) == len(indent)
-        unit = indent.removeprefix(file_style.indentation(parent.key.start)) if on_own_line else ""
+        unit = indent.removeprefix(file_style.indentation((parent.key or parent).start)) if on_own_line else ""
         entry = file_style.flow(value, None, indent + unit, unit)
         spelled = f"[{file_style.newline}{indent}{unit}{entry}{file_style.newline}{indent}]" if unit else f"[{entry}]"
         return [Splice(entries.start, entries.end, spelled)]

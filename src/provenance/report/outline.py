@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote
 
-from provenance.model.codes import Reason, Verdict
+from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.report import Digest, EventSummary, Finding, Report, Result, Suggestion
 from provenance.report.entries import Entry, entries_of
 from provenance.text import counted
@@ -60,7 +60,14 @@ class Outline:
 
     @cached_property
     def event_findings(self) -> list[tuple[EventSummary, Finding]]:
-        return [(event, finding) for event in self.report.events for finding in event.findings]
+        """That a dead primary source was not seen is said in the dossier only, since its death is listed already."""
+        failing = {result.event for result in self.report.citations if result.fails}
+        return [
+            (event, finding)
+            for event in self.report.events
+            for finding in event.findings
+            if not (finding.code is Code.UNVERIFIED and event.id in failing)
+        ]
 
     @cached_property
     def coverage(self) -> Counter[str]:
@@ -109,7 +116,7 @@ class Outline:
         failing = sum(entry.rank[0] == 0 for entry in self.open_entries)
         others = sum(len(entry.urls) for entry in self.open_entries) - failing
         noun = "other link" if failing else "link"
-        doubted = 0 if self.saw_nothing else sum(bool(event.findings) for event in report.events)
+        doubted = 0 if self.saw_nothing else len({(event.file, event.id) for event, _ in self.event_findings})
         parts = [
             (report.problems, f"{counted(len(report.problems), 'problem')} in the records"),
             (report.inconclusive, "the run was inconclusive"),
