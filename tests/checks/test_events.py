@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import TITLE, TODAY, URL, changes, event, page, source, status
+from support import TITLE, TODAY, URL, changes, commit, event, page, pdf, source, status
 
 from provenance.checks.events.artifacts import own_links
 
@@ -102,3 +102,23 @@ def test_the_first_artifact_goes_into_a_json_record(project, site, indent):
     (offer,) = (each for each in project.check().suggestions if each.rule == "artifact")
     assert project.run("apply", offer.id).returncode == 0
     assert json.loads(file.read_text())["artifacts"][0]["url"] == REPOSITORY
+
+
+def test_a_full_text_is_fetched_once_and_kept_soundly(project, site):
+    body = pdf("On the test split the pass rate is 88.9% in all.")
+    site.serve("arxiv.org/pdf/2403.00001v1", (200, {"Content-Type": "application/pdf"}, body))
+    project.add(event(paper(site, "We do well."), claim="It solved 88.9% of 700 problems."))
+    for _ in range(2):
+        report = project.check()
+        assert report.events[0].findings[0].message.startswith("The claim cites 700,")
+        assert [project.run(command).returncode for command in ("prune", "verify")] == [0, 0]
+    assert sum("/pdf/" in request.path for request in site.asked("arxiv.org")) == 1
+
+
+def test_the_gate_warns_of_a_figure_in_no_source(project, site):
+    site.serve(URL, page(SAID))
+    project.add(event(name="old"))
+    commit()
+    project.add(event(claim="It solved 75.7% of them."))
+    done = project.run("check", "--changed-since", "HEAD", "--format", "github")
+    assert (done.returncode, done.stdout.startswith("::warning"), "75.7" in done.stdout) == (0, True, True)

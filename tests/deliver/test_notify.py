@@ -51,3 +51,13 @@ def test_a_failed_webhook_is_an_error_that_hides_its_secret(project, site, monke
         False,
         True,
     )
+
+
+def test_what_was_sent_is_not_new_again(project, site, monkeypatch):
+    host = f"127.0.0.1:{site.server_port}"
+    monkeypatch.setenv("PROVENANCE_NOTIFY", f"json://{host}/good")
+    site.pages[f"{host}/good"] = as_json({})
+    project.add(event(source(LOST)))
+    for section in ("New (1)", "Still open (1)"):
+        project.run("check")
+        assert section in project.run("report", "--send").stdout
