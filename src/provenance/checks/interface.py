@@ -96,8 +96,7 @@ class Case:
 
     @property
     def work(self) -> tuple[Ref, Record] | None:
-        """The registry's record of the publication that is cited, if there is one."""
-        return next(((ref, a) for ref, a in self.seen.answers if ref.is_work and isinstance(a, Record)), None)
+        return self.seen.work
 
     def all(self, kind: type[T]) -> list[T]:
         return [each for each in self.found if isinstance(each, kind)]

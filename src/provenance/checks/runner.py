@@ -77,7 +77,7 @@ def _outcome(case: Case) -> CitationOutcome:
     page = seen.reading.page if seen.reading else None
     is_landing_page = page is not None and page.kind == "html" and bool(case.work or page.citation_title)
     dates = confirmed[0].dates if confirmed else None
-    return CitationOutcome(event.key_of(citation), result, suggestions, dates, seen.answers, is_landing_page)
+    return CitationOutcome(event.key_of(citation), result, suggestions, dates, seen.work, is_landing_page)
 
 
 def _dated(case: Case, finding: Finding) -> Finding:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from provenance.model.codes import Reason, Verdict
+from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.history import Additions, HistoryUpdate, Reading, UrlHistory
 from provenance.model.records import CitationKey, CitedUrl, Decisions, Event, EventKey
-from provenance.model.registries import Answer, Period, Ref
+from provenance.model.registries import Answer, Period, Record, Ref
 from provenance.model.report import Figure, Finding, Result, Suggestion
 from provenance.model.web import Fetched, Page
 
@@ -52,6 +52,11 @@ class Observation:
     stand_in: Reading | None = None  # if we could not, the text that the archive last saw
     stand_in_at: datetime | None = None
 
+    @property
+    def work(self) -> tuple[Ref, Record] | None:
+        """The registry's record of the publication that is cited, if there is one."""
+        return next(((ref, a) for ref, a in self.answers if ref.is_work and isinstance(a, Record)), None)
+
 
 @dataclass(frozen=True, slots=True)
 class Note:
@@ -69,8 +74,11 @@ class CitationOutcome:
     result: Result
     suggestions: tuple[Suggestion, ...] = ()
     registered: tuple[Period, ...] | None = None  # the work's dates, if a registry confirms its title
-    answers: tuple[tuple[Ref, Answer], ...] = ()
+    work: tuple[Ref, Record] | None = None
     is_landing_page: bool = False  # it describes a work whose text is elsewhere
+
+    def has(self, *codes: Code) -> bool:
+        return any(finding.code in codes for finding in self.result.findings)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from provenance.checks.events.interface import EventCase, work_of
+from provenance.checks.events.interface import EventCase
 from provenance.model.codes import Verdict
 from provenance.model.questions import CodeOfPaper, Lookup, Want
 from provenance.model.registries import Record, Ref
@@ -53,9 +53,9 @@ def unlisted_release(case: EventCase) -> Release | None:
 
 def _candidates(case: EventCase) -> Iterator[tuple[str, str]]:
     papers = [
-        (citation.url, *work)
+        (citation.url, *each.work)
         for citation, each in case.sources
-        if citation.primary and each.registered is not None and (work := work_of(each))
+        if citation.primary and each.registered is not None and each.work
     ]
     for url, _, record in papers:
         for version in record.versions[-1:]:

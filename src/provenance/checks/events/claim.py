@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from provenance.checks.events.interface import EventCase, work_of
+from provenance.checks.events.interface import EventCase
 from provenance.model.codes import Code, Reason
 from provenance.model.questions import Quote
 from provenance.model.report import Figure, Finding
@@ -25,7 +25,7 @@ def compare_figures(case: EventCase) -> Iterator[Figure | Finding]:
             break
     yield from (Figure(each.text, each.start, *found.get(each.start, ())) for each in wanted)
     missing = ", ".join(dict.fromkeys(each.text for each in wanted if each.start not in found))
-    said_already = any(f.code is Code.FIGURE_GONE for _, each in case.sources for f in each.result.findings)
+    said_already = any(each.has(Code.FIGURE_GONE) for _, each in case.sources)
     if missing and case.sources and not said_already and all(each.url in read_in_full for each, _ in case.sources):
         yield case.finding(
             Code.FIGURE_UNSUPPORTED, f"The claim cites {missing}, and none of its sources does.", missing
@@ -34,7 +34,7 @@ def compare_figures(case: EventCase) -> Iterator[Figure | Finding]:
 
 def _texts(case: EventCase, claim: str) -> Iterator[tuple[str, dict[int, str] | None, bool]]:
     """Each text's address, its passages, and whether it is the whole source. The costliest come last."""
-    papers = [(citation.url, work[1]) for citation, each in case.sources if (work := work_of(each))]
+    papers = [(citation.url, each.work[1]) for citation, each in case.sources if each.work]
     for url, record in papers:
         described = [text for each in record.versions for text in (*each.titles, *split_sentences(each.abstract))]
         yield url, passages(claim, described), False

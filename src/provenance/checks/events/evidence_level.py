@@ -9,7 +9,6 @@ from provenance.checks.events.interface import Checked, EventCase
 from provenance.checks.metadata import days_from
 from provenance.checks.suggestions import guard
 from provenance.model.codes import RETRACTIONS, Code, Rule, Verdict
-from provenance.model.outcomes import CitationOutcome
 from provenance.model.records import Event
 from provenance.model.report import Step, Suggestion
 from provenance.text import short_hash
@@ -91,8 +90,8 @@ def _related(event: Event, changes: Mapping[str, _Change]) -> dict[str, str]:
 
 def _status(event: Event, papers: Pairs) -> _Change | None:
     # A retraction behind a mismatched title is some other paper's.
-    gone = [pair for pair in papers if _has(pair[1], *RETRACTIONS)]
-    if gone and len(gone) == len(papers) and not any(_has(each, Code.TITLE_MISMATCH) for _, each in gone):
+    gone = [pair for pair in papers if pair[1].has(*RETRACTIONS)]
+    if gone and len(gone) == len(papers) and not any(each.has(Code.TITLE_MISMATCH) for _, each in gone):
         if event.status in ("", "retracted"):
             return None
         return _Change(
@@ -165,11 +164,7 @@ def _as_artifact(release: Release) -> dict[str, str]:
 
 
 def _confirmed(papers: Pairs) -> Pairs:
-    return [pair for pair in papers if pair[1].registered is not None and not _has(pair[1], *RETRACTIONS)]
-
-
-def _has(outcome: CitationOutcome, *codes: Code) -> bool:
-    return any(finding.code in codes for finding in outcome.result.findings)
+    return [pair for pair in papers if pair[1].registered is not None and not pair[1].has(*RETRACTIONS)]
 
 
 def _urls(pairs: Pairs) -> str:

@@ -7,7 +7,6 @@ from provenance.judge.evidence import Evidence
 from provenance.model.codes import Code
 from provenance.model.outcomes import CitationOutcome, RunContext
 from provenance.model.records import Citation, Event
-from provenance.model.registries import Record, Ref
 from provenance.model.report import Figure, Finding, Suggestion
 from provenance.text import short_hash
 
@@ -34,11 +33,6 @@ class EventCase:
     def finding(self, code: Code, message: str, about: str) -> Finding:
         """`about` goes into its id, so that a dismissal covers this case and no later one."""
         return Finding(code, "warning", message, id=short_hash(self.event.id, code, about))
-
-
-def work_of(outcome: CitationOutcome) -> tuple[Ref, Record] | None:
-    """The registry's record of the publication that is cited, if there is one."""
-    return next(((ref, each) for ref, each in outcome.answers if ref.is_work and isinstance(each, Record)), None)
 
 
 EventCheck = Callable[[EventCase], Iterable[Suggestion | Finding | Figure]]
