@@ -85,7 +85,7 @@ def test_review(project, busy, monkeypatch):
     path, ids = busy
     monkeypatch.setenv("BROWSER", "echo opened %s")
     done = project.run("review", input="what\na\no\nd\nWe keep the old one\ny\n")
-    assert done.stdout.index("-  evidence_level: E3") < done.stdout.index("Change the URL")
+    assert done.stdout.index("-  evidence_level: E3") < done.stdout.index("Cite the new address")
     assert "opened http://lab.test/new" in done.stdout
     record = yaml.safe_load(path.read_text())
     assert (record["verification"]["evidence_level"], record["sources"][0]["url"]) == ("E2", URL)

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
 
 from provenance.decisions import load_decisions
 from provenance.errors import InputError
 from provenance.model.codes import Rule
-from provenance.model.report import Report, Suggestion
+from provenance.model.report import Report, Step, Suggestion
 from provenance.records.formats import parse
 from provenance.records.interface import Refused
 from provenance.records.patching import patched
+from provenance.report.choices import everywhere, rivals
 from provenance.report.diffs import with_diffs
 from provenance.report.files import stored_report
 from provenance.report.formats.json import parse_report
@@ -64,10 +64,16 @@ def named(report: Report, ids: Sequence[str]) -> list[Suggestion]:
 
 
 def choose(report: Report, ids: Sequence[str], config: Config, *, routine: bool) -> list[Suggestion]:
-    """Those named, and with `routine` or no names, the routine ones that nobody has dismissed."""
-    chosen = named(report, ids)
+    """Those named, in every place, and with `routine` or no names, the routine ones that nobody has dismissed."""
+    chosen = everywhere(report, named(report, ids))
+    for offers in rivals(chosen):
+        both = " and ".join(each.id for each in offers)
+        raise InputError(f"{both} would each replace {offers[0].replaces}; choose one. Nothing was changed")
     if routine or not ids:
-        passed_over = {*ids, *load_decisions(config.decisions, datetime.now(UTC).date()).dismissed}
+        passed_over = {
+            *(each.id for each in chosen),
+            *load_decisions(config.decisions, datetime.now(UTC).date()).dismissed,
+        }
         chosen += [each for each in report.suggestions if each.approval == "routine" and each.id not in passed_over]
     return chosen
 
@@ -75,9 +81,9 @@ def choose(report: Report, ids: Sequence[str], config: Config, *, routine: bool)
 def apply(report: Report, chosen: Sequence[Suggestion], config: Config, *, dry_run: bool) -> Iterator[FileEdit]:
     """Each file is written once, with all of its suggestions that could be applied."""
     files = {result.event: result.file for result in report.citations}
-    moves: dict[str, dict[str, Any]] = {}
+    moves: dict[str, list[Step]] = {}
     for move in (suggestion for suggestion in report.suggestions if suggestion.rule is Rule.URL):
-        moves.setdefault(move.event, {}).update({step.path: step.value for step in move.patch if step.op != "test"})
+        moves.setdefault(move.event, []).extend(step for step in move.patch if step.op != "test")
     by_file: dict[str, list[Suggestion]] = {}
     for suggestion in chosen:
         by_file.setdefault(suggestion.file or files.get(suggestion.event, ""), []).append(suggestion)
@@ -120,7 +126,7 @@ def _refuse_future_dates(suggestion: Suggestion) -> None:
 
 
 def _edit(
-    edit: FileEdit, path: Path, suggestions: Sequence[Suggestion], moves: dict[str, dict[str, Any]], *, dry_run: bool
+    edit: FileEdit, path: Path, suggestions: Sequence[Suggestion], moves: dict[str, list[Step]], *, dry_run: bool
 ) -> None:
     content = read_bytes(path)
     file = decode(content)
@@ -128,7 +134,7 @@ def _edit(
     for suggestion in suggestions:
         try:
             _refuse_future_dates(suggestion)
-            result = patched(document, edit.file, suggestion, moves.get(suggestion.event, {}))
+            result = patched(document, edit.file, suggestion, moves.get(suggestion.event, []))
         except Refused as error:
             edit.refused.append((suggestion, str(error)))
         else:

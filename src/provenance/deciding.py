@@ -6,11 +6,13 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from provenance.apply import load_report, named
+from provenance.apply import named
 from provenance.decisions import record_decision
 from provenance.errors import InputError
 from provenance.model.records import Decision
+from provenance.model.report import Report
 from provenance.records.files import read_chronicle
+from provenance.report.choices import everywhere
 from provenance.saved_page import store_saved_page
 from provenance.settings import Config
 from provenance.store.database import open_state
@@ -28,11 +30,11 @@ def decision(reason: str, days: int, until: datetime | None = None) -> Decision:
     return Decision(reason.strip(), today, expires)
 
 
-def dismiss(suggestion_id: str, report_file: Path | None, decided: Decision, config: Config) -> None:
-    report = load_report(report_file, config)
-    if not any(finding.id == suggestion_id for event in report.events for finding in event.findings):
-        named(report, [suggestion_id])
-    record_decision(config.decisions, "dismiss", suggestion_id, decided)
+def dismiss(suggestion_id: str, report: Report, decided: Decision, config: Config) -> None:
+    is_finding = any(finding.id == suggestion_id for event in report.events for finding in event.findings)
+    ids = [suggestion_id] if is_finding else [each.id for each in everywhere(report, named(report, [suggestion_id]))]
+    for name in ids:
+        record_decision(config.decisions, "dismiss", name, decided)
 
 
 def waive(url: str, decided: Decision, config: Config) -> None:

@@ -51,7 +51,9 @@ def run_check(
         now,
         registries.identify,
         load_decisions(config.decisions, now.date()),
+        exclude=config.exclude,
         thorough=thorough,
+        may_search=changed_since is None,
         partial=bool(scope) or changed_since is not None,
         refresh_after_days=config.refresh_after_days,
     )

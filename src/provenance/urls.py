@@ -120,3 +120,15 @@ def matches(url: str, patterns: Sequence[str]) -> bool:
 
 def is_archive(url: str) -> bool:
     return site(url) in ("web.archive.org", "archive.softwareheritage.org")
+
+
+def last_part(url: str) -> str:
+    """The name of the page in its folder, without an extension. That of an index file is the folder's."""
+    path = re.sub(rf"/(?:{INDEX_FILE})?$|\.\w{{3,5}}$", "", unquote(split(url).path).lower())
+    return path.rpartition("/")[2]
+
+
+def other_www(url: str) -> str:
+    """The same address with a `www.` if it has none, and without if it has."""
+    scheme, _, rest = url.partition("://")
+    return f"{scheme}://{rest[4:] if rest.lower().startswith('www.') else f'www.{rest}'}"

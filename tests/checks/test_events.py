@@ -122,3 +122,9 @@ def test_the_gate_warns_of_a_figure_in_no_source(project, site):
     project.add(event(claim="It solved 75.7% of them."))
     done = project.run("check", "--changed-since", "HEAD", "--format", "github")
     assert (done.returncode, done.stdout.startswith("::warning"), "75.7" in done.stdout) == (0, True, True)
+
+
+def test_a_figure_that_could_not_be_looked_for_is_not_all_clear(project, site):
+    site.web.papers["2401.00001"] = [{"title": TITLE, "day": "2024-01-02"}]
+    project.add(event(source("http://arxiv.org/abs/2401.00001"), claim="It proves 65.7% of them."))
+    assert "1 event was not fully checked" in project.run("check").stdout

@@ -133,7 +133,7 @@ def test_verdict(project, site, name):
         {"/sources/0/accessed_at": str(TODAY)} if reason in ("read", "download") else {}
     )
     if verdict == "dead":
-        assert sum(request.path == "/notes/paper" for request in site.log) == 2
+        assert sum(request.path == "/notes/paper" for request in site.asked("lab.test")) == 2
 
 
 def test_neighbours_change_a_post_number_and_leave_a_folder():

@@ -29,7 +29,7 @@ APPEND = Step("add", "/verification/history/-", ENTRY)
 
 def edit(text, suffix, rule, *steps, name="evt-2024-a"):
     return patched(
-        format_of(suffix, text).parse(text, suffix), suffix, Suggestion("x", name, rule, "editor", "", steps), {}
+        format_of(suffix, text).parse(text, suffix), suffix, Suggestion("x", name, rule, "editor", "", steps), ()
     ).text
 
 

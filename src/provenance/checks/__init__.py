@@ -1,7 +1,8 @@
 """Pure: what else there is to say about a citation, given its verdict. A new check is a file and a line here."""
 
-from provenance.checks import access_date, archived_copy, content, history, metadata, moved, notices, preserve, restless
+from provenance.checks import access_date, content, history, metadata, moved, notices, preserve, restless
 from provenance.checks.interface import Check
+from provenance.checks.repair import copies, search
 
 # In order: each sees what those before it found.
 CHECKS: tuple[Check, ...] = (
@@ -16,7 +17,8 @@ CHECKS: tuple[Check, ...] = (
     history.note_recovery,
     history.note_long_silence,
     history.go_first_next_time,
-    archived_copy.offer_copy,
+    search.offer_found_address,
+    copies.offer_copy,
     access_date.offer_date,
     preserve.save_to_archive,
 )

@@ -10,7 +10,7 @@ from provenance.model.history import Memo, Streak
 from provenance.model.outcomes import Note, Observation, RunContext
 from provenance.model.records import Citation, Decision, Event
 from provenance.model.registries import Period, Record, Ref
-from provenance.model.report import Comparison, Finding
+from provenance.model.report import Comparison, Finding, Offer
 from provenance.urls import split
 
 T = TypeVar("T")
@@ -29,6 +29,7 @@ class Edit:
     value: str
     message: str
     about: str | None = None
+    offer: Offer = ""
 
 
 @dataclass(frozen=True, slots=True)

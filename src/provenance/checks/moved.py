@@ -1,20 +1,16 @@
 """Whether a live address has moved for good, and where to."""
 
-import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from provenance.checks.interface import Case, Edit, Found, info
 from provenance.judge.drift import surviving
 from provenance.judge.readings import comparable
+from provenance.judge.statuses import moved_for_good
 from provenance.judge.visit import SAME_TEXT, carries_cited_title
 from provenance.model.codes import Code, Reason, Rule, Verdict
 from provenance.model.registries import Record
 from provenance.model.web import Fetched
-from provenance.redaction import has_secret
-from provenance.urls import INDEX_FILE, is_permanent_resolver, is_resolver, is_root, same_site, split
-
-_PERMANENT = (301, 308)
+from provenance.urls import is_permanent_resolver, is_resolver, is_root, last_part, same_site
 
 
 def offer_new_address(case: Case) -> Iterator[Found]:
@@ -23,7 +19,7 @@ def offer_new_address(case: Case) -> Iterator[Found]:
     if new := _renamed(case) or _redirected(case):
         address = case.with_fragment(new)
         yield info(Code.MOVED, "It has moved permanently.", case.citation.url, address)
-        yield Edit(Rule.URL, "url", address, f"It has moved permanently to {address}")
+        yield Edit(Rule.URL, "url", address, f"It has moved permanently to {address}", offer="address")
 
 
 def _renamed(case: Case) -> str | None:
@@ -35,11 +31,9 @@ def _renamed(case: Case) -> str | None:
 
 def _redirected(case: Case) -> str | None:
     fetched = case.seen.fetched
-    if not fetched or not fetched.hops or fetched.status >= 400 or is_permanent_resolver(case.url):
+    if not fetched or not moved_for_good(fetched) or is_permanent_resolver(case.url):
         return None
-    if has_secret(fetched.url):
-        return None
-    if case.seen.verdict.reason is Reason.TRANSLATED or any(hop.status not in _PERMANENT for hop in fetched.hops):
+    if case.seen.verdict.reason is Reason.TRANSLATED:
         return None
     if fetched.url.rstrip("/") == fetched.hops[0].url.rstrip("/"):
         return None  # a slash is not worth an editor's time
@@ -58,9 +52,4 @@ def _is_the_same_thing(case: Case, fetched: Fetched) -> bool:
         return is_root(case.url) or not is_root(fetched.url)
     if is_root(fetched.url):  # the verdict has settled that it kept its name
         return case.seen.verdict.reason is Reason.READ and not is_resolver(case.url)
-    return bool(_last_part(case.url)) and _last_part(case.url) == _last_part(fetched.url)
-
-
-def _last_part(url: str) -> str:
-    path = re.sub(rf"/(?:{INDEX_FILE})?$|\.\w{{3,5}}$", "", unquote(split(url).path).lower())
-    return path.rpartition("/")[2]
+    return bool(last_part(case.url)) and last_part(case.url) == last_part(fetched.url)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from provenance.checks.archived_copy import as_memo, remembered_capture
 from provenance.checks.interface import Case, Found
+from provenance.checks.repair.copies import as_memo, remembered_capture
 from provenance.judge.captures import may_tell_the_archive
 from provenance.model.outcomes import Note
 from provenance.model.questions import Captures, Job, SaveCapture

@@ -24,4 +24,5 @@ def suggest(event: Event, citation: Citation, edit: Edit) -> Suggestion:
         patch=(*guards, Step("replace", citation.pointer(edit.field), edit.value)),
         file=event.file,
         urls=(citation.url,),
+        offer=edit.offer,
     )

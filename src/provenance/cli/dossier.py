@@ -22,7 +22,7 @@ def print_dossier(dossier: Dossier, language: str) -> None:
     for heading, lines in (
         ("Claim", [claim, *figures] if claim else []),
         ("Evidence", [f"{result.url} {dossier.contribution(result)}" for result in dossier.results]),
-        ("Findings", findings),
+        ("Findings", [*findings, *(f"Not fully checked: {gap}." for gap in event.gaps)]),
         ("Suggestions", [f"{each.message} `provenance apply {each.id}`" for each in dossier.suggestions]),
     ):
         if lines:

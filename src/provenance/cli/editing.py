@@ -99,10 +99,11 @@ def dismiss(
     - `provenance dismiss 3fa2c81b07 --reason "We cite the first title on purpose"`
     """
     from provenance import deciding
+    from provenance.apply import load_report
 
     chosen = settings(config)
     decision = deciding.decision(reason, days, until)
-    deciding.dismiss(id, source, decision, chosen)
+    deciding.dismiss(id, load_report(source, chosen), decision, chosen)
     _recorded(decision, chosen)
 
 

@@ -2,6 +2,7 @@
 
 import webbrowser
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,12 +10,13 @@ from pathlib import Path
 from provenance.apply import FileEdit, apply, load_report
 from provenance.cli.options import CONFIRMED_DAYS, DISMISSED_DAYS, LIVING_DAYS, WAIVED_DAYS
 from provenance.cli.screen import Screen
-from provenance.deciding import confirm, decision, mark_living, waive
-from provenance.decisions import load_decisions, record_decision
+from provenance.deciding import confirm, decision, dismiss, mark_living, waive
+from provenance.decisions import load_decisions
 from provenance.model.codes import Rule
 from provenance.model.report import Report, Step, Suggestion
 from provenance.records.patching import HISTORY
 from provenance.report.applied import without_applied
+from provenance.report.choices import everywhere, one_of_each
 from provenance.report.entries import Entry
 from provenance.report.escaping import href
 from provenance.report.formats.terminal import entry_lines
@@ -40,13 +42,16 @@ class _Review:
 
     def run(self) -> None:
         dismissed = load_decisions(self.config.decisions, self.today).dismissed
-        waiting = [
+        waiting = one_of_each(
             s for s in without_applied(self.report).suggestions if s.approval == "editor" and s.id not in dismissed
-        ]
+        )
+        questions: dict[str, list[Suggestion]] = {}
+        for suggestion in sorted(waiting, key=self.seriousness):
+            questions.setdefault(suggestion.replaces or suggestion.id, []).append(suggestion)
         try:
-            for number, suggestion in enumerate(sorted(waiting, key=self.seriousness), 1):
-                self.present(suggestion, f"{number} of {len(waiting)}")
-                self.tally[self.decide(suggestion)] += 1
+            for number, offers in enumerate(questions.values(), 1):
+                if self.present(offers, f"{number} of {len(questions)}"):
+                    self.tally[self.decide(*offers)] += 1
             self.offer_routine([each for each in self.outline.routine if each.id not in dismissed])
         except (EOFError, KeyboardInterrupt):
             self.screen.say()
@@ -57,42 +62,60 @@ class _Review:
             f"{done}." if done else "Nothing was changed." if waiting else "No suggestion awaits an editor."
         )
 
-    def seriousness(self, suggestion: Suggestion) -> int:
-        """As in the report; the order of rules, which it comes in, breaks ties."""
+    def seriousness(self, suggestion: Suggestion) -> tuple[int, bool]:
+        """As in the report. Mending an address comes first, since it may make a lower level needless."""
         entries = filter(None, (self.entries.get(without_fragment(url)) for url in suggestion.urls))
-        return min((entry.rank[0] for entry in entries), default=3)
+        return min((entry.rank[0] for entry in entries), default=3), not suggestion.offer
 
-    def edit(self, suggestion: Suggestion, *, dry_run: bool) -> FileEdit:
-        return next(apply(self.report, [suggestion], self.config, dry_run=dry_run))
+    def edits(self, suggestion: Suggestion, *, dry_run: bool) -> list[FileEdit]:
+        return list(apply(self.report, everywhere(self.report, [suggestion]), self.config, dry_run=dry_run))
 
-    def present(self, suggestion: Suggestion, position: str) -> None:
-        screen = self.screen
+    def show_edits(self, suggestion: Suggestion) -> None:
+        for edit in self.edits(suggestion, dry_run=True):
+            self.screen.show_diff(edit.diff())
+
+    def present(self, offers: Sequence[Suggestion], position: str) -> bool:
+        """False if there is nothing to decide, because the record has changed since the check."""
+        screen, first = self.screen, offers[0]
         screen.say()
-        screen.say(f"[{position}] {suggestion.rule.label}: {self.outline.event_title(suggestion.event)}", "bold")
-        screen.say(suggestion.message)
-        for url in suggestion.urls:
+        label = first.rule.label if offers[1:] else first.label
+        screen.say(f"[{position}] {label}: {self.outline.event_title(first.event)}", "bold")
+        trials = self.edits(first, dry_run=True)
+        if not any(edit.applied for edit in trials):
+            self.say_refusals(trials)
+            return False
+        for url in first.urls:
             if entry := self.entries.get(without_fragment(url)):
                 screen.show(entry_lines(self.outline, entry, screen.width, advise=False))
             else:
                 screen.say(f"Alive {url}", indent=2)
-        screen.show_diff(self.edit(suggestion, dry_run=True).diff())
+        for number, offer in enumerate(offers, 1):
+            screen.say(f"[{number}] {offer.message}" if offers[1:] else offer.message)
+            self.show_edits(offer)
+        return True
 
-    def decide(self, suggestion: Suggestion) -> str:
+    def say_refusals(self, edits: Sequence[FileEdit]) -> None:
+        for edit in edits:
+            for _, why in edit.refused:
+                self.screen.say(f"{edit.file}: {why}", "yellow")
+
+    def decide(self, suggestion: Suggestion, other: Suggestion | None = None) -> str:
         entry = self.entries.get(without_fragment(suggestion.urls[0])) if suggestion.urls else None
+        keys = _keys(suggestion, other, entry)
         while True:
-            answer = input(f"{', '.join(_choices(suggestion, entry))}? ").strip().lower()[:1]
-            if not any(f"[{answer}]" in choice for choice in _choices(suggestion, entry)):
+            answer = input(f"{', '.join(keys)}? ").strip().lower()[:1]
+            if not any(f"[{answer}]" in key for key in keys):
                 continue
-            if answer == "a":
-                edit = self.edit(suggestion, dry_run=False)
-                for _, why in edit.refused:
-                    self.screen.say(f"{edit.file}: {why}", "yellow")
-                return "left alone" if edit.refused else "accepted"
+            if answer in "a12":
+                edits = self.edits(other if other and answer == "2" else suggestion, dry_run=False)
+                self.say_refusals(edits)
+                return "accepted" if any(edit.applied for edit in edits) else "left alone"
             if answer == "r":
                 suggestion = replace(suggestion, patch=tuple(map(_reworded, suggestion.patch)))
-                self.screen.show_diff(self.edit(suggestion, dry_run=True).diff())
+                self.show_edits(suggestion)
             if answer == "d" and (reason := input("Why? ").strip()):
-                record_decision(self.config.decisions, "dismiss", suggestion.id, decision(reason, DISMISSED_DAYS))
+                for offer in filter(None, (suggestion, other)):
+                    dismiss(offer.id, self.report, decision(reason, DISMISSED_DAYS), self.config)
                 return "dismissed"
             if answer == "c" and entry and (reason := input("What did you see? ").strip()):
                 confirm(entry.urls, None, decision(reason, CONFIRMED_DAYS), self.config)
@@ -108,7 +131,8 @@ class _Review:
             if answer == "q":
                 raise EOFError
             if answer == "o":
-                self.open(suggestion)
+                for offer in filter(None, (suggestion, other)):
+                    self.open(offer)
 
     def open(self, suggestion: Suggestion) -> None:
         proposed = [str(step.value) for step in suggestion.patch if step.op == "replace" and step.path.endswith("/url")]
@@ -123,16 +147,18 @@ class _Review:
             self.tally["refreshed"] = sum(len(edit.applied) for edit in edits)
 
 
-def _choices(suggestion: Suggestion, entry: Entry | None) -> list[str]:
+def _keys(suggestion: Suggestion, other: Suggestion | None, entry: Entry | None) -> list[str]:
     offered = {
-        "[a]ccept": True,
+        "[a]ccept": not other,
+        "take [1] the new address": other,
+        "[2] the copy": other,
         "[r]eword the note": any(step.path == HISTORY for step in suggestion.patch),
         "[d]ismiss": True,
         "[c]onfirm": entry and entry.tone in ("warning", "unknown"),
         "[w]aive": entry and any(result.fails for result in entry.results),
         "mark as [l]iving": entry and (entry.changes_often or suggestion.rule is Rule.ACCEPT_CHANGE),
     }
-    return [*(choice for choice, applies in offered.items() if applies), "[s]kip", "[o]pen in browser", "[q]uit"]
+    return [*(key for key, applies in offered.items() if applies), "[s]kip", "[o]pen in browser", "[q]uit"]
 
 
 def _reworded(step: Step) -> Step:

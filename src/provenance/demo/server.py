@@ -76,6 +76,8 @@ def answer(web: Web, host: str, target: str) -> Answer:
     if host == "api.github.com" and (name := path.removeprefix("/repos/").partition("/git/")[0]) in web.repositories:
         files = web.repositories[name].get("files", ["README.md", "prove.py"])
         return _json({"tree": [{"path": file, "type": "blob"} for file in files]})
+    if days := web.heritage.get(path.removeprefix("/api/1/origin/").removesuffix("/visits/")):
+        return _json([{"date": f"{day}T12:00:00+00:00", "status": "full", "snapshot": "made up"} for day in days])
     if host == "web.archive.org":
         return _wayback(web, target, query)
     return NOT_FOUND

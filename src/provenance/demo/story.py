@@ -26,6 +26,7 @@ class Web:
     papers: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     works: dict[str, dict[str, Any]] = field(default_factory=dict)
     repositories: dict[str, dict[str, Any]] = field(default_factory=dict)
+    heritage: dict[str, list[date]] = field(default_factory=dict)  # the days on which a repository was copied
     captures: dict[str, dict[str, Answer]] = field(default_factory=dict)  # by address and time
 
 
@@ -47,6 +48,7 @@ def web(week: int, today: date) -> Web:
     made.repositories["made-up-lab/kestrel"] = {"archived": week >= 6}
     if week < 9:
         made.repositories["made-up-lab/tern-proofs"] = {}
+    made.heritage["https://github.com/made-up-lab/tern-proofs"] = [date.fromisoformat(_PAPER_DAY)]
     made.repositories["made-up-lab/avocet"] = {}
     made.repositories["made-up-lab/dunlin"] = {"files": ["README.md", "LICENSE"]}
     for name in made.repositories:
@@ -63,6 +65,10 @@ def _sites(pages: dict[str, Answer], week: int) -> None:
     for number in range(1, 13):
         pages[f"workshop.example/talks/{number}"] = article(f"Workshop talk {number}")
     pages["heron-lab.example/news/heron"] = article("Introducing Heron") if week < 10 else NOT_FOUND
+    if week >= 10:
+        moved = "heron-lab.example/research/introducing-heron"
+        pages[moved] = article("Introducing Heron")
+        pages["heron-lab.example/sitemap.xml"] = 200, {}, f"<urlset><url><loc>http://{moved}</loc></url></urlset>"
     pages["walled-news.example"] = (403, {"cf-mitigated": "challenge"}, "<title>Just a moment...</title>")
     forum: Answer = (200, {}, '<title>Sign in</title><form><input type="password"></form>')
     pages["dunlin.example/news"] = article("Dunlin's lemmas", "Dunlin has found 12 lemmas in 8.5K hours of search.")

@@ -39,12 +39,13 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
         results = [_disbelieved(result) for result in results]
         suggestions = []
     offered = [each for each in _with_distinct_ids(suggestions) if each.id not in run.decisions.dismissed]
-    gaps = Counter(gap for result in results for gap in result.gaps)
+    gaps = Counter(("citation", gap) for result in results for gap in result.gaps)
+    gaps.update(("event", gap) for event in events for gap in event.gaps)
     return Report(
         checked_at=run.now,
         outcome=_outcome(chronicle, results, found.inconclusive),
         citations=tuple(results),
-        suggestions=tuple(sorted(offered, key=lambda suggestion: suggestion.rule.rank)),
+        suggestions=tuple(sorted(_with_reach(offered), key=lambda each: (each.rule.rank, each.offer == "copy"))),
         problems=chronicle.problems,
         inconclusive=found.inconclusive,
         partial=run.partial,
@@ -52,7 +53,7 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
             *chronicle.notes,
             *found.notes,
             *_ended_warnings(found),
-            *(f"For {counted(count, 'citation')}, {gap}." for gap, count in gaps.most_common()),
+            *(f"For {counted(count, noun)}, {gap}." for (noun, gap), count in gaps.most_common()),
         ),
         events=tuple(events),
         trend=(*trend, *([] if found.inconclusive else [_health(results, run)])),
@@ -71,7 +72,7 @@ def _ended_warnings(found: RunOutcome) -> list[str]:
 def _summary(event: Event, found: EventOutcome, run: RunContext) -> EventSummary:
     findings = tuple(finding for finding in found.findings if finding.id not in run.decisions.dismissed)
     recorded = (event.id, event.file, event.level, event.status, dict(event.title), dict(event.claim), event.line)
-    return EventSummary(*recorded, findings, found.figures)
+    return EventSummary(*recorded, findings, found.figures, found.gaps)
 
 
 def _health(results: Sequence[Result], run: RunContext) -> Health:
@@ -92,6 +93,17 @@ def _disbelieved(result: Result) -> Result:
         return result
     where = (result.event, result.kind, result.id, result.primary, result.url, result.file, result.line)
     return Result(*where, Verdict.UNKNOWN, Reason.OFFLINE, title=result.title, accessed_at=result.accessed_at)
+
+
+def _with_reach(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
+    """Each says so if accepting it also changes other places."""
+    places = Counter(each.choice for each in suggestions)
+    return [
+        replace(each, message=f"{each.message} (This mends all {count:,} places that cite it.)")
+        if (count := places[each.choice]) > 1
+        else each
+        for each in suggestions
+    ]
 
 
 def _with_distinct_ids(suggestions: Sequence[Suggestion]) -> list[Suggestion]:

@@ -3,6 +3,7 @@
 from provenance.model.codes import Reason, Verdict
 from provenance.model.outcomes import UrlVerdict
 from provenance.model.web import Fetched
+from provenance.redaction import has_secret
 
 _BY_STATUS = {
     401: Reason.SIGN_IN,
@@ -37,3 +38,9 @@ def status_verdict(fetched: Fetched) -> UrlVerdict | None:
     if 500 <= fetched.status < 600:
         return because(Reason.SERVER_ERROR, status)
     return because(_BY_STATUS.get(fetched.status, Reason.UNEXPECTED_STATUS), status)
+
+
+def moved_for_good(fetched: Fetched) -> bool:
+    """Whether only permanent redirects led to an address that can be cited."""
+    is_permanent = bool(fetched.hops) and all(hop.status in (301, 308) for hop in fetched.hops)
+    return is_permanent and fetched.status < 400 and not has_secret(fetched.url)

@@ -38,6 +38,11 @@ def carries_title(cited: str, headings: Iterable[str]) -> bool:
     return any(folded in fold(heading) for heading in headings for folded in wanted)
 
 
+def is_sequel_mark(text: str) -> bool:
+    """Such as "Part II"."""
+    return _SEQUEL.fullmatch(text) is not None
+
+
 @lru_cache(maxsize=4096)
 def fold(title: str) -> str:
     text = _TAG.sub("", html.unescape(html.unescape(title[:2000])))
@@ -61,7 +66,7 @@ def _folds(title: str) -> set[str]:
 
 def _without_venue(cited: str) -> list[str]:
     """Editors append " — venue". What follows the dash in "Notes — Part II" is no venue."""
-    cuts = [cut for cut in _VENUE.finditer(cited[:2000]) if not _SEQUEL.fullmatch(cited[cut.end() :])]
+    cuts = [cut for cut in _VENUE.finditer(cited[:2000]) if not is_sequel_mark(cited[cut.end() :])]
     # A lesser dash is often part of the title, so it counts only before something that names a year or an acronym.
     return [cited] + [
         cited[: cut.start()] for cut in cuts[-2:] if "—" in cut[0] or re.search(r"\d{4}|[A-Z]{3}", cited[cut.end() :])

@@ -49,11 +49,7 @@ class Visit:
 
     @cached_property
     def start(self) -> str:
-        """The address that is judged: a resolver's or a shortener's target, as if that had been cited."""
-        if not is_resolver(self.cited.url):
-            return self.cited.url
-        route = [*(hop.url for hop in self.fetched.hops), self.fetched.url]
-        return next((url for url in route if not is_resolver(url)), self.cited.url)
+        return judged_address(self.cited.url, self.fetched)
 
     @property
     def has_little_text(self) -> bool:
@@ -85,6 +81,14 @@ class Visit:
     def neighbour(self) -> Fetched:
         """What the site serves at a made-up address beside this one."""
         return self.evidence[Probe(neighbour_of(self.start))]
+
+
+def judged_address(cited: str, fetched: Fetched) -> str:
+    """A resolver's or a shortener's target, as if that had been cited."""
+    if not is_resolver(cited):
+        return cited
+    route = [*(hop.url for hop in fetched.hops), fetched.url]
+    return next((url for url in route if not is_resolver(url)), cited)
 
 
 def carries_cited_title(cited: CitedUrl, page: Page) -> bool:

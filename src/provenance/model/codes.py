@@ -149,6 +149,7 @@ class Code(_Labelled):
     )
     DATE_MISMATCH = "date_mismatch", "Date differs", "Correct `published_date`, or the URL if it is the wrong paper's."
     LONG_UNCONFIRMED = "long_unconfirmed", "Not seen for a long time", _LOOK
+    FOUND_AGAIN = "found_again", "Found at a new address", "Open the new address, and take it if it is the source."
     CHANGES_OFTEN = "changes_often", "Changes often", "If it is meant to change, mark it as living."
     RETITLED = "retitled", "Retitled", "Take the new title, or pin the old version in the URL."
     MOVED = "moved", "Moved", "Take the new address."

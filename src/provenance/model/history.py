@@ -9,6 +9,7 @@ from provenance.model.codes import Reason, Verdict
 from provenance.model.web import Page, Snapshot
 
 POSTPONED = "postponed"  # the topic of a memo that puts an address first in the next run
+FOUND_AT = "found_at"  # the topic of a memo of where a lost page was found: the address, a space, and the evidence
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,8 +19,10 @@ class RunContext:
     now: datetime
     identify: Callable[[str, Page | None], tuple[Ref, ...]]  # an address's names in the registries
     decisions: Decisions
+    exclude: tuple[str, ...] = ()  # patterns of addresses that are never requested
     thorough: bool = False
     archive_baselines: bool = False  # whether the archive may be asked about live addresses
+    may_search: bool = True  # for where lost pages went, and for copies of them
     partial: bool = False  # only some of the records are being checked
     refresh_after_days: int = 30
     save_after_days: int | None = None  # None unless the archive is to be asked for new captures
@@ -98,6 +100,7 @@ class EventOutcome:
     suggestions: tuple[Suggestion, ...] = ()
     findings: tuple[Finding, ...] = ()
     figures: tuple[Figure, ...] = ()
+    gaps: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,6 +56,35 @@ class MostSitesUnreached(Question[bool]):
     """Once every cited page has been tried: did most sites take no connection?"""
 
 
+@dataclass(frozen=True, slots=True)
+class SearchTurn(Question[Unavailable | None]):
+    """Once every cited page has been tried: is there time to search this address's site for it? None if so."""
+
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Moves(Question[tuple[tuple[str, str], ...]]):
+    """Which addresses of this site have been seen to move, and where to?"""
+
+    site: str
+
+
+@dataclass(frozen=True, slots=True)
+class SimilarPages(Question[tuple[str, ...] | Unavailable]):
+    """Which addresses in its site's sitemaps are most like this one and these titles? The likeliest come first."""
+
+    url: str
+    titles: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate(Question[Fetched | Unavailable]):
+    """What is at this address, to which a lost page may have moved?"""
+
+    url: str
+
+
 class Want(Enum):
     """How much is wanted of a registry."""
 
@@ -119,6 +148,14 @@ class Captures(Question[tuple[Capture, ...] | Unavailable]):
     job: Job = field(compare=False)
     since: datetime | None = None
     redirects: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RepositoryCopy(Question[Capture | Absent | Unavailable]):
+    """Which copy of this address's repository is nearest this time? `Absent` if it is in no repository."""
+
+    url: str
+    near: datetime
 
 
 @dataclass(frozen=True, slots=True)

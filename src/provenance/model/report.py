@@ -9,6 +9,7 @@ from provenance.model.records import Kind, Problem
 from provenance.model.web import Hop
 
 Outcome = Literal["passed", "failed", "inconclusive", "invalid"]
+Offer = Literal["", "address", "copy"]
 Comparison = Literal["unchanged", "changed", "not_compared_yet", "not_compared"]
 EXIT_CODES: dict[Outcome, int] = {"passed": 0, "failed": 1, "invalid": 2, "inconclusive": 3}
 
@@ -104,6 +105,21 @@ class Suggestion:
     patch: tuple[Step, ...]
     file: str = ""
     urls: tuple[str, ...] = ()
+    offer: Offer = ""  # for a change of URL: where the source now is, or an archived copy of it
+
+    @property
+    def replaces(self) -> str:
+        """The address that an offer would replace."""
+        return self.urls[0].partition("#")[0] if self.offer and self.urls else ""
+
+    @property
+    def choice(self) -> str:
+        """Suggestions that make the same offer for the same address, wherever it is cited, are one choice."""
+        return f"{self.offer} {self.replaces}" if self.replaces else self.id
+
+    @property
+    def label(self) -> str:
+        return {"address": "Cite the new address", "copy": "Cite the archived copy"}.get(self.offer, self.rule.label)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +145,7 @@ class EventSummary:
     line: int = 1
     findings: tuple[Finding, ...] = ()
     figures: tuple[Figure, ...] = ()
+    gaps: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

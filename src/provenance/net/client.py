@@ -41,6 +41,7 @@ class RequestOptions:
     follow_up: bool = False  # to an answer that the site gave, so it is sent even if other addresses are forbidden
     follow_redirects: bool = True
     timeout: float | None = None  # if not the configured one
+    most_bytes: int | None = None  # if not the limit for its type
     host: Host | None = None  # a queue of its own, for a part of a site that has other limits
 
 
@@ -176,7 +177,7 @@ class Client:
             if skipped := host.instead_of_asking(url, follow_up=options.follow_up):  # given up while this one waited
                 host.refund()
                 return skipped
-            response = await self._within_deadline(options.timeout or self.settings.timeout, host, request, session)
+            response = await self._within_deadline(host, request, options, session)
             if response.failure and response.failure not in (Reason.PRIVATE_ADDRESS, Reason.INVALID_URL):
                 self._failed[site(url)] = response.failure
             pause = retry_after(response) or 0
@@ -187,11 +188,13 @@ class Client:
             return await self._attempt(host, request, options, session)
         return response
 
-    async def _within_deadline(self, seconds: float, host: Host, request: httpx.Request, session: Session) -> Response:
-        url = str(request.url)
+    async def _within_deadline(
+        self, host: Host, request: httpx.Request, options: RequestOptions, session: Session
+    ) -> Response:
+        url, seconds = str(request.url), options.timeout or self.settings.timeout
         try:
             async with asyncio.timeout(seconds):
-                return await self._exchange(request, session)
+                return await self._exchange(request, options, session)
         except Undecodable:
             return Response(url, failure=Reason.UNREADABLE, detail="the body is not encoded as declared")
         except TimeoutError:
@@ -209,7 +212,7 @@ class Client:
         except _BROKEN as error:
             return Response(url, failure=Reason.BROKEN_REPLY, detail=str(error)[:200] or "the connection was dropped")
 
-    async def _exchange(self, request: httpx.Request, session: Session) -> Response:
+    async def _exchange(self, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
         url = str(request.url)
         received = await session.http.send(request, stream=True)
         try:
@@ -227,7 +230,8 @@ class Client:
                 with contextlib.suppress(Undecodable, *_BROKEN):
                     body, _ = await read_body(received, coding, GLIMPSE_BYTES)
                 return Response(url, status, headers, body)
-            body, capped = await read_body(received, coding, self._cap(headers.get("content-type", "").lower()))
+            cap = options.most_bytes or self._cap(headers.get("content-type", "").lower())
+            body, capped = await read_body(received, coding, cap)
             return Response(url, status, headers, body, capped=capped)
         finally:
             await received.aclose()

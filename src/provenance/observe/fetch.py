@@ -26,6 +26,7 @@ class Fetcher:
         self._client = client
         self._parsers = parsers
         self._now = now
+        self.moves: dict[str, str] = {}  # the cited addresses that were redirected in this run, and where to
 
     async def fetch(self, question: Fetch) -> Fetched:
         if question.again:
@@ -33,7 +34,10 @@ class Fetcher:
         known = question.known
         # Only the ETag is offered: a page replaced by an older file would pass If-Modified-Since.
         options = RequestOptions(etags={known.final_url: known.etag} if known else {}, follow_up=question.again)
-        return await self._visit(question.url, options, known, keep=True)
+        fetched = await self._visit(question.url, options, known, keep=True)
+        if fetched.hops and fetched.page and fetched.status < 400:
+            self.moves[question.url] = fetched.url
+        return fetched
 
     async def probe(self, question: Probe) -> Fetched:
         return await self._visit(question.url, RequestOptions(retry=False, follow_up=True), None, keep=False)

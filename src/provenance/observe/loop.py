@@ -87,7 +87,7 @@ class _Run:
         context = Context(
             self._client, config.registries, run.thorough, self._background, versions, fetcher.read, self._pages_fetched
         )
-        self._sources = Sources(context, fetcher, self._parsers, self._writer, run.now)
+        self._sources = Sources(context, fetcher, self._parsers, self._writer, run)
         self._citations: dict[CitationKey, CitationOutcome] = {}
         self._events: dict[EventKey, EventOutcome] = {}
         self._updates: list[HistoryUpdate] = []

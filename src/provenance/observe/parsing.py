@@ -1,5 +1,7 @@
 """The calls that are made in the parser's process. Each imports what it needs there, so the parent need not."""
 
+import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -31,3 +33,18 @@ def quote(response: Response, claim: str) -> dict[int, str] | None:
 
     blocks = read_content(response.body, response.headers.get("content-type", "")).blocks
     return passages(claim, (each for block in blocks for each in split_sentences(block.shown))) if blocks else None
+
+
+def sitemap(body: bytes) -> tuple[bool, bytes]:
+    """Whether it is an index, and its addresses, compressed so that a run can keep many sitemaps."""
+    from provenance.pages.sitemaps import read_sitemap
+
+    is_index, urls = read_sitemap(body)
+    return is_index, zlib.compress("\n".join(urls).encode(), 1)
+
+
+def rank(sitemaps: Sequence[bytes], lost: str, titles: Sequence[str], most: int, or_any: bool) -> list[str]:
+    from provenance.pages.sitemaps import most_alike
+
+    urls = [url for each in sitemaps for url in zlib.decompress(each).decode().split()]
+    return list(dict.fromkeys([*most_alike(urls, lost, titles), *(urls if or_any else ())]))[:most]

@@ -2,19 +2,33 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from datetime import datetime
 from typing import Any, TypeVar
 
 from provenance.judge.evidence import Evidence, Unanswered
 from provenance.judge.reach import most_sites_unreached
 from provenance.model.history import UrlHistory
-from provenance.model.questions import Fetch, History, Lookup, MostSitesUnreached, Probe, Question, Quote, Reparse
+from provenance.model.outcomes import RunContext
+from provenance.model.questions import (
+    Candidate,
+    Fetch,
+    History,
+    Lookup,
+    MostSitesUnreached,
+    Moves,
+    Probe,
+    Question,
+    Quote,
+    Reparse,
+    SearchTurn,
+    SimilarPages,
+)
 from provenance.model.registries import Answer, Ref
 from provenance.model.web import Page
 from provenance.observe import parsing
 from provenance.observe.fetch import Fetcher
 from provenance.observe.parser_pool import ParserPool
 from provenance.observe.quoting import Quoter
+from provenance.observe.searching import Searcher
 from provenance.observe.store_writer import StoreWriter
 from provenance.registries import REGISTRIES
 from provenance.registries.interface import Context
@@ -29,20 +43,25 @@ class Sources:
     """Routes each question to whatever answers it, and gives equal questions one answer."""
 
     def __init__(
-        self, context: Context, fetcher: Fetcher, parsers: ParserPool, writer: StoreWriter, now: datetime
+        self, context: Context, fetcher: Fetcher, parsers: ParserPool, writer: StoreWriter, run: RunContext
     ) -> None:
         self._context = context
         self._parsers = parsers
         self._writer = writer
         self._registries = {kind.name: kind(context) for kind in REGISTRIES}
         self._shared: dict[Question[Any], asyncio.Future[Any]] = {}
+        searcher = Searcher(context, fetcher, parsers, writer, run.exclude)
         self._handlers: dict[type[Question[Any]], Callable[[Any], Awaitable[Any]]] = {
             Fetch: fetcher.fetch,
             Probe: fetcher.probe,
             Reparse: self._reparse,
             History: self._history,
             Lookup: self._lookup,
-            Quote: Quoter(context, parsers, writer, now).quote,
+            Quote: Quoter(context, parsers, writer, run.now).quote,
+            SearchTurn: searcher.turn,
+            Moves: searcher.moves,
+            SimilarPages: searcher.similar_pages,
+            Candidate: searcher.candidate,
             MostSitesUnreached: self._most_sites_unreached,
         }
         for registry in self._registries.values():

@@ -1,7 +1,7 @@
 """Applying a suggestion to a file's text, and proving that nothing else changed."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
 from typing import Any
@@ -42,7 +42,7 @@ HISTORY = "/verification/history/-"
 _ABSENT = object()
 
 
-def patched(document: Document, name: str, suggestion: Suggestion, moves: Mapping[str, Any]) -> Document | None:
+def patched(document: Document, name: str, suggestion: Suggestion, moves: Sequence[Step]) -> Document | None:
     """The edited document, or None if the edit is there already.
 
     `moves` holds the new URLs that the same report offers for this event, by pointer, so that having taken one
@@ -57,7 +57,9 @@ def patched(document: Document, name: str, suggestion: Suggestion, moves: Mappin
     if not candidates:
         raise Refused(f"the file no longer holds {suggestion.event}")
     tests = [step for step in suggestion.patch if step.op == "test"]
-    failed = {place: _failed(data, tests, moves) for place, data in candidates.items()}
+    failed = {
+        place: _failed(data, tests, () if suggestion.rule is Rule.URL else moves) for place, data in candidates.items()
+    }
     place = next((place for place in candidates if not failed[place]), None)
     for data in candidates.values() if place is None else [candidates[place]]:
         if all(_in_effect(data, step) for step in edits):
@@ -133,9 +135,10 @@ def _is_history_entry(value: Any) -> bool:
     return all(isinstance(text, str) and text for text in texts) and note.keys() == {"en", "zh-CN"}
 
 
-def _failed(data: Any, tests: Sequence[Step], moves: Mapping[str, Any]) -> str:
+def _failed(data: Any, tests: Sequence[Step], moves: Sequence[Step]) -> str:
     """The first pointer whose value is not what the check saw."""
-    return next((t.path for t in tests if _at(data, t.path) not in (t.value, moves.get(t.path, t.value))), "")
+    met = {step.path for step in (*tests, *moves) if _at(data, step.path) == step.value}
+    return next((test.path for test in tests if test.path not in met), "")
 
 
 def _in_effect(data: Any, step: Step) -> bool:

@@ -3,7 +3,7 @@
 from provenance.model.registries import Ref
 from provenance.model.web import Page
 from provenance.net.hosts import Pace
-from provenance.registries import arxiv, doi, github, huggingface, wayback, youtube
+from provenance.registries import arxiv, doi, github, heritage, huggingface, wayback, youtube
 from provenance.registries.interface import Registry, Service
 from provenance.urls import site
 
@@ -12,6 +12,7 @@ REGISTRIES: tuple[type[Registry], ...] = (
     arxiv.Arxiv,
     doi.Doi,
     github.Github,
+    heritage.SoftwareHeritage,
     huggingface.HuggingFace,
     wayback.Wayback,
     youtube.Youtube,

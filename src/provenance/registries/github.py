@@ -125,7 +125,8 @@ def read_repository(name: str, response: Response) -> Answer:
 
 def _files(data: Any) -> Record:
     """A submodule counts as a file."""
-    return Record(_AGENCY, files=tuple(text(each["path"]) for each in data["tree"] if each["type"] != "tree"))
+    files = tuple(text(each["path"]) for each in data["tree"] if each["type"] != "tree")
+    return Record(_AGENCY, files=files, gaps=("not all of its files were listed",) if data.get("truncated") else ())
 
 
 def _readme(data: Any) -> Record:

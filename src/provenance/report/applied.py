@@ -14,7 +14,10 @@ from provenance.textfile import Unreadable, decode, read_bytes
 
 def without_applied(report: Report) -> Report:
     events_in = cache(_events_in)
-    waiting = (each for each in report.suggestions if not is_applied(events_in(each.file).get(each.event, {}), each))
+    applied = [each for each in report.suggestions if is_applied(events_in(each.file).get(each.event, {}), each)]
+    # An offer that was taken also settles the other offer for that place.
+    settled = {(each.file, each.event, each.replaces or each.id) for each in applied}
+    waiting = (each for each in report.suggestions if (each.file, each.event, each.replaces or each.id) not in settled)
     return replace(report, suggestions=tuple(waiting))
 
 

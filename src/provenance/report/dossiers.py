@@ -26,7 +26,7 @@ class Dossier:
 
     @property
     def is_settled(self) -> bool:
-        return not (self.event.findings or self.suggestions or any(map(_is_open, self.results)))
+        return not (self.event.findings or self.event.gaps or self.suggestions or any(map(_is_open, self.results)))
 
     @property
     def standing(self) -> str:

@@ -8,11 +8,13 @@ from datetime import datetime
 from provenance.model.codes import Code, Group, Reason, Rule, Verdict
 from provenance.model.report import Finding, Report, Result, Suggestion
 from provenance.report import advice
+from provenance.report.choices import rivals
 from provenance.text import counted
 from provenance.urls import site, without_fragment
 
 MOST_DISMISSALS = 3
 _NOT_FOR_A_PERSON = (Reason.INTERNAL_ERROR, Reason.INVALID_URL)
+_NEW_ADDRESS = (Code.MOVED, Code.FOUND_AGAIN)
 MANY_PAGES = 3  # of one site, for the same change on all of them to be one entry
 
 
@@ -80,6 +82,8 @@ class Entry:
 
     @property
     def next_step(self) -> str:
+        if any(finding.code is Code.FOUND_AGAIN for finding in self.findings):
+            return Code.FOUND_AGAIN.advice
         if self.tone == "dead":
             if self.first.waiver:
                 return advice.WAIVED
@@ -96,10 +100,14 @@ class Entry:
     @property
     def offers(self) -> list[str]:
         """The command for each kind of edit that is ready."""
-        ids: dict[Rule, list[str]] = {}
+        ids: dict[str, list[str]] = {}
         for suggestion in self.suggestions:
-            ids.setdefault(suggestion.rule, []).append(suggestion.id)
-        return [f"{rule.label}: `provenance apply {' '.join(names[:100])}`" for rule, names in ids.items()]
+            label = f"Or {suggestion.label.lower()}" if self.is_second_choice(suggestion) else suggestion.label
+            ids.setdefault(label, []).append(suggestion.id)
+        return [f"{label}: `provenance apply {' '.join(names[:100])}`" for label, names in ids.items()]
+
+    def is_second_choice(self, suggestion: Suggestion) -> bool:
+        return any(suggestion in offers[1:] for offers in rivals(self.suggestions))
 
     @property
     def decisions(self) -> list[str]:
@@ -194,7 +202,7 @@ def distinct_findings(results: Sequence[Result]) -> tuple[Finding, ...]:
     distinct: dict[tuple[Code, str, str], Finding] = {}
     for finding in ordered:
         distinct.setdefault(
-            (finding.code, finding.message, "" if finding.code is Code.MOVED else finding.recorded), finding
+            (finding.code, finding.message, "" if finding.code in _NEW_ADDRESS else finding.recorded), finding
         )
     return tuple(distinct.values())
 
@@ -205,4 +213,4 @@ def compared_values(finding: Finding) -> list[tuple[str, str]]:
         return [("Recorded", finding.recorded), ("Actual", finding.actual)]
     if finding.code is Code.FIGURE_GONE:
         return [(name, text) for name, text in (("Claim", finding.recorded), ("Now says", finding.actual)) if text]
-    return [("Now at", finding.actual)] if finding.code is Code.MOVED else []
+    return [("Now at", finding.actual)] if finding.code in _NEW_ADDRESS else []

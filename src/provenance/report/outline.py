@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.report import Digest, EventSummary, Finding, Report, Result, Suggestion
+from provenance.report.choices import one_of_each
 from provenance.report.entries import Entry, entries_of
 from provenance.text import counted
 
@@ -109,6 +110,10 @@ class Outline:
         unread = len(report.citations) - self.coverage[READ]
         if unread:
             return f"Passed: nothing needs you, though {counted(unread, 'citation was', 'citations were')} not read."
+        if unchecked := sum(bool(event.gaps) for event in report.events):
+            return (
+                f"Passed: nothing needs you, though {counted(unchecked, 'event was', 'events were')} not fully checked."
+            )
         return "Passed. All clear: nothing needs you."
 
     def _needs(self) -> list[str]:
@@ -168,7 +173,7 @@ def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:
     digest = subject if isinstance(subject, Digest) else None
     report = subject.report if isinstance(subject, Digest) else subject
     recovered = digest.recovered if digest else frozenset()
-    for_editors = [suggestion for suggestion in report.suggestions if suggestion.approval == "editor"]
+    for_editors = one_of_each(each for each in report.suggestions if each.approval == "editor")
     entries, quiet = entries_of(report, for_editors, recovered)
     by_tone: dict[str, list[Entry]] = {"open": [], "unknown": [], "info": [], "recovered": [], "waived": []}
     for entry in entries:

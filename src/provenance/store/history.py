@@ -10,7 +10,17 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 
 from provenance.model.codes import Reason, Verdict
-from provenance.model.history import POSTPONED, Additions, HistoryUpdate, Memo, Origin, Reading, Streak, UrlHistory
+from provenance.model.history import (
+    FOUND_AT,
+    POSTPONED,
+    Additions,
+    HistoryUpdate,
+    Memo,
+    Origin,
+    Reading,
+    Streak,
+    UrlHistory,
+)
 from provenance.model.registries import SeenVersion
 from provenance.model.web import EXTRACTOR, Page, Sign
 from provenance.store import schema, snapshots
@@ -89,6 +99,16 @@ def load_postponed(state: State) -> dict[str, datetime]:
     query = sa.select(table.c.url, table.c.at).where(table.c.topic == POSTPONED, table.c.value != "")
     with state.engine.connect() as connection:
         return dict(connection.execute(query).all())
+
+
+def load_moves(state: State) -> dict[str, str]:
+    """Where addresses have been seen to redirect to, or were found after they died."""
+    readings, memos = schema.readings.c, schema.memos.c
+    redirected = sa.select(readings.url, readings.final_url).where(readings.url != readings.final_url)
+    found = sa.select(memos.url, memos.value).where(memos.topic == FOUND_AT, memos.value != "")
+    with state.engine.connect() as connection:
+        rows = [*connection.execute(redirected.order_by(readings.at)), *connection.execute(found)]
+    return {url: value.partition(" ")[0] for url, value in rows}
 
 
 def load_versions(state: State) -> dict[str, dict[int, SeenVersion]]:

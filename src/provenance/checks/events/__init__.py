@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from provenance.checks.events import claim, evidence_level, standing
 from provenance.checks.events.interface import EventCase, EventCheck
+from provenance.checks.interface import Gap
 from provenance.judge.evidence import Evidence
 from provenance.model.outcomes import CitationOutcome, EventOutcome, RunContext
 from provenance.model.records import Event
@@ -26,4 +27,5 @@ def check_event(event: Event, outcomes: Sequence[CitationOutcome], run: RunConte
         tuple(each for each in found if isinstance(each, Suggestion)),
         tuple(each for each in found if isinstance(each, Finding)),
         tuple(each for each in found if isinstance(each, Figure)),
+        tuple(each.text for each in found if isinstance(each, Gap)),
     )

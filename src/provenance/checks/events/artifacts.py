@@ -36,6 +36,12 @@ def is_placeholder(case: EventCase, url: str) -> bool:
     return ref is not None and _holds_work(case, ref, Want.OPTIONAL_FILES) is False
 
 
+def is_unlisted(case: EventCase, url: str) -> bool:
+    """Whether it is a repository whose files we could not see."""
+    ref = _repository(case, url)
+    return ref is not None and _holds_work(case, ref, Want.OPTIONAL_FILES) is None
+
+
 def is_substantial(case: EventCase, url: str) -> bool:
     """A repository has to show its files. Anything else is taken as the editor listed it."""
     ref = _repository(case, url)

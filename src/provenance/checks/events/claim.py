@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from provenance.checks.events.interface import EventCase
+from provenance.checks.interface import Gap
 from provenance.model.codes import Code, Reason
 from provenance.model.questions import Quote
 from provenance.model.report import Figure, Finding
@@ -10,7 +11,7 @@ from provenance.pages.sentences import split_sentences
 from provenance.quantities import claimed, passages
 
 
-def compare_figures(case: EventCase) -> Iterator[Figure | Finding]:
+def compare_figures(case: EventCase) -> Iterator[Figure | Finding | Gap]:
     claim = case.event.claim.get("en", "")
     wanted = claimed(claim)
     if not wanted:
@@ -26,10 +27,14 @@ def compare_figures(case: EventCase) -> Iterator[Figure | Finding]:
     yield from (Figure(each.text, each.start, *found.get(each.start, ())) for each in wanted)
     missing = ", ".join(dict.fromkeys(each.text for each in wanted if each.start not in found))
     said_already = any(each.has(Code.FIGURE_GONE) for _, each in case.sources)
-    if missing and case.sources and not said_already and all(each.url in read_in_full for each, _ in case.sources):
+    if not missing or not case.sources or said_already:
+        return
+    if all(each.url in read_in_full for each, _ in case.sources):
         yield case.finding(
             Code.FIGURE_UNSUPPORTED, f"The claim cites {missing}, and none of its sources does.", missing
         )
+    else:
+        yield Gap("a figure of the claim was not found, and not every source was read in full")
 
 
 def _texts(case: EventCase, claim: str) -> Iterator[tuple[str, dict[int, str] | None, bool]]:

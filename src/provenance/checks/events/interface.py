@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from provenance.checks.interface import Gap
 from provenance.judge.evidence import Evidence
 from provenance.model.codes import Code
 from provenance.model.outcomes import CitationOutcome, RunContext
@@ -35,4 +36,4 @@ class EventCase:
         return Finding(code, "warning", message, id=short_hash(self.event.id, code, about))
 
 
-EventCheck = Callable[[EventCase], Iterable[Suggestion | Finding | Figure]]
+EventCheck = Callable[[EventCase], Iterable[Suggestion | Finding | Figure | Gap]]

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from provenance.checks.events.artifacts import is_placeholder
+from provenance.checks.events.artifacts import is_placeholder, is_unlisted
 from provenance.checks.events.interface import EventCase
+from provenance.checks.interface import Gap
 from provenance.model.codes import Code, Verdict
 from provenance.model.report import Finding
 from provenance.urls import without_fragment
@@ -12,9 +13,13 @@ REVIEW_DAYS = 30
 OPEN_STATUSES = ("under_verification", "partially_verified", "disputed")
 
 
-def doubt_level(case: EventCase) -> Iterator[Finding]:
+def doubt_level(case: EventCase) -> Iterator[Finding | Gap]:
     if why := _why_unsupported(case):
         yield case.finding(Code.LEVEL_UNSUPPORTED, f"It is recorded as {case.event.level}, but {why}.", why)
+    elif case.event.level == "E3" and case.run.thorough:
+        left = [citation.url for citation, each in case.artifacts if each.result.verdict is Verdict.ALIVE]
+        if left and all(is_unlisted(case, url) or is_placeholder(case, url) for url in left):
+            yield Gap("the artifact's files could not be listed, so it may be only a placeholder")
 
 
 def _why_unsupported(case: EventCase) -> str:

@@ -52,7 +52,7 @@ def _items(outline: Outline) -> Iterator[tuple[str, str]]:
     )
     yield from headed("Events to review", len(outline.event_findings), doubts)
     waiting = (
-        f"- **{each.rule.label}** of {markdown(outline.event_title(each.event)[:200])}. "
+        f"- **{each.label}** of {markdown(outline.event_title(each.event)[:200])}. "
         f"{markdown(each.message)} `provenance apply {each.id}` or `{advice.dismiss_command(each.id)}`\n"
         for each in outline.for_editors
     )

@@ -75,7 +75,7 @@ def render_terminal(outline: Outline, width: int | None = None) -> Iterator[Text
         yield Text(f"Awaiting an editor ({len(outline.for_editors):,})", "bold underline")
         for each in outline.for_editors[: 2 * SHOWN_MINOR]:
             about = outline.event_title(each.event)
-            yield wrapped([(each.id, "bold"), (f"{each.rule.label}:", ""), (about, "")], width, 2)
+            yield wrapped([(each.id, "bold"), (f"{each.label}:", ""), (about, "")], width, 2)
         yield wrapped([("Next:", "bold"), ("`provenance review` or `provenance apply ID`", "")], width, 2)
         yield Text()
     for note in report.notes:

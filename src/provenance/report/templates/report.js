@@ -32,8 +32,8 @@ function filter() {
 }
 
 function buildCommand() {
-  const chosen = new Set(all(".tick input:checked").map((box) => box.value));
-  byId("command").textContent = [byId("apply").dataset.command, ...chosen].join(" ");
+  const chosen = new Map(all(".tick input:checked").map((box) => [box.dataset.choice, box.value]));
+  byId("command").textContent = [byId("apply").dataset.command, ...chosen.values()].join(" ");
   byId("apply").hidden = !chosen.size;
   byId("copy").textContent = "Copy";
 }
@@ -43,8 +43,12 @@ byId("filters").addEventListener("input", filter);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
 document.addEventListener("change", ({ target }) => {
   if (!target.matches(".tick input")) return;
-  // A suggestion may be shown both under its link and under its event.
-  for (const box of all(".tick input")) if (box.value === target.value) box.checked = target.checked;
+  // A choice may be shown both under its link and under its events, and it excludes any other for the same address.
+  const { choice, replaces } = target.dataset;
+  for (const box of all(".tick input")) {
+    if (choice && box.dataset.choice === choice) box.checked = target.checked;
+    else if (replaces && box.dataset.replaces === replaces) box.checked = false;
+  }
   buildCommand();
 });
 byId("copy").addEventListener("click", async () => {

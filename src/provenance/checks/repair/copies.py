@@ -1,0 +1,71 @@
+"""An archived copy to cite in place of a lost source."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+
+from provenance.checks.interface import ArchivedAt, Case, Edit, Found, Gap
+from provenance.checks.repair.lost import is_due, is_lost
+from provenance.judge.captures import good_capture, noon
+from provenance.judge.drift import Drift, drift
+from provenance.judge.readings import accepted_on, baseline_of
+from provenance.judge.visit import Visit
+from provenance.model.codes import Rule
+from provenance.model.history import Memo
+from provenance.model.questions import Job, RepositoryCopy
+from provenance.model.registries import Absent, Capture, Record, Replayed, Unavailable
+from provenance.model.web import EXTRACTOR
+
+
+def offer_copy(case: Case) -> Iterator[Found]:
+    if not is_lost(case):
+        return
+    topic = f"copy:{accepted_on(case.event, case.citation) or ''}"
+    capture = remembered_capture(case.seen.history.memos.get(topic))
+    if capture is None and is_due(case, topic):
+        answer = _copy(case)
+        if isinstance(answer, Unavailable):
+            yield Gap(f"{answer.registry} could not be used ({answer.why}), so no copy was looked up")
+            return
+        capture = answer if isinstance(answer, Capture) else None
+        yield case.memo(topic, as_memo(capture) if capture else "")
+    if capture:
+        address = case.with_fragment(capture.url)
+        yield ArchivedAt(address)
+        yield Edit(Rule.URL, "url", address, f"Cite the copy archived on {capture.at.date()}: {address}", offer="copy")
+
+
+def capture_as_cited(case: Case) -> Replayed | Absent | Unavailable:
+    """The Wayback Machine's nearest capture of the source, and not of whatever took its place."""
+    before = baseline_of(case.seen.history, case.event, case.citation, case.confirmation)
+
+    def is_the_source(visit: Visit) -> bool:
+        if before is None or before.page.extractor != EXTRACTOR or not visit.page.prose:
+            return True
+        return drift(before.page, visit.page) is not Drift.REPLACED
+
+    return good_capture(case.seen, case.run, case.evidence, Job.REPAIR, _when_cited(case), also=is_the_source)
+
+
+def as_memo(capture: Capture) -> str:
+    return f"{capture.at.date()} {capture.url}"
+
+
+def remembered_capture(memo: Memo | None) -> Capture | None:
+    if memo is None or not memo.value:
+        return None
+    day, _, url = memo.value.partition(" ")
+    return Capture(url, noon(date.fromisoformat(day)))
+
+
+def _copy(case: Case) -> Capture | Absent | Unavailable:
+    """A deleted repository's whole history is worth more than a capture of its front page."""
+    still_exists = any(ref.is_repository and isinstance(answer, Record) for ref, answer in case.seen.answers)
+    whole = Absent() if still_exists else case.evidence[RepositoryCopy(case.url, _when_cited(case))]
+    if not isinstance(whole, Absent):
+        return whole
+    answer = capture_as_cited(case)
+    return answer.capture if isinstance(answer, Replayed) else answer
+
+
+def _when_cited(case: Case) -> datetime:
+    return noon(accepted_on(case.event, case.citation) or case.run.today)
