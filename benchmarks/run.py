@@ -1,4 +1,4 @@
-"""Usage: python benchmarks/run.py [lychee] [scale] [slow-host] [year]. Linux only; see docs/performance.md."""
+"""Usage: python benchmarks/run.py [NAME]... Linux only; see docs/performance.md."""
 
 import contextlib
 import json
@@ -16,6 +16,7 @@ from pathlib import Path
 from web import PORT, address, serving
 
 import provenance
+from provenance.records.files import read_chronicle
 
 BIN = Path(sys.executable).parent
 # Canaries and the archive are pointed away from the Internet, in case a page fails.
@@ -112,6 +113,20 @@ def slow_host() -> None:
     others_done(12)
 
 
+def bibliography() -> None:
+    entry = (
+        "@article{{key{0},\n  title = {{Notes on {{P}}roof Search, Part {0}}},\n  author = {{Lab, A and Lab, B}},\n"
+        "  journal = {{arXiv preprint arXiv:2303.{0:05}}},\n  year = 2023,\n  doi = {{10.5555/a\\_{0}}},\n"
+        "  url = {{https://example.org/papers/{0}}},\n  urldate = {{2024-01-02}},\n}}\n\n"
+    )
+    with chronicle([]):
+        for count in (1, 5000, 50_000):  # the first pays for the imports
+            Path("refs.bib").write_text("".join(entry.format(n) for n in range(count)))
+            started = time.process_time()
+            cited = len(read_chronicle(["refs.bib"]).cited)
+            print(f"{count:,} entries, {cited:,} citations: {time.process_time() - started:.2f} s of CPU")
+
+
 def year() -> None:
     with chronicle(pages(300, 50, "token")):
         for week in range(1, 53):
@@ -124,11 +139,17 @@ def year() -> None:
                 print(f"week {week}: {seconds:.2f} s, snapshots {snapshots:,} bytes, database {database:,} bytes")
 
 
-BENCHMARKS: dict[str, Callable[[], None]] = {"lychee": lychee, "scale": scale, "slow-host": slow_host, "year": year}
+BENCHMARKS: dict[str, Callable[[], None]] = {
+    "lychee": lychee,
+    "scale": scale,
+    "slow-host": slow_host,
+    "year": year,
+    "bibliography": bibliography,
+}
 
 if __name__ == "__main__":
     if set(sys.argv[1:]) - set(BENCHMARKS):
-        raise SystemExit(__doc__)
+        raise SystemExit(f"{__doc__} The names are {', '.join(BENCHMARKS)}.")
     with tempfile.TemporaryDirectory() as scratch, serving(1000, authority := Path(scratch, "authority.pem")):
         os.environ.update(SSL_CERT_FILE=str(authority), NO_PROXY="*", no_proxy="*")
         for chosen in sys.argv[1:] or BENCHMARKS:

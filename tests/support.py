@@ -17,6 +17,10 @@ import provenance
 from provenance.demo import server as stand_ins
 from provenance.demo.story import Web
 from provenance.demo.tour import offline_config
+from provenance.model.report import Step, Suggestion
+from provenance.records.formats import parse
+from provenance.records.interface import ReadOptions, Refused
+from provenance.records.patching import events_by_id, patched
 
 NOW = datetime.now(UTC).replace(microsecond=0)
 TODAY = NOW.date()
@@ -258,3 +262,18 @@ def commit():
     git("init", "-q", "-b", "main")
     git("add", ".")
     git("commit", "-qm", "Start")
+
+
+def edit(text, file, rule, *steps, name="evt-2024-a"):
+    """The text after one suggestion, whose guards are filled in from the text itself."""
+    record = events_by_id(parse(text, file, ReadOptions()))[name][0]
+    if all(step.op == "add" for step in steps):  # an entry in the history comes with a status
+        steps = (*steps, Step("replace", "/verification/status", record.trail("/verification/status")[-1].value))
+    pointers = [
+        path for step in steps if step.op == "replace" for path in (step.path, f"{step.path.rpartition('/')[0]}/url")
+    ]
+    guards = [Step("test", path, trail[-1].data()) for path in pointers if (trail := record.trail(path))]
+    result = patched(text, file, [Suggestion("x", name, rule, "editor", "", (*guards, *steps))], {}, ReadOptions())
+    for _, why in result.refused:
+        raise Refused(why)
+    return result.text

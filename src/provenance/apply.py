@@ -3,17 +3,16 @@
 import difflib
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from provenance.decisions import load_decisions
 from provenance.errors import InputError
 from provenance.model.codes import Rule
-from provenance.model.report import Report, Step, Suggestion
-from provenance.records.formats import parse
-from provenance.records.interface import Refused
-from provenance.records.patching import patched
+from provenance.model.report import Report, Suggestion
+from provenance.records.interface import ReadOptions, Refused
+from provenance.records.patching import NewUrls, Patched, patched
 from provenance.report.choices import everywhere, rivals
 from provenance.report.diffs import with_diffs
 from provenance.report.files import stored_report
@@ -26,22 +25,18 @@ MAX_REPORT_BYTES = 512 * 2**20
 
 
 @dataclass
-class FileEdit:
+class FileEdit(Patched):
     """What became of the suggestions for one file."""
 
-    file: str
+    file: str = ""
     before: str = ""
-    after: str = ""
-    applied: list[Suggestion] = field(default_factory=list)
-    already: list[Suggestion] = field(default_factory=list)
-    refused: list[tuple[Suggestion, str]] = field(default_factory=list)
 
     def failed(self, named_ids: Sequence[str]) -> bool:
         """A routine date on a record that someone has since edited is nobody's failure."""
         return any(suggestion.id in named_ids or not self.before for suggestion, _ in self.refused)
 
     def diff(self) -> Iterator[str]:
-        old, new = (text.replace("\r\n", "\n").removesuffix("\n").split("\n") for text in (self.before, self.after))
+        old, new = (text.replace("\r\n", "\n").removesuffix("\n").split("\n") for text in (self.before, self.text))
         return difflib.unified_diff(old, new, f"a/{self.file}", f"b/{self.file}", lineterm="")
 
 
@@ -81,20 +76,20 @@ def choose(report: Report, ids: Sequence[str], config: Config, *, routine: bool)
 def apply(report: Report, chosen: Sequence[Suggestion], config: Config, *, dry_run: bool) -> Iterator[FileEdit]:
     """Each file is written once, with all of its suggestions that could be applied."""
     files = {result.event: result.file for result in report.citations}
-    moves: dict[str, list[Step]] = {}
+    moves: dict[str, dict[str, list[str]]] = {}
     for move in (suggestion for suggestion in report.suggestions if suggestion.rule is Rule.URL):
-        moves.setdefault(move.event, []).extend(step for step in move.patch if step.op != "test")
+        for step in (step for step in move.patch if step.op == "replace"):
+            moves.setdefault(move.event, {}).setdefault(step.path, []).append(str(step.value))
     by_file: dict[str, list[Suggestion]] = {}
     for suggestion in chosen:
         by_file.setdefault(suggestion.file or files.get(suggestion.event, ""), []).append(suggestion)
     roots = [path.resolve() for path in (Path(), *config.records)]
     for name, suggestions in by_file.items():
-        edit = FileEdit(name)
         try:
-            _edit(edit, _record_path(name, roots), suggestions, moves, dry_run=dry_run)
+            edit = _edit(name, _record_path(name, roots), suggestions, moves, config, dry_run=dry_run)
         except (Refused, Unreadable, OSError) as error:
             why = f"cannot be written: {error.strerror}" if isinstance(error, OSError) else str(error)
-            edit = FileEdit(name, refused=[(suggestion, why) for suggestion in suggestions])
+            edit = FileEdit("", file=name, refused=[(suggestion, why) for suggestion in suggestions])
         yield edit
 
 
@@ -111,39 +106,16 @@ def _record_path(name: str, roots: Sequence[Path]) -> Path:
     return path
 
 
-def _refuse_future_dates(suggestion: Suggestion) -> None:
-    """Such a date would accept every change until it came."""
-    tomorrow = str(datetime.now(UTC).date() + timedelta(1))
-    for step in suggestion.patch:
-        if (
-            step.op == "replace"
-            and step.path.endswith(("/accessed_at", "/last_updated", "/last_reviewed"))
-            and str(step.value) > tomorrow
-        ):
-            raise Refused(
-                f"{step.value} is in the future, so the check's clock was wrong; run `provenance check` again"
-            )
-
-
 def _edit(
-    edit: FileEdit, path: Path, suggestions: Sequence[Suggestion], moves: dict[str, list[Step]], *, dry_run: bool
-) -> None:
+    name: str, path: Path, suggestions: Sequence[Suggestion], moves: NewUrls, config: Config, *, dry_run: bool
+) -> FileEdit:
     content = read_bytes(path)
     file = decode(content)
-    document = parse(file.text, edit.file)
-    for suggestion in suggestions:
-        try:
-            _refuse_future_dates(suggestion)
-            result = patched(document, edit.file, suggestion, moves.get(suggestion.event, []))
-        except Refused as error:
-            edit.refused.append((suggestion, str(error)))
-        else:
-            (edit.applied if result else edit.already).append(suggestion)
-            document = result or document
-    edit.before, edit.after = file.text, document.text
-    if edit.applied and not dry_run:
+    result = patched(file.text, name, suggestions, moves, ReadOptions.of(config))
+    if result.applied and not dry_run:
         if not os.access(path, os.W_OK):
             raise Refused("is read-only")
         if read_bytes(path) != content:
             raise Refused("was saved by someone else meanwhile")
-        write_atomically(path, file.encode(document.text))
+        write_atomically(path, file.encode(result.text))
+    return FileEdit(**vars(result), file=name, before=file.text)

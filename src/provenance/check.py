@@ -21,7 +21,7 @@ def check(
     now: datetime | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Report:
-    """Checks the records at `paths`, or the configured ones, and returns the report. It never edits a record.
+    """Checks the files or addresses in `paths`, or the configured records, and returns the report. It edits none.
 
     It adds to the history and writes the dated reports, unless `changed_since` names a git ref. It runs an event
     loop of its own, so from async code call it in a thread. Bad records are in the report; bad configuration raises

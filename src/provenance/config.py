@@ -11,12 +11,13 @@ from pydantic import ValidationError
 
 from provenance.errors import InputError
 from provenance.registries import SERVICES
-from provenance.settings import Config, HostLimits, Network, Registries, Schedule, Section
+from provenance.settings import Config, Fields, HostLimits, Network, Registries, Schedule, Section
 from provenance.textfile import TextFile, Unreadable, decode, likely_slip, read_bytes
 
 DEFAULT_PATH = Path("config/provenance.toml")
 _SECTIONS: dict[str, type[Section]] = {
     "": Config,
+    "fields.": Fields,
     "schedule.": Schedule,
     "network.": Network,
     "registries.": Registries,

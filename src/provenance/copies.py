@@ -9,7 +9,7 @@ from provenance.errors import InputError
 from provenance.judge.readings import baseline, baseline_of, with_text
 from provenance.model.history import Origin, Reading
 from provenance.model.web import Response
-from provenance.records.files import read_chronicle
+from provenance.records.files import read_configured
 from provenance.report.diffs import Passages, whole_diff
 from provenance.report.files import latest_results
 from provenance.settings import Config
@@ -85,9 +85,7 @@ class Copies:
         if self._paper or not with_text(self.history.readings):
             return self.all()[-2:][0]
         confirmation = load_decisions(self._config.decisions, datetime.now(UTC).date()).confirmed.get(self.url)
-        cited = [
-            pair for pair in read_chronicle(self._config.records).cited if without_fragment(pair[1].url) == self.url
-        ]
+        cited = [pair for pair in read_configured(self._config).cited if without_fragment(pair[1].url) == self.url]
         found = [baseline_of(self.history, event, citation, confirmation) for event, citation in cited]
         found = found or [baseline(self.history, result.accessed_at) for result in self.results]
         return min(map(_copy, filter(None, found)), key=lambda copy: copy.day, default=self.all()[0])

@@ -11,7 +11,7 @@ from provenance.decisions import record_decision
 from provenance.errors import InputError
 from provenance.model.records import Decision
 from provenance.model.report import Report
-from provenance.records.files import read_chronicle
+from provenance.records.files import read_configured
 from provenance.report.choices import everywhere
 from provenance.saved_page import store_saved_page
 from provenance.settings import Config
@@ -66,7 +66,7 @@ def mark_living(url: str, decided: Decision, config: Config) -> None:
 def _cited(url: str, config: Config) -> str:
     """A decision about a mistyped address would do nothing, and say nothing."""
     url = without_fragment(as_address(url.strip()))
-    cited = {without_fragment(citation.url) for _, citation in read_chronicle(config.records).cited}
+    cited = {without_fragment(citation.url) for _, citation in read_configured(config).cited}
     if cited and url not in cited:
         close = difflib.get_close_matches(url, cited, n=1, cutoff=0.8)
         raise InputError(f"no record cites {url}" + (f"; did you mean {close[0]} ?" if close else ""))

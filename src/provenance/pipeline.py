@@ -15,9 +15,10 @@ from provenance.model.records import Chronicle, Decision, Problem
 from provenance.model.report import Report
 from provenance.observe.loop import check_urls
 from provenance.records.changes import Change
-from provenance.records.files import read_chronicle
+from provenance.records.files import is_address, read_chronicle
 from provenance.records.interface import ReadOptions
 from provenance.records.listing import display_name
+from provenance.redaction import redacted
 from provenance.report import files as report_files
 from provenance.report.diffs import with_diffs
 from provenance.report.dossiers import without_passages
@@ -44,8 +45,8 @@ def run_check(
     if not isinstance(config, Config):
         config = load_config(None if config is None else Path(config))
     now = (now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
-    named = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)] or list(config.records)
-    chronicle = read_chronicle(named, ReadOptions(now.date()))
+    named = [paths] if isinstance(paths, str | Path) else paths or config.records
+    chronicle = read_chronicle(named, ReadOptions.of(config, now.date()))
     scope = _scope(named, config)
     run = RunContext(
         now,
@@ -85,7 +86,7 @@ def _check_and_record(chronicle: Chronicle, scope: str, config: Config, run: Run
 
 def _check_change(change: Change, chronicle: Chronicle, config: Config, run: RunContext, progress: Progress) -> Report:
     """It writes nothing, since the change may be a stranger's and may have rewritten the configuration."""
-    touched = change.citations(chronicle.cited, ReadOptions(run.today))
+    touched = change.citations(chronicle.cited, ReadOptions.of(config, run.today))
     # Rewording a citation does not make its old death this change's fault.
     added = {without_fragment(citation.url) for _, citation in touched.added}
     excuse = Decision("It was cited before this change", run.today, run.today)
@@ -101,9 +102,9 @@ def _check_change(change: Change, chronicle: Chronicle, config: Config, run: Run
     return replace(report, cautions=cautions)
 
 
-def _scope(named: Sequence[Path], config: Config) -> str:
+def _scope(named: Sequence[str | Path], config: Config) -> str:
     """Empty for the configured records, and otherwise the paths that were named."""
-    names = sorted(map(display_name, named))
+    names = sorted(redacted(each) if is_address(each) else display_name(Path(each)) for each in named)
     return "" if names == sorted(map(display_name, config.records)) else "\n".join(names)
 
 

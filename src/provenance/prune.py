@@ -9,14 +9,14 @@ from provenance.errors import InputError
 from provenance.judge.readings import baselines, ever_baselines
 from provenance.judge.run import cited_urls
 from provenance.model.history import UrlHistory
-from provenance.records.files import read_chronicle
+from provenance.records.files import read_configured
 from provenance.settings import Config
 from provenance.store import upkeep
 from provenance.store.database import open_state
 
 
 def prune_state(paths: Sequence[Path], config: Config, now: datetime, keep_days: int) -> upkeep.Pruned:
-    chronicle = read_chronicle(paths or config.records)
+    chronicle = read_configured(config, paths)
     if chronicle.problems:
         raise InputError(f"{chronicle.problems[0]}\nnothing was pruned, since the records say which copies to keep")
     cited = {each.url: each for each in cited_urls(chronicle.cited)}

@@ -65,6 +65,19 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, defer_build=True)
 
 
+class Fields(Section):
+    """What a table, or a YAML or JSON file of another shape, calls the fields that we use."""
+
+    id: str = "id"
+    sources: str = "sources"
+    url: str = "url"
+    title: str = "title"
+    accessed_at: str = "accessed_at"
+    primary: str = "primary"
+    published_date: str = "published_date"
+    claim: str = "claim"
+
+
 class Schedule(Section):
     """When the daemon checks and reports."""
 
@@ -124,6 +137,7 @@ class Config(Section):
     """The whole configuration file."""
 
     records: Annotated[tuple[Location, ...], BeforeValidator(_listed)] = (Path("data/events"),)
+    primary_by_default: bool = True
     state_dir: Location = Path("state")
     reports_dir: Location = Path("reports")
     decisions: Location = Path("config/decisions.toml")
@@ -134,6 +148,7 @@ class Config(Section):
     language: Literal["en", "zh-CN"] = "en"
     repository_url: WebAddress = ""
     issue_repository: Annotated[str, Field(pattern=r"^([\w-]+/[\w.-]+)?$")] = ""
+    fields: Fields = Field(default_factory=Fields)
     schedule: Schedule = Field(default_factory=Schedule)
     network: Network = Field(default_factory=Network)
     registries: Registries = Field(default_factory=Registries)

@@ -2,7 +2,8 @@ import copy
 import difflib
 import json
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from datetime import date
 
 import jsonpatch
 import jsonschema
@@ -10,13 +11,12 @@ import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from support import LONG_AGO, TITLE, URL, event
+from support import LONG_AGO, TITLE, URL, edit, event
 
 from provenance.model.codes import Rule
 from provenance.model.report import Step, Suggestion
-from provenance.records.formats import format_of
-from provenance.records.interface import Refused
-from provenance.records.patching import patched
+from provenance.records import formats, patching
+from provenance.records.interface import ReadOptions, Refused
 
 ENTRY = {
     "date": "2027-01-02",
@@ -25,12 +25,6 @@ ENTRY = {
     "note": {"en": "Gone: it's so.", "zh-CN": "已撤稿。"},
 }
 APPEND = Step("add", "/verification/history/-", ENTRY)
-
-
-def edit(text, suffix, rule, *steps, name="evt-2024-a"):
-    return patched(
-        format_of(suffix, text).parse(text, suffix), suffix, Suggestion("x", name, rule, "editor", "", steps), ()
-    ).text
 
 
 class Indented(yaml.SafeDumper):
@@ -70,7 +64,10 @@ def loaded(text, suffix):
 
 
 REPLACEMENTS = st.one_of(
-    st.tuples(st.just((Rule.ACCESSED_AT, "accessed_at")), st.dates().map(str).filter(lambda day: day != LONG_AGO)),
+    st.tuples(
+        st.just((Rule.ACCESSED_AT, "accessed_at")),
+        st.dates(max_value=date(2020, 1, 1)).map(str).filter(lambda day: day != LONG_AGO),
+    ),
     st.tuples(st.just((Rule.URL, "url")), st.text("a#,:[]{}'\"%&é", max_size=8).map("https://b.test/".__add__)),
     st.tuples(
         st.just((Rule.TITLE, "title")),
@@ -161,7 +158,7 @@ def test_a_shared_value_is_refused(sources, place):
             f"id: evt-2024-a\nsources: {sources}",
             ".yaml",
             Rule.ACCESSED_AT,
-            Step("replace", f"/sources/{place}/accessed_at", "2027-01-02"),
+            Step("replace", f"/sources/{place}/accessed_at", "2025-01-02"),
         )
 
 
@@ -191,3 +188,40 @@ def test_real_files_take_an_entry_as_a_person_would_type_it(shared):
         jsonschema.validate(
             loaded(after, ".yaml")["verification"], {"$defs": schema["$defs"], **schema["properties"]["verification"]}
         )
+
+
+def refresh(name, path="/sources/0/accessed_at", guards=("url", "accessed_at")):
+    tests = [Step("test", f"/sources/0/{key}", {"url": URL, "accessed_at": LONG_AGO}[key]) for key in guards]
+    return Suggestion(
+        name, f"evt-2024-{name}", Rule.ACCESSED_AT, "routine", "", (*tests, Step("replace", path, "2020-01-02"))
+    )
+
+
+def test_many_edits_of_one_file_are_read_back_once(monkeypatch):
+    parsed = []
+    monkeypatch.setattr(patching, "parse", lambda *given: parsed.append(1) or formats.parse(*given))
+    text = "".join(json.dumps(event(name=str(n))) + "\n" for n in range(50))
+    result = patching.patched(text, ".jsonl", [refresh(str(n)) for n in range(50)], {}, ReadOptions())
+    assert result.text == text.replace(f'"accessed_at": "{LONG_AGO}"', '"accessed_at": "2020-01-02"')
+    assert len(parsed) == 2
+
+
+def test_an_edit_that_would_not_read_back_costs_no_other():
+    text = "".join(json.dumps(event(name=name)) + "\n" for name in "abc")
+    bad = refresh("b")
+    bad = replace(bad, patch=(*bad.patch[:2], replace(bad.patch[2], value="2020-13-45")))
+    result = patching.patched(text, ".jsonl", [refresh("a"), bad, refresh("c")], {}, ReadOptions())
+    assert [each.id for each in result.applied] == ["a", "c"]
+    assert "would not read back" in result.refused[0][1]
+
+
+@pytest.mark.parametrize(
+    ("suggestion", "why"),
+    [
+        (refresh("a", guards=["url"]), "does not test /sources/0/accessed_at"),
+        (refresh("a", guards=["accessed_at"]), "does not test /sources/0/url"),
+        (refresh("a", "/sources/00/accessed_at"), "may not replace"),
+    ],
+)
+def test_a_patch_that_no_check_made_is_refused(suggestion, why):
+    assert why in patching.patched(json.dumps(event()), ".json", [suggestion], {}, ReadOptions()).refused[0][1]

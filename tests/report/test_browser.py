@@ -45,14 +45,16 @@ def test_filter_tick_and_run_the_command(browser, demo):
     page.select_option("#tone", "suggested")
     page.fill("#search", "heron")
     boxes = page.locator(".tick:not(.routine) input:visible")
-    assert boxes.count() == 2
+    assert boxes.count() == 3
+    boxes.nth(1).check()
     boxes.nth(0).check()
-    boxes.nth(1).press("Space")
+    assert not boxes.nth(1).is_checked()  # the new address and the copy are one choice
+    boxes.nth(2).press("Space")
     command = shlex.split(page.inner_text("#command"))
     done = subprocess.run([sys.executable, "-m", *command], cwd=demo, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "Applied 2 suggestions to 1 file.\n")
     record = (demo / "events/evt-2024-heron.yaml").read_text()
-    assert "web.archive.org" in record
+    assert "research/introducing-heron" in record
     assert "Learning Proofs in Context" in record
 
 

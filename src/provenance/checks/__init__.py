@@ -8,6 +8,7 @@ from provenance.checks.repair import copies, search
 CHECKS: tuple[Check, ...] = (
     metadata.compare_title,
     metadata.compare_date,
+    metadata.compare_year,
     metadata.compare_versions,
     notices.report_notices,
     content.compare_text,

@@ -16,7 +16,7 @@ def offer_date(case: Case) -> Iterator[Found]:
     if case.citation.kind != "source" or accessed >= today:
         return
     if changes := case.all(Acceptable):
-        message = "Move accessed_at to today, if the source as it now reads still supports the event."
+        message = "Move the access date to today, if the source still says what it is cited for."
         yield Edit(Rule.ACCEPT_CHANGE, "accessed_at", str(today), message, changes[-1].name)
     elif case.has_warning or TextCompared("changed") in case.found:  # no routine step may accept a change
         return

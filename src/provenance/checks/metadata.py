@@ -14,6 +14,9 @@ from provenance.model.registries import Period, Record, Ref, Unavailable, Versio
 from provenance.pages.sentences import split_sentences
 from provenance.text import figures
 
+YEARS_BEFORE = 2  # by which a bare year may lie outside those of its registry
+YEARS_AFTER = 5
+
 
 def compare_title(case: Case) -> Iterator[Found]:
     citation = case.citation
@@ -50,6 +53,20 @@ def compare_date(case: Case) -> Iterator[Found]:
     if case.all(TitleConfirmed):
         advice = f"Change published_date from {recorded} to {actual}, as {record.agency} has it."
         yield Edit(Rule.PUBLISHED_DATE, "published_date", str(actual), advice)
+
+
+def compare_year(case: Case) -> Iterator[Found]:
+    """A bibliography's year is often the venue's, which may come years after the preprint."""
+    year = case.citation.year
+    if not year or not case.work or not case.all(TitleConfirmed):
+        return
+    record = case.work[1]
+    years = [each.first.year for each in record.dates] + [
+        each.released.year for each in record.versions if each.released
+    ]
+    if years and not min(years) - YEARS_BEFORE <= year <= max(years) + YEARS_AFTER:
+        message = f"The entry says {year}, and {record.agency} says {years[0]}."
+        yield warning(Code.DATE_MISMATCH, message, str(year), str(years[0]))
 
 
 def compare_versions(case: Case) -> Iterator[Found]:

@@ -35,8 +35,8 @@ class DigestFormat(StrEnum):
 
 def check(
     paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Record files or folders, if not the configured ones."),
+        list[str] | None,
+        typer.Argument(metavar="[PATH|URL]...", help="Files, folders or addresses, if not the configured records."),
     ] = None,
     format: Annotated[CheckFormat, typer.Option(help="What to print.")] = CheckFormat.TEXT,
     changed_since: Annotated[
@@ -57,6 +57,7 @@ def check(
     Examples:
 
     - `provenance check data/events`
+    - `provenance check refs.bib README.md https://example.org/paper`
     - `provenance check --changed-since origin/main --format github`
     """
     import provenance

@@ -14,7 +14,7 @@ from provenance.deciding import confirm, decision, dismiss, mark_living, waive
 from provenance.decisions import load_decisions
 from provenance.model.codes import Rule
 from provenance.model.report import Report, Step, Suggestion
-from provenance.records.patching import HISTORY
+from provenance.records.vetting import HISTORY
 from provenance.report.applied import without_applied
 from provenance.report.choices import everywhere, one_of_each
 from provenance.report.entries import Entry
@@ -43,7 +43,9 @@ class _Review:
     def run(self) -> None:
         dismissed = load_decisions(self.config.decisions, self.today).dismissed
         waiting = one_of_each(
-            s for s in without_applied(self.report).suggestions if s.approval == "editor" and s.id not in dismissed
+            s
+            for s in without_applied(self.report, self.config).suggestions
+            if s.approval == "editor" and s.id not in dismissed
         )
         questions: dict[str, list[Suggestion]] = {}
         for suggestion in sorted(waiting, key=self.seriousness):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from provenance.cli.options import settings
 from provenance.errors import InputError
 
 
@@ -37,7 +38,7 @@ def init(
         str | None, typer.Option(metavar="URL", help="Where the workflows install provenance from: git+https://…@TAG.")
     ] = None,
 ) -> None:
-    """Set up a chronicle: its configuration and two GitHub workflows. Overwrites nothing.
+    """Find the records or bibliographies, and write a configuration and two GitHub workflows. Overwrites nothing.
 
     Examples:
 
@@ -47,15 +48,22 @@ def init(
     from provenance import scaffold
     from provenance.cli.screen import Screen
     from provenance.records.files import read_chronicle
+    from provenance.records.interface import ReadOptions
     from provenance.records.listing import display_name
+    from provenance.scaffold.finding import find_records
     from provenance.text import counted
 
     screen = Screen()
-    names = [display_name(path) for path in records] if records else scaffold.find_records()
-    chronicle = read_chronicle([Path(name) for name in names])
+    options = ReadOptions.of(settings(None))
+    names, others = ([display_name(path) for path in records], []) if records else find_records(options)
+    chronicle = read_chronicle([Path(name) for name in names], options)
     if not chronicle.events:
-        raise InputError("\n".join(map(str, chronicle.problems[:5])))
-    screen.say(f"Found {counted(len(chronicle.events), 'event')} in {', '.join(names)}.")
+        raise InputError("\n".join(map(str, chronicle.problems[:5] or chronicle.notes)))
+    is_chronicle = all(event.kind == "event" for event in chronicle.events)
+    found = counted(len(chronicle.events), "event") if is_chronicle else counted(len(chronicle.cited), "citation")
+    screen.say(f"Found {found} in {', '.join(names)}.")
+    if others:
+        screen.say(f"To check these too, add them to `records`: {', '.join(others[:10])}")
     source = source or scaffold.installed_from()
     for path, written in scaffold.write_files(names, source):
         screen.say(f"wrote {path}" if written else f"kept {path}, which exists", indent=2)

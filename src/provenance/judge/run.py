@@ -72,7 +72,7 @@ def _ended_warnings(found: RunOutcome) -> list[str]:
 def _summary(event: Event, found: EventOutcome, run: RunContext) -> EventSummary:
     findings = tuple(finding for finding in found.findings if finding.id not in run.decisions.dismissed)
     recorded = (event.id, event.file, event.level, event.status, dict(event.title), dict(event.claim), event.line)
-    return EventSummary(*recorded, findings, found.figures, found.gaps)
+    return EventSummary(*recorded, findings, found.figures, found.gaps, event.kind)
 
 
 def _health(results: Sequence[Result], run: RunContext) -> Health:

@@ -8,7 +8,7 @@ FIND_IT = "Find where it went and change the URL, or cite an archived copy."
 _WAIT = "Nothing yet; it counts as dead if this lasts 14 days."
 _OPEN = "Nothing now; if it lasts, open it yourself and confirm it."
 _LOOK = "Open it yourself, then fix the URL or confirm it."
-_REVIEW = "Read the notice, then change the event's status, or confirm the source if the event stands."
+_REVIEW = "Read the notice, then correct what rests on it, or confirm the source if that still stands."
 
 
 class Verdict(StrEnum):
@@ -134,7 +134,7 @@ class Code(_Labelled):
         "Now something else",
         "Cite the source's new address or an archived copy, unless it is still the source.",
     )
-    FIGURE_GONE = "figure_gone", "A cited figure is gone", "Check the event's claim against the source."
+    FIGURE_GONE = "figure_gone", "A cited figure is gone", "Check the claim against the source."
     TITLE_MISMATCH = (
         "title_mismatch",
         "Title differs",
@@ -145,7 +145,7 @@ class Code(_Labelled):
     CONTENT_CHANGED = (
         "content_changed",
         "Text changed",
-        "Read the change; if the source still supports the event, accept it.",
+        "Read the change; if the source still says what it is cited for, accept it.",
     )
     DATE_MISMATCH = "date_mismatch", "Date differs", "Correct `published_date`, or the URL if it is the wrong paper's."
     LONG_UNCONFIRMED = "long_unconfirmed", "Not seen for a long time", _LOOK

@@ -6,6 +6,8 @@ from datetime import date
 from typing import Any, Literal
 
 Kind = Literal["source", "artifact"]
+EventKind = Literal["event", "entry", "file"]  # a chronicle's record; one of a bibliography or table; a text with links
+COMMAND_LINE = "(command line)"  # stands for the file of addresses that were given with none
 EventKey = tuple[str, int]  # the file, and the event's place in it
 CitationKey = tuple[EventKey, Kind, int]
 
@@ -24,6 +26,7 @@ class Citation:
     primary: bool = False
     published_date: date | None = None
     accessed_at: date | None = None
+    year: int | None = None  # of an entry, where it has no more exact date
     # Editable fields exactly as the file has them, for the guards of a patch. Absent fields are absent here.
     written: Mapping[str, Any] = field(default_factory=dict)
 
@@ -37,12 +40,13 @@ class Citation:
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """One record of the chronicle, with the fields that we use."""
+    """One record of the chronicle, or whatever else cites things, with the fields that we use."""
 
     id: str
     file: str
     citations: tuple[Citation, ...]
     position: int = 0  # among the events of its file
+    kind: EventKind = "event"
     title: Mapping[str, str] = field(default_factory=dict)
     claim: Mapping[str, str] = field(default_factory=dict)
     line: int = 1

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Any, Literal
 
 from provenance.model.codes import Code, Reason, Rule, Verdict
-from provenance.model.records import Kind, Problem
+from provenance.model.records import EventKind, Kind, Problem
 from provenance.model.web import Hop
 
 Outcome = Literal["passed", "failed", "inconclusive", "invalid"]
@@ -146,6 +146,7 @@ class EventSummary:
     findings: tuple[Finding, ...] = ()
     figures: tuple[Figure, ...] = ()
     gaps: tuple[str, ...] = ()
+    kind: EventKind = "event"
 
 
 @dataclass(frozen=True, slots=True)

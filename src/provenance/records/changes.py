@@ -10,7 +10,7 @@ from provenance.git import GitError, git, git_text
 from provenance.model.records import Citation, Event
 from provenance.records.files import read_content
 from provenance.records.interface import ReadOptions
-from provenance.records.listing import SUFFIXES
+from provenance.records.listing import FOLDER_SUFFIXES, SUFFIXES
 from provenance.textfile import Unreadable
 
 Cited = tuple[Event, Citation]
@@ -61,7 +61,8 @@ class Change:
         old = []
         for name in self._modified:
             path = self._top / name
-            if name.lower().endswith(SUFFIXES) or path in records:
+            may_have_moved = name.lower().endswith(FOLDER_SUFFIXES if path.exists() else SUFFIXES)
+            if may_have_moved or path in records:
                 with contextlib.suppress(Unreadable, GitError):  # what could not be read then is new now
                     content = git("cat-file", "blob", f"{self._base}:{name}")
                     events, _ = read_content(content, records.get(path, name), options)
@@ -74,9 +75,10 @@ def _names(listing: bytes) -> set[str]:
 
 
 def _place(event: Event, citation: Citation) -> tuple[object, ...]:
-    return event.id, citation.url, citation.primary
+    """A text's links are the same ones when the file is renamed."""
+    return "" if event.kind == "file" else event.id, citation.url, citation.primary
 
 
 def _wording(event: Event, citation: Citation) -> tuple[object, ...]:
-    described = citation.title, citation.type, citation.published_date, citation.accessed_at
+    described = citation.title, citation.type, citation.published_date, citation.year, citation.accessed_at
     return *_place(event, citation), *described, *event.claim.values()

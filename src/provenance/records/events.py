@@ -1,5 +1,6 @@
 """A parsed file as events."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import partial
@@ -9,11 +10,10 @@ from provenance.model.records import Citation, Event, Kind, Problem
 from provenance.records import slips
 from provenance.records.fields import read_date, read_flag
 from provenance.records.interface import ReadOptions
-from provenance.records.tree import Document, Node
+from provenance.records.tree import Document, Node, text_of
 from provenance.text import figures
 from provenance.urls import as_address
 
-MAX_URL_LENGTH = 8000
 MOST_DAYS_AHEAD = 366
 _EDITABLE = ("url", "title", "published_date", "accessed_at")
 _NOTHING = Node(None, 0, 0, None)
@@ -22,23 +22,22 @@ T = TypeVar("T")
 
 
 def read_events(document: Document, file: str, options: ReadOptions) -> tuple[list[Event], list[Problem]]:
-    """An event with a problem is left out whole, since half of its citations would mislead the level rules."""
+    """An event with a problem is left out whole, since half of its citations would mislead the level rules.
+
+    An entry has no level, so it loses only the citation or the field that is at fault.
+    """
     events, problems = [], [Problem(file, bad.line, bad.message) for bad in document.faults]
     for position, node in enumerate(document.events):
         reader = _EventReader(document, file, options)
         event = reader.event(node, position)
-        if event and not reader.problems:
+        if event and not (reader.problems and document.kind == "event"):
             events.append(event)
         problems += reader.problems
         if len(problems) > 50 and not events:
             break
-    if not events and not problems:
-        problems.append(Problem(file, 1, "holds no event records"))
+    if not events and not problems and not document.unlinked:
+        problems.append(Problem(file, 1, "holds no event records" if document.kind == "event" else "holds no entries"))
     return events, problems
-
-
-def text_of(node: Node | None) -> str:
-    return "" if node is None or node.value is None or isinstance(node.value, dict | list) else str(node.value).strip()
 
 
 def _translations(node: Node | None) -> dict[str, str]:
@@ -52,6 +51,7 @@ class _EventReader:
         self.document = document
         self.file = file
         self.options = options
+        self.is_chronicle = document.kind == "event"
         self.problems: list[Problem] = []
 
     def complain(self, node: Node, message: str) -> None:
@@ -62,7 +62,7 @@ class _EventReader:
         try:
             return read(node.data())
         except ValueError as error:
-            self.complain(node, f"{prefix}.{name}: {error}")
+            self.complain(node, f"{prefix}.{name}: {error}" if self.is_chronicle else f"{prefix}: {error}")
             return read(None)
 
     def access_date(self, value: Any) -> date | None:
@@ -72,14 +72,15 @@ class _EventReader:
         return day
 
     def event(self, node: Node, position: int) -> Event | None:
-        for key, message in slips.misplaced_keys(node):
+        for key, message in slips.misplaced_keys(node) if self.is_chronicle else ():
             self.complain(key, message)
         if self.problems:
             return None
         name = text_of(node.get("id"))
         missing = [key for key, present in (("id", name), ("sources", node.get("sources"))) if not present]
         if missing:
-            self.complain(node, f"is not an event record: it has no {' and no '.join(f'`{key}`' for key in missing)}")
+            lacks = " and no ".join(f"`{key}`" for key in missing)
+            self.complain(node, f"is not an event record: it has no {lacks}; name other fields under [fields]")
             return None
         verification = node.get("verification") or _NOTHING
         level = text_of(verification.get("evidence_level"))
@@ -88,6 +89,7 @@ class _EventReader:
             file=self.file,
             citations=(*self.citations(node, "source"), *self.citations(node, "artifact")),
             position=position,
+            kind=self.document.kind,
             title=_translations(node.get("title")),
             claim=_translations(node.get("claim")),
             line=self.document.line((node.get("id") or node).start),
@@ -106,30 +108,39 @@ class _EventReader:
                 self.complain(listed, f"`{kind}s` must be a list")
             return
         for position, node in enumerate(listed.value):
-            where, url = f"{kind}s[{position}]", node.get("url")
+            url = node.get("url")
+            where = f"{kind}s[{position}]" if self.is_chronicle else text_of(event.get("id"))[:80]
             if url is None or not isinstance(url.value, str) or not url.value.strip():
                 self.complain(url or node, f"{where} has no `url`")
-            elif len(url.value) > MAX_URL_LENGTH:
-                self.complain(url, f"{where}.url is longer than the limit of {MAX_URL_LENGTH:,} characters")
-            elif "\0" in url.value:
-                self.complain(url, f"{where}.url holds a NUL character")
-            elif slip := slips.scheme_slip(as_address(text_of(url))):
-                self.complain(url, f"{where}.url {slip}")
+            elif slip := slips.address_slip(url.value):
+                self.complain(url, f"{where}.url {slip}" if self.is_chronicle else f"{text_of(url)[:80]!r} {slip}")
             else:
-                dated = node if kind == "source" else _NOTHING
-                yield Citation(
-                    kind=kind,
-                    position=position,
-                    id=text_of(node.get("id")) or f"{kind}-{position + 1}",
-                    url=as_address(text_of(url)),
-                    line=self.document.line(url.start) + (url.style in ("|", ">")),
-                    title=text_of(node.get("title")),
-                    type=text_of(node.get("type")).lower(),
-                    primary=self.field(dated, where, "primary", read_flag),
-                    published_date=self.field(dated, where, "published_date", _loose_date),
-                    accessed_at=self.field(dated, where, "accessed_at", self.access_date),
-                    written={name: node.value[name].data() for name in _EDITABLE if name in node.value},
-                )
+                yield self.citation(node, url, kind, position, where)
+
+    def citation(self, node: Node, url: Node, kind: Kind, position: int, where: str) -> Citation:
+        dated = node if kind == "source" else _NOTHING
+        known_problems = len(self.problems)
+        by_default = not self.is_chronicle and self.options.primary_by_default and node.get("primary") is None
+        published = text_of(node.get("published_date"))
+        return Citation(
+            kind=kind,
+            position=position,
+            id=text_of(node.get("id")) or f"{kind}-{position + 1}",
+            url=as_address(text_of(url)),
+            line=self.document.line(url.start) + (url.style in ("|", ">")),
+            title=text_of(node.get("title")),
+            type=text_of(node.get("type")).lower(),
+            primary=by_default or self.field(dated, where, "primary", read_flag),
+            published_date=self.field(dated, where, "published_date", _loose_date),
+            accessed_at=self.field(dated, where, "accessed_at", self.access_date),
+            year=int(published) if not self.is_chronicle and re.fullmatch(r"[12][0-9]{3}", published) else None,
+            # A value that could not be read is not to be overwritten.
+            written={
+                name: node.value[name].data()
+                for name in (_EDITABLE if len(self.problems) == known_problems else ["url"])
+                if name in node.value
+            },
+        )
 
 
 def _last_reviewed(event: Node) -> date | None:

@@ -1,42 +1,72 @@
 """Reading a chronicle's record files."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TypeGuard
 
-from provenance.model.records import Chronicle, Event, Problem
+from provenance.model.records import COMMAND_LINE, Chronicle, Citation, Event, Problem
 from provenance.records.events import read_events
 from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions
-from provenance.records.listing import SUFFIXES, display_name, list_files
+from provenance.records.listing import FOLDER_SUFFIXES, display_name, list_files
+from provenance.settings import Config, Fields
+from provenance.text import counted
 from provenance.textfile import Unreadable, decode, read_bytes
+from provenance.urls import as_address, is_web
 
 
-def read_chronicle(paths: Sequence[Path], options: ReadOptions | None = None) -> Chronicle:
-    listing = list_files(paths)
-    events: list[Event] = []
-    problems = listing.problems
-    for name in listing.names:
+def read_chronicle(paths: Sequence[str | Path], options: ReadOptions | None = None) -> Chronicle:
+    """`paths` are files, folders, globs, and addresses that are to be checked with no file."""
+    options = options or ReadOptions()
+    addresses = [path for path in paths if is_address(path)]
+    listing = list_files([Path(path) for path in paths if path not in addresses])
+    events, problems, unlinked = _given(addresses), listing.problems, 0
+    for name, was_named in listing.names.items():
         try:
-            found, faults = read_content(read_bytes(Path(name)), name, options)
+            document = parse(decode(read_bytes(Path(name))).text, name, options)
+            if document.kind != "event" and not was_named and options.fields == Fields():
+                raise Unreadable("is not an event record; to have it checked, name the file itself in `records`")
         except Unreadable as error:
-            found, faults = [], [Problem(name, error.line, error.message)]
+            problems.append(Problem(name, error.line, error.message))
+            continue
+        found, faults = read_events(document, name, options)
         events += found
         problems += faults
-    if not events and not problems:
-        suffixes = ", ".join(SUFFIXES)
-        problems += [Problem(display_name(path), 1, f"holds no records ({suffixes})") for path in paths or [Path()]]
+        unlinked += document.unlinked
+    if not (events or problems or unlinked):
+        advice = f"holds no records ({', '.join(FOLDER_SUFFIXES)}); name any other file itself, such as refs.bib"
+        problems += [Problem(display_name(Path(path)), 1, advice) for path in paths or ["."]]
     notes = [f"{name} looks like records, and was passed over because of its name." for name in listing.passed_over]
+    notes += [f"{name} is read only if it is named in `records`." for name in listing.not_named]
+    if unlinked:
+        notes.append(f"{counted(unlinked, 'entry has', 'entries have')} no link or identifier to check.")
     return Chronicle(tuple(events), (*problems, *_repeated_ids(events)), tuple(notes))
 
 
+def read_configured(config: Config, paths: Sequence[Path] = ()) -> Chronicle:
+    return read_chronicle(paths or config.records, ReadOptions.of(config))
+
+
 def read_content(content: bytes, name: str, options: ReadOptions | None = None) -> tuple[list[Event], list[Problem]]:
-    return read_events(parse(decode(content).text, name), name, options or ReadOptions())
+    options = options or ReadOptions()
+    return read_events(parse(decode(content).text, name, options), name, options)
+
+
+def is_address(path: str | Path) -> TypeGuard[str]:
+    return isinstance(path, str) and is_web(as_address(path)) and not os.path.lexists(path)
+
+
+def _given(addresses: Sequence[str]) -> list[Event]:
+    urls = map(as_address, dict.fromkeys(addresses))
+    citations = tuple(Citation("source", n, url, url, line=n + 1, primary=True) for n, url in enumerate(urls))
+    return [Event(COMMAND_LINE, COMMAND_LINE, citations, kind="file")] if citations else []
 
 
 def _repeated_ids(events: Sequence[Event]) -> Iterator[Problem]:
-    """Suggestions and decisions find their event by its id."""
+    """Suggestions and decisions find their event by its id. Other files' keys hold only within the file."""
     first: dict[str, Event] = {}
-    for event in events:
+    for event in (event for event in events if event.kind == "event"):
         other = first.setdefault(event.id, event)
         if other.key != event.key:
             yield Problem(event.file, event.line, f"the id {event.id} is also used at {other.file}:{other.line}")

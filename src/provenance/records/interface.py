@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
 from provenance.model.report import Step
-from provenance.records.tree import Document, Node
+from provenance.records.tree import Derived, Document, Node
+from provenance.settings import Config, Fields
 
 
 class Refused(Exception):
@@ -26,6 +27,12 @@ class ReadOptions:
     """What reading a file depends on, besides its text."""
 
     today: date = field(default_factory=lambda: datetime.now(UTC).date())
+    fields: Fields = field(default_factory=Fields)
+    primary_by_default: bool = True
+
+    @classmethod
+    def of(cls, config: Config, today: date | None = None) -> "ReadOptions":
+        return cls(today or datetime.now(UTC).date(), config.fields, config.primary_by_default)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +43,22 @@ class Format:
     """
 
     suffixes: tuple[str, ...]
-    parse: Callable[[str, str], Document]  # the text and the file's name; raises `Unreadable`
+    parse: Callable[[str, str, ReadOptions], Document]  # the text and the file's name; raises `Unreadable`
     edit: Callable[[Document, Node, Step], list[Splice]]  # one step on one event; raises `Refused`
-    recognises: Callable[[str], bool] = lambda text: False  # for a file whose suffix says nothing
+    recognises: Callable[[str], bool] = lambda text: False  # where the suffix does not settle it
+    in_folders: bool = False  # such files are read for lying in a folder of records, and not only when named
+
+
+def target(event: Node, step: Step) -> list[Node]:
+    """The nodes down to the one that a step changes. Raises `Refused` if that may not be edited."""
+    pointer = step.path.removesuffix("/-")
+    trail = event.trail(pointer)
+    if trail is None:
+        raise Refused(f"the record has no {pointer}")
+    if isinstance(trail[-1], Derived):
+        raise Refused(f"{trail[-1].why}; edit it by hand")
+    if any(node.shared for node in trail):
+        raise Refused(
+            f"{pointer} is shared through a YAML alias, so editing it would change two places; edit it by hand"
+        )
+    return trail

@@ -1,155 +1,177 @@
-"""Applying a suggestion to a file's text, and proving that nothing else changed."""
+"""Applying suggestions to a file's text, and proving that nothing else changed.
 
-import re
-from collections.abc import Sequence
-from dataclasses import asdict
+As many as do not touch each other are made in one pass and read back together, so the work grows with the file and
+not with its square. Where the result is not as intended, each half is tried alone until the one at fault is found.
+"""
+
+import bisect
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
-import jsonpatch
-from jsonpointer import JsonPointerException, resolve_pointer
-
 from provenance.model.codes import Rule
 from provenance.model.report import Step, Suggestion
-from provenance.records.events import read_events, text_of
+from provenance.records.events import read_events
 from provenance.records.formats import format_of, parse
-from provenance.records.interface import ReadOptions, Refused
-from provenance.records.tree import Document
+from provenance.records.interface import Format, ReadOptions, Refused, Splice, target
+from provenance.records.tree import Document, Node, items_of, text_of
+from provenance.records.vetting import vet
 from provenance.textfile import Unreadable
 
-_DATE = r"\d{4}-\d\d-\d\d"
-_URL = r"https?://\S+"
-_STATUS_AND_LEVEL = {
-    "/verification/status": r"[a-z_]+",
-    "/verification/evidence_level": r"E\d",
-    "/verification/formal_assurance": r"none|artifact_available",
-    "/dates/last_updated": _DATE,
-    "/dates/paper_release": _DATE,
-    "/editorial/last_reviewed": _DATE,
-}
-# A report is input like any other: these are all the places that a rule may set, and the forms of their values.
-_ALLOWED: dict[Rule, dict[str, str]] = {
-    Rule.ACCESSED_AT: {r"/sources/\d+/accessed_at": _DATE},
-    Rule.ACCEPT_CHANGE: {r"/sources/\d+/accessed_at": _DATE},
-    Rule.PUBLISHED_DATE: {r"/sources/\d+/published_date": _DATE},
-    Rule.TITLE: {r"/sources/\d+/title": r".+"},
-    Rule.URL: {r"/(?:sources|artifacts)/\d+/url": _URL},
-    Rule.STATUS: _STATUS_AND_LEVEL,
-    Rule.EVIDENCE_LEVEL: _STATUS_AND_LEVEL,
-    Rule.ARTIFACT: _STATUS_AND_LEVEL,
-}
-HISTORY = "/verification/history/-"
+NewUrls = Mapping[str, Mapping[str, Sequence[str]]]  # by event and pointer
 _ABSENT = object()
+_WRONG_RESULT = "the edited file would not read back as intended, so it was left alone; edit it by hand"
 
 
-def patched(document: Document, name: str, suggestion: Suggestion, moves: Sequence[Step]) -> Document | None:
-    """The edited document, or None if the edit is there already.
+@dataclass
+class Patched:
+    """A file's new text, and what became of each suggestion."""
 
-    `moves` holds the new URLs that the same report offers for this event, by pointer, so that having taken one
-    does not make the event's other suggestions look stale.
-    """
-    edits = [step for step in suggestion.patch if step.op != "test"]
-    _vet(suggestion, edits)
-    events = document.events
-    candidates = {
-        place: node.data() for place, node in enumerate(events) if text_of(node.get("id")) == suggestion.event
-    }
-    if not candidates:
-        raise Refused(f"the file no longer holds {suggestion.event}")
-    tests = [step for step in suggestion.patch if step.op == "test"]
-    failed = {
-        place: _failed(data, tests, () if suggestion.rule is Rule.URL else moves) for place, data in candidates.items()
-    }
-    place = next((place for place in candidates if not failed[place]), None)
-    for data in candidates.values() if place is None else [candidates[place]]:
-        if all(_in_effect(data, step) for step in edits):
-            return None
-    if place is None:
-        raise Refused(f"{next(iter(failed.values()))} has been edited since the check; run `provenance check` again")
-    text = document.text
-    file_format = format_of(name, text)
-    changes = [splice for step in edits for splice in file_format.edit(document, events[place], step)]
-    for splice in sorted(changes, key=lambda splice: splice.start, reverse=True):
-        text = text[: splice.start] + splice.text + text[splice.end :]
-    expected = [node.data() for node in events]
-    expected[place] = jsonpatch.apply_patch(expected[place], [asdict(step) for step in edits])
-    return _verified(text, name, document, expected)
+    text: str
+    applied: list[Suggestion] = field(default_factory=list)
+    already: list[Suggestion] = field(default_factory=list)
+    refused: list[tuple[Suggestion, str]] = field(default_factory=list)
 
 
-def is_applied(event: Any, suggestion: Suggestion) -> bool:
-    """Whether an event's data has the suggested values, however its history note was worded."""
-    return all(_in_effect(event, step) for step in suggestion.patch if step.op == "replace")
-
-
-def _verified(text: str, name: str, before: Document, expected: list[Any]) -> Document:
-    try:
-        after = parse(text, name)
-    except Unreadable:
-        after = None
-    if (
-        after is None
-        or [node.data() for node in after.events] != expected
-        or len(read_events(after, "", ReadOptions(date.max))[1])
-        > len(read_events(before, "", ReadOptions(date.max))[1])
-    ):
-        raise Refused("the edited file would not read back as intended, so it was left alone; edit it by hand")
-    return after
-
-
-def _vet(suggestion: Suggestion, edits: Sequence[Step]) -> None:
-    allowed = _ALLOWED[suggestion.rule]
-    if suggestion.approval == "routine" and suggestion.rule is not Rule.ACCESSED_AT:
-        raise Refused(f"a change of {suggestion.rule} is never routine")
-    if len({step.path for step in edits}) < len(edits):
-        raise Refused("the patch sets one place twice")
-    for step in edits:
-        if (step.op, step.path) == ("add", HISTORY):
-            sound = allowed is _STATUS_AND_LEVEL and _is_history_entry(step.value)
-        elif (step.op, step.path) == ("add", "/artifacts/-"):
-            sound = suggestion.rule is Rule.ARTIFACT and _is_artifact(step.value)
+def patched(text: str, name: str, suggestions: Sequence[Suggestion], moves: NewUrls, options: ReadOptions) -> Patched:
+    """`moves` holds the new URLs that the same report offers, since taking one must not make other edits look stale."""
+    options = replace(options, today=date.max)
+    result, document = Patched(text), parse(text, name, options)
+    waiting = [list(suggestions)]
+    while waiting:
+        batch = waiting.pop()
+        edits = _Edits(document, format_of(name, text), moves)
+        for suggestion in batch:
+            edits.add(suggestion)
+        after = _read_back(edits, name, options) if edits.done.applied else document
+        if after is None and len(batch) > 1:
+            waiting += batch[len(batch) // 2 :], batch[: len(batch) // 2]
+        elif after is None:
+            result.refused.append((batch[0], _WRONG_RESULT))
         else:
-            forms = (form for path, form in allowed.items() if re.fullmatch(path, step.path))
-            sound = (
-                step.op == "replace" and isinstance(step.value, str) and any(re.fullmatch(f, step.value) for f in forms)
-            )
-        if not sound:
-            raise Refused(f"a suggestion of the kind {suggestion.rule} may not {step.op} that at {step.path}")
+            document, result.text = after, after.text
+            result.applied += edits.done.applied
+            result.already += edits.done.already
+            result.refused += edits.done.refused
+            waiting += [edits.postponed] if edits.postponed else []
+    return result
 
 
-def _is_artifact(value: Any) -> bool:
-    if not isinstance(value, dict) or value.keys() != {"id", "kind", "title", "url"}:
-        return False
-    return all(isinstance(text, str) and text for text in value.values()) and bool(re.fullmatch(_URL, value["url"]))
+def is_applied(event: Node, suggestion: Suggestion) -> bool:
+    """Whether an event has the suggested values, however its history note was worded."""
+    found = ((event.trail(step.path), step.value) for step in suggestion.patch if step.op == "replace")
+    return all(trail and trail[-1].value == value for trail, value in found)
 
 
-def _is_history_entry(value: Any) -> bool:
-    if not isinstance(value, dict) or value.keys() != {"date", "status", "evidence_level", "note"}:
-        return False
-    note = value["note"]
-    texts = [
-        value["date"],
-        value["status"],
-        value["evidence_level"],
-        *(note.values() if isinstance(note, dict) else [0]),
-    ]
-    return all(isinstance(text, str) and text for text in texts) and note.keys() == {"en", "zh-CN"}
+def events_by_id(document: Document) -> dict[str, list[Node]]:
+    by_id: dict[str, list[Node]] = defaultdict(list)
+    for event in document.events:
+        by_id[text_of(event.get("id"))].append(event)
+    return by_id
 
 
-def _failed(data: Any, tests: Sequence[Step], moves: Sequence[Step]) -> str:
-    """The first pointer whose value is not what the check saw."""
-    met = {step.path for step in (*tests, *moves) if _at(data, step.path) == step.value}
-    return next((test.path for test in tests if test.path not in met), "")
+class _Edits:
+    """Splices of one text that do not touch each other, and the values that they are meant to give."""
+
+    def __init__(self, document: Document, file_format: Format, moves: NewUrls) -> None:
+        self.document = document
+        self.done = Patched(document.text)
+        self.postponed: list[Suggestion] = []
+        self._format = file_format
+        self._moves = moves
+        self._events = events_by_id(document)
+        self._splices: list[Splice] = []  # in the order of the text
+        self._values: dict[Node, Any] = {}
+
+    def add(self, suggestion: Suggestion) -> None:
+        steps = [step for step in suggestion.patch if step.op != "test"]
+        try:
+            vet(suggestion)
+            event = self._event_for(suggestion, steps)
+            if event is None:
+                self.done.already.append(suggestion)
+                return
+            splices = [splice for step in steps for splice in self._format.edit(self.document, event, step)]
+        except Refused as error:
+            self.done.refused.append((suggestion, str(error)))
+            return
+        if any(map(self._touches_another, splices)):
+            self.postponed.append(suggestion)
+            return
+        for splice in splices:
+            bisect.insort(self._splices, splice, key=lambda each: each.start)
+        for step in steps:
+            node = target(event, step)[-1]
+            self._values[node] = [*self.data(node), step.value] if step.op == "add" else step.value
+        self.done.applied.append(suggestion)
+
+    def text(self) -> str:
+        text, done = self.document.text, 0
+        pieces: list[str] = []
+        for splice in self._splices:
+            pieces += text[done : splice.start], splice.text
+            done = splice.end
+        return "".join([*pieces, text[done:]])
+
+    def data(self, node: Node) -> Any:
+        """As it is meant to be after the edits."""
+        if node in self._values:
+            return self._values[node]
+        if isinstance(node.value, dict):
+            return {name: self.data(child) for name, child in node.value.items()}
+        return [self.data(child) for child in node.value] if isinstance(node.value, list) else node.value
+
+    def _event_for(self, suggestion: Suggestion, steps: Sequence[Step]) -> Node | None:
+        """The one whose guards hold, or None if the edit is there already."""
+        moves = self._moves.get(suggestion.event, {})
+        # An entry with no key goes by its first address, which may have been changed.
+        names = (suggestion.event, *moves.get("/sources/0/url", ()))
+        events = next((self._events[name] for name in names if name in self._events), None)
+        if not events:
+            raise Refused(f"the file no longer holds {suggestion.event}")
+        stale = [self._stale(event, suggestion, {} if suggestion.rule is Rule.URL else moves) for event in events]
+        fitting = [event for event, pointer in zip(events, stale, strict=True) if not pointer][:1]
+        if any(all(self._in_effect(event, step) for step in steps) for event in fitting or events):
+            return None
+        if not fitting:
+            raise Refused(f"{stale[0]} has been edited since the check; run `provenance check` again")
+        return fitting[0]
+
+    def _stale(self, event: Node, suggestion: Suggestion, moves: Mapping[str, Sequence[str]]) -> str | None:
+        """The first pointer whose value is not what the check saw."""
+        tests = (step for step in suggestion.patch if step.op == "test")
+        return next((t.path for t in tests if self._at(event, t.path) not in (t.value, *moves.get(t.path, ()))), None)
+
+    def _in_effect(self, event: Node, step: Step) -> bool:
+        value = self._at(event, step.path.removesuffix("/-"))
+        return isinstance(value, list) and step.value in value if step.op == "add" else bool(value == step.value)
+
+    def _at(self, event: Node, pointer: str) -> Any:
+        trail = event.trail(pointer)
+        return self.data(trail[-1]) if trail else _ABSENT
+
+    def _touches_another(self, splice: Splice) -> bool:
+        place = bisect.bisect(self._splices, splice.end, key=lambda each: each.start)
+        return place > 0 and self._splices[place - 1].end >= splice.start
 
 
-def _in_effect(data: Any, step: Step) -> bool:
-    if step.op == "add":
-        entries = _at(data, step.path.removesuffix("/-"))
-        return isinstance(entries, list) and step.value in entries
-    return bool(_at(data, step.path) == step.value)
-
-
-def _at(data: Any, pointer: str) -> Any:
+def _read_back(edits: _Edits, name: str, options: ReadOptions) -> Document | None:
+    """The edited document, if it holds exactly the intended values and has no new problem."""
+    before = edits.document
     try:
-        return resolve_pointer(data, pointer, _ABSENT)
-    except (JsonPointerException, TypeError):
-        return _ABSENT
+        after = parse(edits.text(), name, options)
+    except Unreadable:
+        return None
+    is_as_meant = _content(after, Node.data) == _content(before, edits.data)
+    has_new_problems = len(read_events(after, "", options)[1]) > len(read_events(before, "", options)[1])
+    return after if is_as_meant and not has_new_problems else None
+
+
+def _content(document: Document, data: Callable[[Node], Any]) -> list[Any]:
+    """Of entries only the citations count, without their ids, which may be the addresses that were changed."""
+    if document.kind == "event":
+        return list(map(data, document.events))
+    citations = (citation for event in document.events for citation in items_of(event.get("sources")))
+    return [data(citation) | {"id": None} for citation in sorted(citations, key=lambda citation: citation.start)]

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from provenance.records.tree import Node
-from provenance.urls import is_web
+from provenance.records.tree import Node, items_of
+from provenance.urls import as_address, is_web
+
+MAX_URL_LENGTH = 8000
 
 # The keys that we use, by where they stand.
 _EVENT = ("id", "title", "claim", "dates", "verification", "editorial", "sources", "artifacts")
@@ -30,13 +32,13 @@ def fold_keys(event: Node) -> None:
     _fold(event, _EVENT)
     for name, keys in _INNER.items():
         _fold(event.get(name), keys)
-    for citation in (*_items(event.get("sources")), *_items(event.get("artifacts"))):
+    for citation in (*items_of(event.get("sources")), *items_of(event.get("artifacts"))):
         _fold(citation, _CITATION)
 
 
 def misplaced_keys(event: Node) -> Iterator[Slip]:
     """Keys that are a near miss of a missing one, or are at the wrong depth."""
-    sources = _items(event.get("sources"))
+    sources = items_of(event.get("sources"))
     yield from _near_misses(event, _NEEDED_IN_EVENT, _EVENT)
     yield from _near_misses(event.get("verification"), _NEEDED_IN_VERIFICATION, _INNER["verification"])
     for source in sources:
@@ -51,8 +53,13 @@ def misplaced_keys(event: Node) -> Iterator[Slip]:
             yield from _found_in((event, *inner), name, "beside a source's `url`")
 
 
-def scheme_slip(url: str) -> str | None:
-    """What is wrong with the way that an address begins, if anything."""
+def address_slip(written: str) -> str | None:
+    """What is wrong with an address, if anything."""
+    if len(written) > MAX_URL_LENGTH:
+        return f"is longer than the limit of {MAX_URL_LENGTH:,} characters"
+    if "\0" in written:
+        return "holds a NUL character"
+    url = as_address(written.strip())
     if is_web(url):
         return None
     scheme = _SCHEME.match(url)
@@ -97,10 +104,6 @@ def _is_near(word: str, meant: str) -> bool:
     from rapidfuzz.distance import OSA  # only a record that lacks a key needs it
 
     return OSA.distance(word, meant, score_cutoff=2) <= (2 if len(meant) > 5 or meant == "https" else 1)
-
-
-def _items(node: Node | None) -> list[Node]:
-    return node.value if node and isinstance(node.value, list) else []
 
 
 def _children(node: Node) -> list[Node]:

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from provenance.model.report import Step
-from provenance.records.interface import Refused, Splice
-from provenance.records.style import PROPERTIES, Style, own_children
+from provenance.records.interface import Refused, Splice, target
+from provenance.records.style import PROPERTIES, Style, own_children, style_of
 from provenance.records.tree import Document, Node
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
@@ -13,8 +13,8 @@ _BLOCK_HEADER = re.compile(r"[|>][^\r\n]*\s+")
 
 
 def splices(document: Document, event: Node, step: Step, *, is_json: bool) -> list[Splice]:
-    file_style = Style(document.text, is_json=is_json)
-    *_, parent, node = _trail(event, step.path.removesuffix("/-"))
+    file_style = style_of(document.text, is_json=is_json)
+    *_, parent, node = target(event, step)
     if step.op == "replace":
         return [_replace(file_style, node, step.value, in_flow=parent.style == "flow")]
     if not isinstance(node.value, list):
@@ -22,21 +22,6 @@ def splices(document: Document, event: Node, step: Step, *, is_json: bool) -> li
     if not node.value:
         return _begin_list(file_style, event, parent, node, step.value)
     return _append_flow(file_style, node, step.value) if node.style else [_append_block(file_style, node, step.value)]
-
-
-def _trail(event: Node, pointer: str) -> list[Node]:
-    trail = [event]
-    for name in pointer.split("/")[1:]:
-        node = trail[-1]
-        in_list = isinstance(node.value, list) and name.isdecimal() and int(name) < len(node.value)
-        if (child := node.value[int(name)] if in_list else node.get(name)) is None:
-            raise Refused(f"the record has no {pointer}")
-        trail.append(child)
-    if any(node.shared for node in trail):
-        raise Refused(
-            f"{pointer} is shared through a YAML alias, so editing it would change two places; edit it by hand"
-        )
-    return trail
 
 
 def _replace(file_style: Style, node: Node, value: str, *, in_flow: bool) -> Splice:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -23,9 +24,11 @@ class Style:
         line_end = re.search(r"\r\n?|\n", self.text)
         self.newline = line_end[0] if line_end else "\n"
         self._escapes_unicode = self.text.isascii() and re.search(r"\\u[0-9a-fA-F]{4}", self.text) is not None
+        self._escapes_slash = is_json and ":\\/\\/" in text
 
     def column(self, offset: int) -> int:
-        return offset - max(self.text.rfind("\n", 0, offset), self.text.rfind("\r", 0, offset)) - 1
+        line_feed = self.text.rfind("\n", 0, offset)
+        return offset - max(line_feed, self.text.rfind("\r", line_feed + 1, offset)) - 1
 
     def indentation(self, offset: int) -> str:
         line = self.text[offset - self.column(offset) : offset]
@@ -94,7 +97,13 @@ class Style:
         # YAML has no surrogate pairs, so only JSON can escape everything.
         escape = self._escapes_unicode and (self.is_json or max(value, default="") <= "\uffff")
         quoted = _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=escape))
-        return quoted.replace("/", "\\/") if self.is_json and ":\\/\\/" in self.text else quoted
+        return quoted.replace("/", "\\/") if self._escapes_slash else quoted
+
+
+@lru_cache(maxsize=1)
+def style_of(text: str, *, is_json: bool) -> Style:
+    """Finding it out takes a pass over the text, which one file's many edits share."""
+    return Style(text, is_json=is_json)
 
 
 def own_children(mapping: Node) -> list[Node]:

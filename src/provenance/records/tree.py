@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from provenance.model.records import EventKind
 from provenance.textfile import Unreadable
 
 MAX_DEPTH = 100
 TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels"
+_INDEX = re.compile(r"0|[1-9][0-9]{0,8}")
 LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -29,12 +31,49 @@ class Node:
     def get(self, name: str) -> "Node | None":
         return self.value.get(name) if isinstance(self.value, dict) else None
 
+    def find(self, name: str) -> "Node | None":
+        """The same in any letter case, and through nested mappings if the name has dots."""
+        if not isinstance(self.value, dict) or name in self.value:
+            return self.get(name)
+        children: dict[str, Node] = {str(key).strip().lower(): child for key, child in self.value.items()}
+        outer, _, inner = name.lower().partition(".")
+        return children.get(name.lower()) or (children[outer].find(inner) if inner and outer in children else None)
+
+    def trail(self, pointer: str) -> "list[Node] | None":
+        """The nodes from this one to the one that a JSON Pointer names, if there is one."""
+        trail = [self]
+        for name in pointer.split("/")[1:]:
+            node = trail[-1]
+            in_list = isinstance(node.value, list) and _INDEX.fullmatch(name) and int(name) < len(node.value)
+            if (child := node.value[int(name)] if in_list else node.get(name)) is None:
+                return None
+            trail.append(child)
+        return trail
+
     def data(self) -> Any:
         if isinstance(self.value, dict):
             return {name: child.data() for name, child in self.value.items()}
         if isinstance(self.value, list):
             return [child.data() for child in self.value]
         return self.value
+
+
+class Derived(Node):
+    """A value that is made from the text and does not stand in it, so that it cannot be edited."""
+
+    __slots__ = ("why",)
+
+    def __init__(self, value: str, start: int, why: str) -> None:
+        super().__init__(value, start, start, None)
+        self.why = why
+
+
+def text_of(node: Node | None) -> str:
+    return "" if node is None or node.value is None or isinstance(node.value, dict | list) else str(node.value).strip()
+
+
+def items_of(node: Node | None) -> list[Node]:
+    return node.value if node and isinstance(node.value, list) else []
 
 
 @dataclass
@@ -44,6 +83,11 @@ class Document:
     text: str
     events: list[Node] = field(default_factory=list)
     faults: list[Unreadable] = field(default_factory=list)
+    kind: EventKind = "event"
+    unlinked: int = 0  # entries that cite nothing
+
+    def fault(self, offset: int, message: str) -> None:
+        self.faults.append(Unreadable(message, self.line(offset)))
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -53,24 +97,14 @@ class Document:
         return bisect.bisect_right(self._line_starts, offset) + 1
 
 
-def listed_events(roots: list[Node]) -> list[Node]:
-    """Each root is an event, a list of them, or a mapping that lists them under `events`."""
-    events = []
-    for root in roots:
-        listed = (root.get("sources") is None and root.get("events")) or root
-        if isinstance(listed.value, list):
-            events += listed.value
-        elif listed.value is not None:
-            events.append(listed)
-    return events
-
-
 class TreeBuilder:
     """Grows a tree from a parser's tokens, without recursion."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self.roots: list[Node] = []
+        self.repeated_keys: list[Unreadable] = []
+        self.conflicting_keys: list[Unreadable] = []  # those of them whose values differ
         self.open_nodes = [Node(self.roots, 0, 0, None)]
         self.key: Node | None = None
 
@@ -84,10 +118,11 @@ class TreeBuilder:
         elif self.key is None:
             if isinstance(node.value, dict | list):
                 raise self.refuse("has a list or a mapping as a key", node)
-            if node.value in parent.value:
-                raise self.refuse(f"has the key {node.value!r} twice", node)
             self.key = node
         else:
+            if earlier := parent.value.get(self.key.value):
+                self.repeated_keys.append(self.refuse(f"has the key {self.key.value!r} twice", self.key))
+                self.conflicting_keys += self.repeated_keys[-1:] if earlier.value != node.value else []
             parent.value[self.key.value] = node
             node.key, self.key = self.key, None
         parent.end = node.end

@@ -1,30 +1,37 @@
 """A stored report without the suggestions that the records have taken since."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
-from provenance.model.report import Report
-from provenance.records.events import text_of
+from provenance.model.report import Report, Suggestion
 from provenance.records.formats import parse
-from provenance.records.patching import is_applied
+from provenance.records.interface import ReadOptions
+from provenance.records.patching import events_by_id, is_applied
+from provenance.records.tree import Node
+from provenance.settings import Config
 from provenance.textfile import Unreadable, decode, read_bytes
 
 
-def without_applied(report: Report) -> Report:
-    events_in = cache(_events_in)
-    applied = [each for each in report.suggestions if is_applied(events_in(each.file).get(each.event, {}), each)]
+def without_applied(report: Report, config: Config) -> Report:
+    events_in = cache(partial(_events_in, ReadOptions.of(config)))
+
+    def was_taken(suggestion: Suggestion) -> bool:
+        # An entry with no key goes by its first address, which the suggestion may have changed.
+        names = (suggestion.event, str(suggestion.patch[-1].value) if suggestion.patch else "")
+        return any(
+            is_applied(event, suggestion) for name in names for event in events_in(suggestion.file).get(name, ())
+        )
+
     # An offer that was taken also settles the other offer for that place.
-    settled = {(each.file, each.event, each.replaces or each.id) for each in applied}
+    settled = {(each.file, each.event, each.replaces or each.id) for each in filter(was_taken, report.suggestions)}
     waiting = (each for each in report.suggestions if (each.file, each.event, each.replaces or each.id) not in settled)
     return replace(report, suggestions=tuple(waiting))
 
 
-def _events_in(file: str) -> dict[str, Any]:
+def _events_in(options: ReadOptions, file: str) -> dict[str, list[Node]]:
     """A file that cannot be read now keeps its suggestions; the next check says what is wrong with it."""
     try:
-        document = parse(decode(read_bytes(Path(file))).text, file)
+        return events_by_id(parse(decode(read_bytes(Path(file))).text, file, options))
     except (Unreadable, OSError):
         return {}
-    return {text_of(node.get("id")): node.data() for node in document.events}

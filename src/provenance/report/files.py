@@ -76,7 +76,7 @@ def report_file(subject: Report | Digest, config: Config, suffix: str) -> Path:
 
 def outline(subject: Report | Digest, config: Config) -> Outline:
     if isinstance(subject, Digest):
-        subject = replace(subject, report=without_applied(with_passages(subject.report, config)))
+        subject = replace(subject, report=without_applied(with_passages(subject.report, config), config))
     report = subject.report if isinstance(subject, Digest) else subject
     json_file = report_file(report, config, "json").as_posix()
     return outline_of(subject, ReportOptions(config.language, git.browse_url(config.repository_url), json_file))

@@ -7,12 +7,14 @@ from functools import cached_property
 from urllib.parse import quote
 
 from provenance.model.codes import Code, Reason, Verdict
+from provenance.model.records import COMMAND_LINE
 from provenance.model.report import Digest, EventSummary, Finding, Report, Result, Suggestion
 from provenance.report.choices import one_of_each
 from provenance.report.entries import Entry, entries_of
 from provenance.text import counted
 
 READ, VOUCHED, NOT_SEEN, DEAD = COVERAGES = ("read", "only vouched for", "not seen", "dead")
+_NOUNS = {"event": ("event", "events"), "entry": ("entry", "entries"), "file": ("file", "files")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,11 @@ class Outline:
     routine: Sequence[Suggestion]
     quiet: Sequence[Result]  # nothing to say about them
     event_titles: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def has_events(self) -> bool:
+        """As against only the entries of bibliographies, or links."""
+        return any(event.kind == "event" for event in self.report.events)
 
     @property
     def open_entries(self) -> list[Entry]:
@@ -135,16 +142,22 @@ class Outline:
     @property
     def tally(self) -> str:
         parts = ", ".join(f"{self.coverage[name]:,} {name}" for name in COVERAGES if self.coverage[name])
-        total = f"{counted(len(self.report.citations), 'citation')} in {counted(len(self.report.events), 'event')}"
-        return f"{total}: {parts}." if parts else ""
+        kinds = Counter(event.kind for event in self.report.events if event.file != COMMAND_LINE)
+        holders = " and ".join(counted(count, *_NOUNS[kind]) for kind, count in kinds.items())
+        total = counted(len(self.report.citations), "citation" if kinds.keys() - {"file"} else "link")
+        return f"{total}{holders and ' in '}{holders}: {parts}." if parts else ""
 
     @property
     def routine_line(self) -> str:
-        dates = counted(len(self.routine), "accessed_at date")
+        dates = counted(len(self.routine), "accessed_at date" if self.has_events else "access date")
         return f"{dates} can be refreshed: `provenance apply`" if self.routine else ""
 
     def event_title(self, event: str) -> str:
         return self.event_titles.get(event) or event
+
+    def cited_by(self, result: Result) -> str:
+        """The title of its event or entry. A link has only its place."""
+        return "" if result.event == result.file else self.event_title(result.event)
 
     def is_new(self, entry: Entry) -> bool:
         """Since the check before, if there was one."""
@@ -159,7 +172,7 @@ class Outline:
         return {event.id: " ".join(event.title.values()) for event in self.report.events}
 
     def link(self, file: str, line: int) -> str:
-        known = self.setting.browse_url and not file.startswith(("../", "/"))
+        known = self.setting.browse_url and not file.startswith(("../", "/", COMMAND_LINE))
         return f"{self.setting.browse_url}{quote(file)}#L{line}" if known else ""
 
 

@@ -47,7 +47,7 @@ def doubt_unseen(case: EventCase) -> Iterator[Finding]:
         and not result.waiver
         and without_fragment(result.url) not in case.run.decisions.confirmed
     ]
-    if primary and len(unseen) == len(primary):
+    if case.event.kind == "event" and primary and len(unseen) == len(primary):
         yield case.finding(Code.UNVERIFIED, "No primary source could be read or vouched for.", " ".join(unseen))
 
 

@@ -4,9 +4,10 @@ import json
 import re
 from functools import partial
 
-from provenance.records.interface import Format
+from provenance.records.interface import Format, ReadOptions
 from provenance.records.splice import splices
-from provenance.records.tree import LINE_END, TOO_DEEP, Document, Node, TreeBuilder, listed_events
+from provenance.records.tables import as_events_or_table
+from provenance.records.tree import LINE_END, TOO_DEEP, Document, Node, TreeBuilder
 from provenance.textfile import Unreadable, likely_slip
 
 _JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]]+')
@@ -18,7 +19,11 @@ def looks_like_json(text: str) -> bool:
     return _JSON_START.match(text) is not None
 
 
-def parse(text: str, name: str) -> Document:
+def parse(text: str, name: str, options: ReadOptions) -> Document:
+    return as_events_or_table(json_tree(text, name), options.fields)
+
+
+def json_tree(text: str, name: str) -> TreeBuilder:
     """In a file of one value a line, a bad line costs only itself."""
     document = Document(text)
     builder = TreeBuilder(document)
@@ -41,8 +46,7 @@ def parse(text: str, name: str) -> Document:
             position = line_end.end() if line_end else len(text)
         else:
             _grow_json(builder, start, position)
-    document.events = listed_events(builder.roots)
-    return document
+    return builder
 
 
 def _grow_json(builder: TreeBuilder, start: int, end: int) -> None:
@@ -61,4 +65,4 @@ def _grow_json(builder: TreeBuilder, start: int, end: int) -> None:
             builder.add(Node(token[1:-1], *match.span(), '"'))
 
 
-JSON = Format((".json", ".jsonl", ".ndjson"), parse, partial(splices, is_json=True), looks_like_json)
+JSON = Format((".json", ".jsonl", ".ndjson"), parse, partial(splices, is_json=True), looks_like_json, in_folders=True)

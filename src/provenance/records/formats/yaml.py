@@ -5,9 +5,10 @@ from typing import Any
 
 import yaml
 
-from provenance.records.interface import Format
+from provenance.records.interface import Format, ReadOptions
 from provenance.records.splice import splices
-from provenance.records.tree import MAX_DEPTH, TOO_DEEP, Document, Node, TreeBuilder, listed_events
+from provenance.records.tables import as_events_or_table
+from provenance.records.tree import MAX_DEPTH, TOO_DEEP, Document, Node, TreeBuilder
 from provenance.textfile import Unreadable, likely_slip
 
 MAX_ALIASED_NODES = 100_000
@@ -16,7 +17,11 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
-def parse(text: str, name: str) -> Document:
+def parse(text: str, name: str, options: ReadOptions) -> Document:
+    return as_events_or_table(yaml_tree(text), options.fields)
+
+
+def yaml_tree(text: str) -> TreeBuilder:
     document = Document(text)
     builder = TreeBuilder(document)
     try:
@@ -30,8 +35,7 @@ def parse(text: str, name: str) -> Document:
     except yaml.reader.ReaderError as error:
         line = document.text.encode()[: error.position].count(b"\n") + 1
         raise Unreadable(f"is not valid YAML: {error.reason}", line) from None
-    document.events = listed_events(builder.roots)
-    return document
+    return builder
 
 
 def _grow_yaml(builder: TreeBuilder, loader: Any) -> None:
@@ -90,4 +94,4 @@ def _merge(mapping: Node) -> None:
                 mapping.value[name], child.shared = child, True
 
 
-YAML = Format((".yaml", ".yml"), parse, partial(splices, is_json=False), recognises=lambda text: True)
+YAML = Format((".yaml", ".yml"), parse, partial(splices, is_json=False), recognises=lambda text: True, in_folders=True)

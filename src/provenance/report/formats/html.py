@@ -22,7 +22,7 @@ _CONTENT = {"unchanged": "unchanged", "changed": "changed", "not_compared_yet": 
 
 
 def render_html(outline: Outline) -> Iterator[str]:
-    dossiers = dossiers_of(outline.report)
+    dossiers = [each for each in dossiers_of(outline.report) if each.event.kind == "event" or each.event.figures]
     stream = (
         templates()
         .get_template("report.html")

@@ -70,9 +70,10 @@ def _entry(outline: Outline, entry: Entry) -> str:
         lines += [f"    - {name}: {markdown(value[:300])}" for name, value in compared_values(finding)]
         lines += [f"    - {_passage(passage)}" for passage in finding.diff]
         lines += [f"    - {with_commands(rest)}" for rest in filter(None, [entry.rest_of_diff(finding)])]
+    lines += [f"  - Archived at {markdown_link(url)}" for url in filter(None, [entry.first.capture])]
     for result in entry.results[:SHOWN_CITATIONS]:
-        title = markdown(outline.event_title(result.event)[:200])
-        lines.append(f"  - Cited by {title}, {_place(outline, result.file, result.line)}")
+        by = filter(None, [markdown(outline.cited_by(result)[:200]), _place(outline, result.file, result.line)])
+        lines.append(f"  - Cited by {', '.join(by)}")
     if more := len(entry.results[SHOWN_CITATIONS:]):
         lines.append(f"  - … and {more:,} more")
     lines += [

@@ -98,10 +98,13 @@ def entry_lines(
         if not brief and entry.rest_of_diff(finding):
             yield wrapped([(entry.rest_of_diff(finding), "dim")], width, 6)
     if not brief:
+        yield from (
+            wrapped([("Archived at:", "dim"), (url, "")], width, 4) for url in filter(None, [entry.first.capture])
+        )
         since = [(f"(since {entry.problems_since[0].date()})", "dim")] if entry.problems_since else []
         for result in entry.results:
             place = f"{result.file}:{result.line}"
-            yield wrapped([(place, "dim"), (outline.event_title(result.event), "dim"), *since], width, 4)
+            yield wrapped([(place, "dim"), (outline.cited_by(result), "dim"), *since], width, 4)
     if advise and entry.next_step != advice.NOTHING:
         yield wrapped([("Next:", "bold"), (entry.next_step, "")], width, 4)
         yield from (wrapped([(offer, "")], width, 6) for offer in (*entry.offers, *entry.dismissals, *entry.decisions))

@@ -1,0 +1,106 @@
+"""BibTeX and BibLaTeX."""
+
+import re
+
+from provenance.model.report import Step
+from provenance.records.entries import Entries, each_address
+from provenance.records.formats.bibtex.syntax import BibEntry, read_entries
+from provenance.records.interface import Format, ReadOptions, Splice, target
+from provenance.records.tree import Derived, Document, Node, text_of
+from provenance.records.works import Work
+
+_SCHOLARLY = frozenset(
+    {"article", "book", "conference", "incollection", "inproceedings", "mastersthesis", "phdthesis", "report"}
+    | {"techreport", "thesis"}
+)
+_NOT_PAPERS = ("dataset", "inbook", "software")  # an @inbook's title may be the book's, and its DOI the chapter's
+_NEEDED = ("url", "doi", "title", "urldate")
+_WITH_LINKS = ("howpublished", "note", "addendum")
+_LINK = re.compile(r"\\(?:url|href)\s*\{\s*((?:[^{}]|\{[^{}]*\})*?)\s*\}|(https?://[^\s{}]*[^\s{}.,;)])")
+_TILDE = re.compile(r"\\textasciitilde\b|\$\\sim\$|\\string~")
+_ESCAPED = re.compile(r"\\([_%&#$~])")
+_NOT_OF_THE_ADDRESS = re.compile(r"[{}]|\s*[\r\n]\s*|\\[-\\]")
+_START = re.compile(r"(?:\s*%.*\n)*\s*@\w+\s*[{(]")
+
+
+def parse(text: str, name: str, options: ReadOptions) -> Document:
+    entries = Entries(Document(text))
+    for entry in read_entries(entries.document, _NEEDED):
+        work = _work(entry)
+        entries.insist_on_unique(entry.key)
+        entries.add(entry.key, work.citations(entries.document), title=work.title)
+    return entries.document
+
+
+def edit(document: Document, event: Node, step: Step) -> list[Splice]:
+    node, value = target(event, step)[-1], step.value
+    if step.path.endswith("/title"):
+        value = re.sub(r"[&%#]" if "$" in value else r"[&%#_]", r"\\\g<0>", value)
+        value = value.replace('"', '{"}') if node.style == '"' else value
+    elif node.style == "tex" or _ESCAPED.search(document.text, node.start, node.end):
+        value = re.sub(r"[_%&#]", r"\\\g<0>", value)
+    return [Splice(node.start, node.end, value)]
+
+
+def _work(entry: BibEntry) -> Work:
+    fields = entry.fields
+    scholarly = True if entry.type in _SCHOLARLY else False if entry.type in _NOT_PAPERS else None
+    addresses = [("url", url) for url in _addresses(fields.get("url"))]
+    links = [(name, url) for name in _WITH_LINKS if name in fields for url in _links(fields[name])]
+    # A paper's note may lead to its code or its slides.
+    own = links[:1] if not addresses and links and (not scholarly or links[0][0] == "howpublished") else []
+    archive = text_of(fields.get("eprinttype") or fields.get("archiveprefix")).lower() or "arxiv"
+    passed_over = ("title",) if "arxiv" in archive else ("title", "eprint")
+    return Work(
+        title=_title(fields.get("title"), fields.get("subtitle")),
+        issued=text_of(fields.get("year") or fields.get("date")),
+        accessed=fields.get("urldate"),
+        scholarly=scholarly,
+        addresses=addresses[:1] + own,
+        related=addresses[1:] + links[len(own) :],
+        dois=[("doi", _part(doi, 0, len(doi.value))) for doi in filter(None, [fields.get("doi")])],
+        texts=[pair for pair in fields.items() if pair[0] not in passed_over],
+    )
+
+
+def _addresses(value: Node | None) -> list[Node]:
+    if value is None:
+        return []
+    if "\\url" in value.value:
+        return _links(value)
+    return [_part(value, *span) for span in each_address(value.value, 0, len(value.value))]
+
+
+def _links(value: Node) -> list[Node]:
+    """An address outside `\\url` is TeX, in which some of its characters have to be escaped."""
+    matches = (match for match in _LINK.finditer(value.value) if match[match.lastindex or 0])
+    return [_part(value, *match.span(match.lastindex or 0), style="tex" if match[2] else None) for match in matches]
+
+
+def _part(value: Node, start: int, end: int, style: str | None = None) -> Node:
+    """The address in a stretch of a value, without TeX's escapes or the line breaks of a formatter."""
+    written = _TILDE.sub("~", value.value[start:end]).replace("\\textunderscore", "_")
+    address = _NOT_OF_THE_ADDRESS.sub("", _ESCAPED.sub(r"\1", written))
+    if isinstance(value, Derived):
+        return Derived(address, value.start, value.why)
+    return Node(address, value.start + start, value.start + end, style)
+
+
+def _title(title: Node | None, subtitle: Node | None) -> Node | None:
+    if title is None:
+        return None
+    if subtitle and text_of(subtitle):
+        return Derived(_plain(f"{title.value}: {subtitle.value}"), title.start, "the title is in two fields")
+    if isinstance(title, Derived):
+        return Derived(_plain(title.value), title.start, title.why)
+    protected = bool(re.fullmatch(r"\{[^{}]*\}", title.value))  # a second pair of braces keeps its capitals
+    return Node(_plain(title.value), title.start + protected, title.end - protected, title.style)
+
+
+def _plain(tex: str) -> str:
+    """Macros are left in, with the braces that they need, since titles are compared through TeX anyway."""
+    text = " ".join(re.sub(r"\\([_%&#])", r"\1", tex).split())
+    return text if "\\" in text else text.replace("{", "").replace("}", "")
+
+
+BIBTEX = Format((".bib", ".bibtex"), parse, edit, lambda text: _START.match(text) is not None)

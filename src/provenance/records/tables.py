@@ -1,0 +1,81 @@
+"""YAML and JSON as a chronicle's events, or as a table whose fields `[fields]` names."""
+
+from collections.abc import Iterator
+
+from provenance.records.entries import Entries, citation, copy_of
+from provenance.records.tree import Document, Node, TreeBuilder, items_of, text_of
+from provenance.settings import Fields
+
+
+def as_events_or_table(tree: TreeBuilder, fields: Fields) -> Document:
+    """A chronicle's slips have to be named, so whatever looks like one is read as one."""
+    document, events = tree.document, _listed_events(tree.roots)
+    is_chronicle = any(event.find("sources") or event.find("verification") for event in events)
+    if not is_chronicle or fields != Fields():
+        table = Entries(Document(document.text, faults=[*document.faults, *tree.conflicting_keys]))
+        for root in tree.roots:
+            _add_records(table, root, None, fields)
+        has_levels = any((event.find("verification") or event).find("evidence_level") for event in events)
+        if table.document.events and not (is_chronicle and has_levels):
+            return table.document
+    for fault in tree.repeated_keys:
+        raise fault
+    document.events = events
+    return document
+
+
+def add_record(table: Entries, record: Node, fields: Fields, key: Node | None = None) -> None:
+    """It cites its own address, and those that it lists."""
+    listed = record.find(fields.sources)
+    sources = items_of(listed) if listed is None or isinstance(listed.value, list) else [listed]
+    citations = list(_citations(record, fields)) if record.find(fields.url) else []
+    for source in sources:
+        if isinstance(source.value, dict) and not source.find(fields.url):
+            table.document.fault(source.start, f"an item of `{fields.sources}` has no `{fields.url}`")
+        elif isinstance(source.value, dict):
+            citations += _citations(source, fields)
+        elif text_of(source):
+            citations.append(citation(text_of(source), source, within=listed if items_of(listed) else record))
+    name = record.find(fields.id) or key
+    table.add(name and copy_of(name), citations, title=record.find(fields.title), claim=record.find(fields.claim))
+
+
+def _citations(record: Node, fields: Fields) -> Iterator[Node]:
+    found = record.find(fields.url)
+    urls = [url for url in items_of(found) or filter(None, [found]) if url.value not in (None, "", [])]
+    for url in urls:
+        yield citation(
+            text_of(url),
+            url,
+            within=found if items_of(found) and found and found.style else record,
+            title=record.find(fields.title),
+            primary=record.find(fields.primary),
+            published_date=record.find(fields.published_date),
+            # One date cannot stand for several addresses: refreshing it for one would accept the others' changes.
+            accessed_at=record.find(fields.accessed_at) if url is urls[0] else None,
+        )
+
+
+def _add_records(table: Entries, node: Node, parent: Node | None, fields: Fields) -> None:
+    """Records may be listed, or be keyed by their ids, at any depth."""
+    if node.find(fields.sources) or node.find(fields.url):
+        add_record(table, node, fields, node.key)
+    elif isinstance(node.value, dict | list):
+        found = len(table.document.events)
+        for child in node.value.values() if isinstance(node.value, dict) else node.value:
+            _add_records(table, child, node, fields)
+        table.document.unlinked += bool(node.find(fields.id) and found == len(table.document.events))
+    elif items_of(parent) and "://" in text_of(node) and " " not in text_of(node):
+        table.add(None, [citation(text_of(node), node, within=parent)])
+
+
+def _listed_events(roots: list[Node]) -> list[Node]:
+    """Each root is an event, a list of them, or a mapping that lists them under `events`."""
+    events = []
+    for root in roots:
+        listed = (root.get("sources") is None and root.get("events")) or root
+        if isinstance(listed.value, list):
+            events += listed.value
+        elif listed.value is not None:
+            events.append(listed)
+    return events
