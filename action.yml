@@ -20,21 +20,24 @@ runs:
       with:
         python-version: "3.11"
         update-environment: false
+    # That Python is kept out of the job's environment, so our own steps have to say where its libraries are.
     - name: Install
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv "$RUNNER_TEMP/provenance"
         "$RUNNER_TEMP/provenance/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
     - name: Check
       shell: bash
       env:
-        PROVENANCE: ${{ runner.temp }}/provenance/bin/provenance
+        PYTHON: ${{ steps.python.outputs.python-path }}
         SINCE: ${{ inputs.changed-since }}
         CONFIG: ${{ inputs.config }}
         PATHS: ${{ inputs.paths }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         arguments=(--format github --allow-inconclusive)
         if [ -n "$SINCE" ]; then arguments+=(--changed-since "$SINCE"); fi
         if [ -n "$CONFIG" ]; then arguments+=(--config "$CONFIG"); fi
@@ -42,4 +45,5 @@ runs:
         while IFS= read -r path; do
           if [ -n "$path" ]; then arguments+=("$path"); fi
         done <<< "$PATHS"
-        "$PROVENANCE" check "${arguments[@]}"
+        # In a container the variable has the path inside it, and `runner.temp` the host's.
+        "$RUNNER_TEMP/provenance/bin/provenance" check "${arguments[@]}"

@@ -1,5 +1,6 @@
 """Accepted suggestions to edited record files."""
 
+import contextlib
 import difflib
 import os
 from collections.abc import Iterator, Sequence
@@ -19,7 +20,8 @@ from provenance.report.files import stored_report
 from provenance.report.formats.json import parse_report
 from provenance.settings import Config
 from provenance.store.database import open_state
-from provenance.textfile import Unreadable, decode, read_bytes, write_atomically
+from provenance.textfile import Unreadable, decode, read_bytes
+from provenance.writing import sole_writer, write_atomically
 
 MAX_REPORT_BYTES = 512 * 2**20
 
@@ -84,13 +86,20 @@ def apply(report: Report, chosen: Sequence[Suggestion], config: Config, *, dry_r
     for suggestion in chosen:
         by_file.setdefault(suggestion.file or files.get(suggestion.event, ""), []).append(suggestion)
     roots = [path.resolve() for path in (Path(), *config.records)]
-    for name, suggestions in by_file.items():
-        try:
-            edit = _edit(name, _record_path(name, roots), suggestions, moves, config, dry_run=dry_run)
-        except (Refused, Unreadable, OSError) as error:
-            why = f"cannot be written: {error.strerror}" if isinstance(error, OSError) else str(error)
-            edit = FileEdit("", file=name, refused=[(suggestion, why) for suggestion in suggestions])
-        yield edit
+    locked = None  # a folder is locked and cleared once, however many of its files are edited
+    with contextlib.ExitStack() as lock:
+        for name, suggestions in by_file.items():
+            try:
+                path = _record_path(name, roots)
+                if not dry_run and path.parent != locked:
+                    lock.close()
+                    lock.enter_context(sole_writer(path.parent))
+                    locked = path.parent
+                edit = _edit(name, path, suggestions, moves, config, dry_run=dry_run)
+            except (Refused, Unreadable, OSError) as error:
+                why = f"cannot be written: {error.strerror}" if isinstance(error, OSError) else str(error)
+                edit = FileEdit("", file=name, refused=[(suggestion, why) for suggestion in suggestions])
+            yield edit
 
 
 def _record_path(name: str, roots: Sequence[Path]) -> Path:

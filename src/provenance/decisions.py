@@ -12,8 +12,9 @@ from provenance.errors import InputError
 from provenance.model.records import Decision, Decisions
 from provenance.records.fields import read_date
 from provenance.settings import Section
-from provenance.textfile import TextFile, write_atomically
+from provenance.textfile import TextFile
 from provenance.urls import without_fragment
+from provenance.writing import sole_writer, write_atomically
 
 Verb = Literal["dismiss", "waive", "confirm", "living"]
 _HEADER = "# Written by `provenance dismiss`, `waive`, `confirm` and `living`. To take one back, delete its entry.\n"
@@ -57,6 +58,12 @@ def load_decisions(path: Path, today: date) -> Decisions:
 
 def record_decision(path: Path, verb: Verb, target: str, decision: Decision) -> None:
     """Replaces an earlier decision on the same target, and leaves the rest of the file as it is."""
+    real_path = path.resolve()
+    with sole_writer(real_path.parent):
+        write_atomically(real_path, _with_decision(path, verb, target, decision))
+
+
+def _with_decision(path: Path, verb: Verb, target: str, decision: Decision) -> bytes:
     file, entries = _read(path)
     document = tomlkit.parse(file.text.replace("\r\n", "\n"))
     values = {
@@ -77,7 +84,7 @@ def record_decision(path: Path, verb: Verb, target: str, decision: Decision) -> 
         text = tomlkit.dumps(document)
     else:
         text = f"{tomlkit.dumps(document).rstrip()}\n\n{tomlkit.dumps({verb: [values]})}"
-    write_atomically(path, file.encode(text.replace("\n", "\r\n") if "\r\n" in file.text else text))
+    return file.encode(text.replace("\n", "\r\n") if "\r\n" in file.text else text)
 
 
 def _read(path: Path) -> tuple[TextFile, _File]:

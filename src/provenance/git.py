@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 from collections.abc import Mapping
+from pathlib import Path
 from urllib.parse import quote
 
 from provenance.errors import InputError
@@ -27,6 +28,14 @@ def git(*arguments: str, given: bytes = b"", environment: Mapping[str, str] = {}
 
 def git_text(*arguments: str, given: bytes = b"", environment: Mapping[str, str] = {}) -> str:
     return os.fsdecode(git(*arguments, given=given, environment=environment)).strip()
+
+
+def tracked_names(folder: Path) -> set[str]:
+    """The files in a folder that git tracks. Outside a repository there are none."""
+    try:
+        return set(git_text("-C", str(folder), "ls-files").splitlines())
+    except GitError:
+        return set()
 
 
 def browse_url(configured: str) -> str:

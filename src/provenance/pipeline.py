@@ -1,5 +1,6 @@
 """One check: read the records, observe, judge, store and report."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -8,6 +9,7 @@ from pathlib import Path
 from provenance import registries
 from provenance.config import DEFAULT_PATH, load_config
 from provenance.decisions import load_decisions
+from provenance.errors import StateError
 from provenance.judge.former import with_former_urls
 from provenance.judge.run import cited_urls, conclude
 from provenance.model.outcomes import RunContext
@@ -70,8 +72,9 @@ def _check_and_record(chronicle: Chronicle, scope: str, config: Config, run: Run
     urls = cited_urls(chronicle.cited, config.exclude, config.living)
     with open_state(config, write=bool(chronicle.events)) as state:
         notes = _notes_on_history(state, run) if state.writable else []
-        for last in report_files.stored_reports(state):
-            urls = with_former_urls(urls, last)
+        with contextlib.suppress(StateError):  # a damaged report is replaced by this run's
+            for last in report_files.stored_reports(state):
+                urls = with_former_urls(urls, last)
         found = check_urls(urls, config, state, run, progress)
         found = replace(found, notes=(*notes, *found.notes))
         report = conclude(chronicle, found, run, runs.trend(state, scope))

@@ -10,12 +10,14 @@ from provenance.judge.readings import baselines, ever_baselines
 from provenance.judge.run import cited_urls
 from provenance.model.history import UrlHistory
 from provenance.records.files import read_configured
+from provenance.report.files import prune_reports
 from provenance.settings import Config
-from provenance.store import upkeep
+from provenance.store import pruning
 from provenance.store.database import open_state
 
 
-def prune_state(paths: Sequence[Path], config: Config, now: datetime, keep_days: int) -> upkeep.Pruned:
+def prune_state(paths: Sequence[Path], config: Config, now: datetime, keep_days: int) -> tuple[pruning.Pruned, int]:
+    """Also returns the number of report files that were deleted."""
     chronicle = read_configured(config, paths)
     if chronicle.problems:
         raise InputError(f"{chronicle.problems[0]}\nnothing was pruned, since the records say which copies to keep")
@@ -28,5 +30,7 @@ def prune_state(paths: Sequence[Path], config: Config, now: datetime, keep_days:
             kept += [*baselines(cited[url], history, confirmed.get(url)), *history.readings[-1:]]
         return {reading.id for reading in kept}
 
+    cutoff = now - timedelta(keep_days)
     with open_state(config, write=True) as state:
-        return upkeep.prune(state, cited, needed, now - timedelta(keep_days))
+        reports = prune_reports(state, config, cutoff.date())  # first, since it makes room on a full disk
+        return pruning.prune(state, cited, needed, cutoff), reports

@@ -2,10 +2,8 @@
 
 import codecs
 import json
-import os
 import re
 import stat
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -78,31 +76,3 @@ def likely_slip(text: str, line: int) -> str:
         (re.search("[“”]", "".join(lines)), "look for curly quotes"),
     )
     return next((f"; {advice}" for seen, advice in slips if seen), "")
-
-
-def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
-    """Replaces the file whole or not at all, keeping its permissions and any link that points to it."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with partial.open("wb") as stream:
-            stream.writelines([content] if isinstance(content, bytes) else content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if path.exists():
-            partial.chmod(stat.S_IMODE(path.stat().st_mode))
-        partial.replace(path)
-        _sync_folder(path.parent)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _sync_folder(folder: Path) -> None:
-    """Makes a new name outlast a power cut, since the database may be about to refer to it."""
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -68,3 +68,7 @@ def test_a_failed_pass_is_logged_and_records_are_pulled(start, project, tmp_path
     git("fetch", "-q")
     git("branch", "-qu", "origin/main")
     assert start(0.1) == (1, "")
+
+
+def test_a_pass_with_the_clock_a_year_ahead_stops_nothing(start):
+    assert [start(day) for day in (0, 365, 1, 1.1, 7)] == [(1, ""), (1, "ab"), (1, ""), (0, ""), (1, "ab")]

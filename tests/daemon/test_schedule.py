@@ -1,8 +1,9 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from apscheduler.schedulers.background import BackgroundScheduler
 
-from provenance.daemon.schedule import CrontabTrigger
+from provenance.daemon.schedule import CrontabTrigger, follow_clock
 
 
 @pytest.mark.parametrize(
@@ -27,3 +28,15 @@ def test_schedules_do_not_fire_twice_when_clocks_go_back():
     trigger = CrontabTrigger("30 2 * * *", "Europe/Berlin")
     first = trigger.after(datetime(2026, 10, 24, 12, tzinfo=UTC))
     assert trigger.after(first) - first > timedelta(hours=24)
+
+
+def test_a_job_scheduled_by_a_clock_that_was_ahead_runs_at_once():
+    now = datetime.now(UTC)
+    trigger = CrontabTrigger("17 3 * * *", "UTC")
+    scheduler = BackgroundScheduler(timezone=UTC)
+    scheduler.start(paused=True)
+    for name, clock in (("right", now), ("ahead", now + timedelta(365))):
+        scheduler.add_job(print, trigger, id=name, next_run_time=trigger.after(clock))
+    follow_clock(scheduler, now)
+    assert {job.id: job.next_run_time for job in scheduler.get_jobs()} == {"right": trigger.after(now), "ahead": now}
+    scheduler.shutdown()

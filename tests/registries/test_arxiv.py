@@ -144,3 +144,31 @@ def test_an_entry_that_raises_costs_only_its_own_paper(project, site, caplog):
     reasons = [result.reason for result in project.check().citations]
     assert reasons == ["arxiv_record"] * 3 + ["internal_error"] + ["arxiv_record"] * 4
     assert "OverflowError" in caplog.text
+
+
+def test_406_is_a_throttle(project, site):
+    site.web.papers[ID] = [V1]
+    project.cite(ABS)
+    site.serve("export.arxiv.org", [status(406), lambda handler: site.stand_in(handler.asked)])
+    assert project.result().reason == "arxiv_record"
+    site.pages.update({"export.arxiv.org": status(406), "arxiv.org": status(406)})
+    assert project.result().reason == "rate_limited"
+
+
+def test_in_an_outage_a_plain_check_asks_datacite_and_waits_for_no_page(project, site):
+    site.web.papers = {f"2403.{n:05}": [V1, V2] for n in range(5)}
+    project.add(event(*(source(f"http://arxiv.org/abs/{paper}v2") for paper in site.web.papers)))
+    config = project.root / "config/provenance.toml"
+    config.write_text(config.read_text().replace('hosts."arxiv.org".interval = 0', ""))
+    site.serve("export.arxiv.org", status(503))
+    site.serve("api.datacite.org", as_json({"data": {"attributes": {"dates": [{"dateType": "Submitted"}] * 2}}}))
+    assert sorted(result.reason for result in project.check(thorough=False).citations) == ["read"] + ["vouched"] * 4
+    assert len(site.asked("arxiv.org")) == 1
+
+
+def test_datacite_does_not_vouch_for_a_version_that_it_lacks(project, site):
+    site.web.papers[ID] = [V1]
+    project.cite(f"{ABS}v7")
+    site.pages.update({"export.arxiv.org": status(503), "arxiv.org": status(503)})
+    site.serve("api.datacite.org", as_json({"data": {"attributes": {"dates": [{"dateType": "Submitted"}]}}}))
+    assert project.result(thorough=False).verdict == "unknown"

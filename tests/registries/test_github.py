@@ -64,3 +64,16 @@ def test_recorded_github_responses(recorded):
     assert repository("repo_normal") == Record("GitHub's API")
     assert [notice.code for notice in repository("repo_archived").notices] == ["repository_archived"]
     assert isinstance(repository("repo_not_found", 404), Absent)
+
+
+def test_an_ip_allow_list_costs_nothing(project, site, monkeypatch):
+    def api(handler):
+        if "/guarded/" in handler.path and "Authorization" in handler.headers:
+            return as_json({"message": "The `guarded` organization has an IP allow list enabled"}, 403)
+        return as_json({"full_name": handler.path[7:]})
+
+    monkeypatch.setenv("GITHUB_TOKEN", "secret")
+    site.pages.update({"github.com": status(403), "api.github.com": api})
+    project.add(event(*(source(f"http://github.com/{o}/r{n}") for o in ("guarded", "lab") for n in range(3))))
+    assert {result.reason for result in project.check().citations} == {"vouched"}
+    assert sum("Authorization" in request.headers for request in site.asked("api.github.com")) == 4

@@ -116,3 +116,13 @@ def test_colour(project, site, monkeypatch, variables, coloured):
     site.serve(URL, page())
     project.add(event(source()))
     assert ("\x1b[" in project.run("check").stdout) is coloured
+
+
+def test_control_characters_reach_neither_html_nor_mail(project):
+    odd = "a\x00b\x1b[31m\u202ec"
+    record = event(source("http://lab.test/lost", title=odd, id=odd), claim=odd)
+    project.add({**record, "title": {"en": odd}})
+    outline = outline_of(project.check(), ReportOptions())
+    for text in ("".join(render_html(outline)), render_mail(outline)):
+        assert "a\ufffdb\ufffd[31m\ufffdc" in text
+        assert not set("\x00\x1b\u202e") & set(text)

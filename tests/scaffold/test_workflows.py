@@ -66,12 +66,14 @@ def test_the_weekly_workflow_against_a_bare_repository(project, site, tmp_path):
     assert run("offline", "Restore the history").returncode != 0
 
 
-def test_the_action_and_the_hook_fail_on_a_new_dead_source(project, site):
+def test_the_action_and_the_hook_fail_on_a_new_dead_source(project, site, tmp_path):
     site.serve(URL, page())
     project.cite()
     commit()
     hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]["entry"]
-    inputs = {"PROVENANCE": "provenance", "SINCE": "main", "CONFIG": "", "PATHS": "events"}
+    (tmp_path / "provenance/bin").mkdir(parents=True)
+    (tmp_path / "provenance/bin/provenance").symlink_to(Path(sys.executable).with_name("provenance"))
+    inputs = {"RUNNER_TEMP": str(tmp_path), "PYTHON": sys.executable, "SINCE": "main", "CONFIG": "", "PATHS": "events"}
     for expected in (0, 1):
         for script in (hook, step(ROOT / "action.yml", "Check")):
             assert shell(script, project.root, **inputs).returncode == expected

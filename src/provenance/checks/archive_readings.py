@@ -70,7 +70,7 @@ class ArchiveReadings:
     def _find_baseline(self, accessed: date, citation: Citation) -> None:
         topic = f"archive_baseline:{accessed}"
         searched = self.seen.history.memos.get(topic)
-        if searched and (searched.value or (self.run.now - searched.at).days < SEARCH_AGAIN_DAYS):
+        if searched and (searched.value or 0 <= (self.run.now - searched.at).days < SEARCH_AGAIN_DAYS):
             return
         own = self._own_readings()
         since = noon(max(accessed, date(1996, 1, 1))) - timedelta(DAYS_BEFORE, hours=12)

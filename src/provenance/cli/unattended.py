@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from provenance.cli.options import ConfigFile, settings
-from provenance.errors import StateError
 
 
 class LogFormat(StrEnum):
@@ -48,7 +47,7 @@ def status(
     ] = 60,
     config: ConfigFile = None,
 ) -> None:
-    """Show the last and next runs. Exits 1 when one is overdue, to serve as a health check.
+    """Show the last and next runs. Exits 1 when one is overdue or none is conclusive, to serve as a health check.
 
     Examples:
 
@@ -72,23 +71,15 @@ def verify(config: ConfigFile = None) -> None:
     - `provenance verify`
     """
     from provenance.cli.screen import Screen
-    from provenance.store import upkeep
-    from provenance.store.database import open_state
-    from provenance.text import counted
+    from provenance.verify import verify_state
 
+    faults, remarks = verify_state(settings(config))
     screen = Screen()
-    try:
-        with open_state(settings(config)) as state:
-            count, faults = upkeep.verify(state)
-    except StateError as error:
-        screen.say(str(error), "red")
-        raise typer.Exit(1) from None
     for fault in faults:
         screen.say(fault, "red")
-    if faults:
-        screen.say("Restore these files, or delete them and run `provenance prune`. Lost snapshots cost only diffs.")
-        raise typer.Exit(1)
-    screen.say(f"No damage in the database or its {counted(count, 'snapshot')}.")
+    for remark in remarks:
+        screen.say(remark)
+    raise typer.Exit(int(bool(faults)))
 
 
 def prune(
@@ -99,7 +90,7 @@ def prune(
     keep_days: Annotated[int, typer.Option(min=0, max=36500, help="Keep everything from this many days.")] = 180,
     config: ConfigFile = None,
 ) -> None:
-    """Drop old readings and snapshots. Every copy that was ever a baseline stays, and each latest one.
+    """Drop old readings, snapshots and reports. Every copy that was ever a baseline stays, and each latest one.
 
     Examples:
 
@@ -109,11 +100,13 @@ def prune(
     from provenance.prune import prune_state
     from provenance.text import counted
 
-    pruned = prune_state(paths or (), settings(config), datetime.now(UTC), keep_days)
+    pruned, reports = prune_state(paths or (), settings(config), datetime.now(UTC), keep_days)
     screen = Screen()
     for file in pruned.damaged:
         screen.say(f"{file} is damaged and was left alone; see `provenance verify`.", "yellow")
     screen.say(f"Dropped {counted(pruned.readings, 'reading')} and freed {pruned.bytes_freed / 2**20:.1f} MB.")
+    if reports:
+        screen.say(f"Deleted {counted(reports, 'old report file')}.")
 
 
 def history(

@@ -34,10 +34,10 @@ class Jobs:
 
     def check(self) -> None:
         with open_state(self._config, write=True) as state:
-            if STARTED not in runs.load_marks(state):
+            if STARTED not in runs.load_marks(state, _now()):
                 runs.set_mark(state, STARTED, runs.Mark(_now()))
             last = runs.last_run(state, scope="")
-        if last and self.checks.after(last.at) > _now():
+        if last and not runs.is_from_the_future(last.at, _now()) and self.checks.after(last.at) > _now():
             return
         if self._config.schedule.git_pull:
             try:
@@ -53,7 +53,7 @@ class Jobs:
 
     def write_digest(self) -> None:
         with open_state(self._config, write=True) as state:
-            marks = runs.load_marks(state)
+            marks = runs.load_marks(state, _now())
             now = _now()
             latest = marks.get(DIGEST)
             since = latest or marks.get(STARTED)
@@ -67,7 +67,7 @@ class Jobs:
     def deliver_digest(self) -> None:
         """A channel that missed a digest gets one that reaches back to its last, so that no news is lost."""
         with open_state(self._config, write=True) as state:
-            marks = runs.load_marks(state)
+            marks = runs.load_marks(state, _now())
             latest = marks.get(DIGEST)
             if latest is None:
                 return

@@ -3,9 +3,12 @@
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from apscheduler.schedulers.base import BaseScheduler
 from apscheduler.triggers.base import BaseTrigger
 
 from provenance.cron import next_time
+
+CLOCK_WATCH = timedelta(minutes=1)
 
 
 class CrontabTrigger(BaseTrigger):  # type: ignore[misc]  # APScheduler has no type hints
@@ -23,3 +26,11 @@ class CrontabTrigger(BaseTrigger):  # type: ignore[misc]  # APScheduler has no t
 
     def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
         return self.after(previous_fire_time or now - timedelta(microseconds=1))
+
+
+def follow_clock(scheduler: BaseScheduler, now: datetime) -> None:
+    """Runs at once any job that was scheduled while the clock was ahead, and would otherwise wait for that date."""
+    for job in scheduler.get_jobs():
+        if job.next_run_time > job.trigger.get_next_fire_time(None, now + CLOCK_WATCH):
+            job.modify(next_run_time=now)
+    scheduler.wakeup()  # its timer stands still while the machine sleeps

@@ -2,7 +2,10 @@
 
 import contextlib
 import logging
+import os
 import signal
+import threading
+import time
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 
@@ -12,11 +15,13 @@ from apscheduler.schedulers.blocking import BlockingScheduler
 from apscheduler.triggers.combining import OrTrigger
 
 from provenance.daemon.jobs import Jobs
+from provenance.daemon.schedule import CLOCK_WATCH, follow_clock
 from provenance.settings import Config
 from provenance.store.lock import Busy, exclusive
 
 log = logging.getLogger(__name__)
 BUSY_RETRY = timedelta(seconds=60)
+SECONDS_TO_FINISH = 8  # for a delivery, after a signal; Docker waits 10 before it kills
 
 
 class Daemon:
@@ -50,8 +55,15 @@ class Daemon:
         self._scheduler.add_listener(self._leave_if_stopping, EVENT_JOB_SUBMITTED)
         with exclusive(self._config.state_dir, "daemon"), contextlib.suppress(KeyboardInterrupt):
             log.info("started")
+            threading.Thread(target=self._watch_clock, daemon=True).start()
             self._scheduler.start()
         log.info("stopped")
+
+    def _watch_clock(self) -> None:
+        """It cannot be a job, which a wrong clock would put off like the others."""
+        while True:
+            time.sleep(CLOCK_WATCH.total_seconds())
+            follow_clock(self._scheduler, datetime.now(UTC))
 
     def _run_job(self, name: str, job: Callable[[], None]) -> None:
         if self._stopping:
@@ -83,7 +95,12 @@ class Daemon:
             raise KeyboardInterrupt
 
     def _on_signal(self, *_: object) -> None:
+        """A delivery gets a few seconds to finish, or until a second signal. Any other job is abandoned at once."""
         is_first = not self._stopping
         self._stopping = True
-        if is_first and not self._is_shielded:
+        if is_first and self._is_shielded:
+            timer = threading.Timer(SECONDS_TO_FINISH, os.kill, (os.getpid(), signal.SIGTERM))
+            timer.daemon = True
+            timer.start()
+        elif is_first or self._is_shielded:
             raise KeyboardInterrupt

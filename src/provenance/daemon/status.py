@@ -21,7 +21,8 @@ class StatusLine:
 def status(config: Config, now: datetime, grace: timedelta) -> list[StatusLine]:
     with open_state(config) as state:
         last = runs.last_run(state, scope="")
-        marks = runs.load_marks(state)
+        conclusive = runs.last_run(state, scope="", conclusive=True)
+        marks = runs.load_marks(state, now)
     checks = CrontabTrigger(config.schedule.check, config.schedule.timezone)
     digests = CrontabTrigger(config.schedule.report, config.schedule.timezone)
     started = marks.get(STARTED)
@@ -34,6 +35,13 @@ def status(config: Config, now: datetime, grace: timedelta) -> list[StatusLine]:
         lines = [_line("Check", "never", started.at, late)]
     else:
         lines = [StatusLine("Check: last never; no daemon has run here", unhealthy=True)]
+    if last and runs.is_from_the_future(last.at, now):
+        lines.append(StatusLine("That is in the future, so this machine's clock is wrong, or was then", unhealthy=True))
+    elif last and not conclusive:
+        lines.append(StatusLine("No check has been conclusive", unhealthy=True))
+    elif conclusive and conclusive != last:
+        has_missed_two = checks.after(checks.after(conclusive.at)) < late
+        lines.append(StatusLine(f"Last conclusive check: {_shown(conclusive.at)}", unhealthy=has_missed_two))
     if digest:
         lines.append(_line("Digest", _shown(digest.at), digests.after(digest.at), late))
     elif started:

@@ -27,7 +27,7 @@ def configured_channels(issue_repository: str) -> list[Channel]:
 def deliver(state: State, channel: Channel, outline: Outline, through: datetime) -> str | None:
     """Returns why it failed, if it did. Only a success is recorded."""
     try:
-        channel.send(outline)
+        channel.send_in_time(outline)
     except Undelivered as error:
         return f"could not deliver to {channel.name}: {error}"
     set_mark(state, channel.mark, Mark(through))
@@ -43,7 +43,7 @@ def publish_digest(
         raise InputError("there is nowhere to send it: set PROVENANCE_NOTIFY or `issue_repository`")
     now = datetime.now(UTC)
     with open_state(config, write=send) as state:
-        start = now - timedelta(days) if days else _last_sent(state, channels) or now - timedelta(DEFAULT_DAYS)
+        start = now - timedelta(days) if days else _last_sent(state, channels, now) or now - timedelta(DEFAULT_DAYS)
         digest = report_files.build_digest(state, start, now)
         outline = report_files.write_reports(digest, config)
         show(outline)
@@ -52,8 +52,8 @@ def publish_digest(
         raise ProvenanceError("\n".join(filter(None, failures)))
 
 
-def _last_sent(state: State, channels: Sequence[Channel]) -> datetime | None:
+def _last_sent(state: State, channels: Sequence[Channel], now: datetime) -> datetime | None:
     """When a digest of an earlier check last went out. What began after that is new, however late either job ran."""
-    marks, checked_at = load_marks(state), report_files.stored_report(state, prefer_whole=True).checked_at
+    marks, checked_at = load_marks(state, now), report_files.stored_report(state, prefer_whole=True).checked_at
     sent = (marks[channel.mark].at for channel in channels if channel.mark in marks)
     return min((moment for moment in sent if moment < checked_at), default=None)

@@ -9,8 +9,9 @@ from typing import Any
 import httpx
 import tenacity
 
-from provenance.deliver.channel import Channel, Undelivered
+from provenance.deliver.channel import SECONDS_A_REPLY, Channel, Undelivered
 from provenance.errors import InputError
+from provenance.net.proxies import proxy_for
 from provenance.report.escaping import markdown, markdown_link
 from provenance.report.formats.markdown import render_markdown
 from provenance.report.outline import Outline
@@ -19,6 +20,7 @@ from provenance.version import USER_AGENT
 
 BODY_LIMIT = 65_536
 LABEL = "provenance"  # only collaborators can set one, so a stranger's issue is never taken for ours
+WORKFLOW_LOGIN = "github-actions[bot]"  # whose token may not ask who it is
 REMEMBERED = 2000
 SHOWN_NEWS = 20
 # The body lists what it has announced, so that news is known even when the history is lost.
@@ -45,6 +47,7 @@ class Issue:
         if not (token := os.environ.get("GITHUB_TOKEN", "").strip()):
             raise InputError("keeping a GitHub issue needs GITHUB_TOKEN")
         api = os.environ.get("GITHUB_API_URL", "https://api.github.com").rstrip("/")
+        self._user = f"{api}/user"
         self._issues = f"{api}/repos/{repository}/issues"
         self._headers = {
             "Authorization": f"Bearer {token}",
@@ -54,10 +57,13 @@ class Issue:
 
     def update(self, outline: Outline) -> None:
         try:
-            with httpx.Client(headers=self._headers, timeout=30) as client:
+            transport = httpx.HTTPTransport(proxy=proxy_for(httpx.URL(self._issues)))
+            with httpx.Client(headers=self._headers, timeout=SECONDS_A_REPLY, transport=transport) as client:
                 self._update(client, outline)
         except httpx.HTTPStatusError as error:
             raise Undelivered(f"GitHub answered HTTP {error.response.status_code}") from None
+        except InputError as error:
+            raise Undelivered(str(error)) from None
         except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
             raise Undelivered(f"{type(error).__name__}: {error}") from None
 
@@ -69,9 +75,7 @@ class Issue:
         reraise=True,
     )
     def _update(self, client: httpx.Client, outline: Outline) -> None:
-        listed = self._pages(client, self._issues, labels=LABEL, state="all")
-        ours = (each for each in listed if "pull_request" not in each and _MARKER.search(each["body"] or ""))
-        issue = next(ours, None)
+        issue = self._find(client)
         marker = _MARKER.search(issue["body"]) if issue else None
         edition, announced = (int(marker[1]), set(marker[2].split())) if marker else (0, set())
         items = dict(list(_items(outline))[:REMEMBERED])
@@ -92,6 +96,22 @@ class Issue:
             self._comment(client, address, edition, f"{counted(len(news), 'new item')}:\n{lines}{more}")
         client.patch(address, json={**fields, "state": "closed" if outline.all_clear else "open"}).raise_for_status()
 
+    def _find(self, client: httpx.Client) -> Any:
+        """By its label, or else by its author: GitHub silently drops the labels of a token that may not push."""
+        labelled = self._pages(client, self._issues, labels=LABEL, state="all")
+        if issue := next(filter(_holds_a_digest, labelled), None):
+            return issue
+        login = self._login(client)
+        written = filter(_holds_a_digest, self._pages(client, self._issues, creator=login, state="all"))
+        return next((each for each in written if (each.get("user") or {}).get("login") == login), None)
+
+    def _login(self, client: httpx.Client) -> str:
+        response = client.get(self._user)
+        if response.is_server_error:
+            response.raise_for_status()
+        user = response.json() if response.is_success else {}
+        return str(user["login"]) if "login" in user else WORKFLOW_LOGIN
+
     def _comment(self, client: httpx.Client, address: str, edition: int, text: str) -> None:
         """An edit notifies nobody. The comment comes first, and once, even if the edit fails and is tried again."""
         body = f"{text}\n\n<!-- provenance after {edition} -->"
@@ -100,12 +120,20 @@ class Issue:
 
     def _pages(self, client: httpx.Client, url: str, **query: str) -> Iterator[Any]:
         response = client.get(url, params={**query, "per_page": "100"})
+        moved = response.next_request
+        if moved and url == self._issues and moved.url.netloc == response.url.netloc:  # the repository was renamed
+            self._issues = str(moved.url.copy_with(query=None))
+            response = client.get(self._issues, params=response.url.params)
         while True:
             yield from response.raise_for_status().json()
             following = response.links.get("next", {}).get("url")
             if not following or httpx.URL(following).netloc != response.url.netloc:  # the token stays with the API
                 return
             response = client.get(following)
+
+
+def _holds_a_digest(issue: Any) -> bool:
+    return "pull_request" not in issue and bool(_MARKER.search(issue["body"] or ""))
 
 
 def _items(outline: Outline) -> Iterator[tuple[str, str]]:

@@ -5,7 +5,7 @@ import re
 from functools import partial
 from typing import Any
 
-from provenance.deliver.channel import Channel, Undelivered
+from provenance.deliver.channel import SECONDS_A_REPLY, Channel, Undelivered
 from provenance.errors import InputError
 from provenance.report.formats.html import render_mail
 from provenance.report.formats.markdown import render_markdown
@@ -24,12 +24,19 @@ def apprise_channels(urls: str) -> list[Channel]:
     import apprise  # slow to import, so only where it is used
 
     logging.getLogger("apprise").propagate = False  # its messages can quote a URL with its password
-    asset = apprise.AppriseAsset(app_id=USER_AGENT.partition(" ")[0], app_desc="provenance", async_mode=False)
+    # With its own time limit it would send from a thread that Python waits for at exit. Channel sets ours.
+    app_id = USER_AGENT.partition(" ")[0]
+    asset = apprise.AppriseAsset(app_id=app_id, app_desc="provenance", async_mode=False, service_timeout=0)
     found = []
     for number, url in enumerate(dict.fromkeys(_NEXT_URL.split(urls.strip())), 1):
         service = apprise.Apprise.instantiate(url, asset=asset)
         if service is None:
             raise InputError(f"URL {number} in PROVENANCE_NOTIFY is not one that Apprise accepts")
+        # Apprise waits 4 s. A slower service would count as failed, and get the digest again and again.
+        if "rto=" not in url:
+            service.socket_read_timeout = SECONDS_A_REPLY
+        if "cto=" not in url:
+            service.socket_connect_timeout = SECONDS_A_REPLY
         found.append(Channel(f"{service.service_name} (URL {number})", url, partial(_send, service)))
     return found
 
@@ -39,7 +46,7 @@ def _send(service: Any, outline: Outline) -> None:
 
     # The subject has only our own words and numbers, so nothing from a record can reach a mail header.
     title = f"{outline.title}: {outline.headline}"
-    form, body = _body(service, outline, service.body_maxlen - len(title) - 10)
+    form, body = _body(service, outline, service.body_maxlen - len(title.encode()) - 10)
     sender = apprise.Apprise()
     sender.add(service)
     kind = apprise.NotifyType.WARNING if outline.open_entries else apprise.NotifyType.INFO
@@ -48,13 +55,18 @@ def _send(service: Any, outline: Outline) -> None:
 
 
 def _body(service: Any, outline: Outline, room: int) -> tuple[str, str]:
+    """`room` is taken as bytes, which is how some services count."""
     formats = service.notify_format
     preferred = formats[0] if isinstance(formats, tuple | list) else formats
-    if preferred == "html" and len(mail := render_mail(outline)) <= room:
+    if preferred == "html" and len((mail := render_mail(outline)).encode()) <= room:
         return "html", mail
     if preferred == "markdown":
-        return "markdown", render_markdown(outline, room)
-    text = _MENTION.sub("\\g<0>\u200b", render_plain(outline))
-    if len(text) > room:
-        text = text[: max(0, room - 40)].rpartition("\n")[0] + "\n… the report has the rest."
-    return "text", text
+        return "markdown", _fitted(render_markdown(outline, room, for_chat=True), room)
+    return "text", _fitted(_MENTION.sub("\\g<0>\u200b", render_plain(outline)), room)
+
+
+def _fitted(text: str, room: int) -> str:
+    if len(text.encode()) <= room:
+        return text
+    start = text.encode()[: max(0, room - 40)].decode(errors="ignore")
+    return start.rpartition("\n")[0] + "\n… the report has the rest."

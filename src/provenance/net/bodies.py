@@ -1,10 +1,12 @@
 """Reading a body with a cap that holds after decompression. httpx's own decoders have none."""
 
 import zlib
+from collections.abc import Awaitable, Callable
 
 import brotli
 import httpx
 
+LARGE_BYTES = 2**20
 PAGE_BYTES = 5 * 2**20
 # Enough to recognise an error page, and all that is kept of a body that reached its cap.
 GLIMPSE_BYTES = 256 * 2**10
@@ -14,8 +16,10 @@ class Undecodable(Exception):
     """The body is not what its Content-Encoding says."""
 
 
-async def read_body(response: httpx.Response, coding: str, cap: int) -> tuple[bytes, bool]:
-    """Returns the body and whether it reached the cap."""
+async def read_body(
+    response: httpx.Response, coding: str, cap: int, make_room: Callable[[int], Awaitable[None]]
+) -> tuple[bytes, bool]:
+    """Returns the body and whether it reached the cap. A large one waits for `make_room`, given its greatest size."""
     coding = coding.strip().lower()
     foreign = coding in ("zstd", "compress") or "," in coding
     compressed = foreign or coding in ("gzip", "x-gzip", "deflate", "br")  # other values, such as "utf-8", are a slip
@@ -34,6 +38,9 @@ async def read_body(response: httpx.Response, coding: str, cap: int) -> tuple[by
         size += len(chunk)
         if size > cap or response.num_bytes_downloaded > cap:
             return b"".join(parts)[:GLIMPSE_BYTES], True
+        if size - len(chunk) <= LARGE_BYTES < size:
+            declared = "" if compressed else response.headers.get("content-length", "")
+            await make_room(min(cap, int(declared)) if declared.isdecimal() else cap)
     if decoder and not decoder.is_finished():
         raise Undecodable
     return b"".join(parts), False

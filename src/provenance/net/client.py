@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import httpcore
 import httpx
@@ -14,6 +15,7 @@ import tenacity
 from provenance.model.codes import Reason
 from provenance.model.web import Hop, Response, Traffic
 from provenance.net.addresses import redirect_target, requestable
+from provenance.net.allowance import Allowance
 from provenance.net.bodies import GLIMPSE_BYTES, PAGE_BYTES, Undecodable, read_body
 from provenance.net.guard import Unreachable
 from provenance.net.hosts import LONGEST_PAUSE, Host, Pace, http_date, is_transient, retry_after
@@ -23,6 +25,7 @@ from provenance.urls import site
 from provenance.version import USER_AGENT
 
 MAX_HOPS = 20
+BYTES_IN_FLIGHT = 64 * 2**20  # of large bodies; each is copied about three times on its way to the parser
 ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 _REDIRECTS = (301, 302, 303, 307, 308)
 _STALLED = (Reason.TIMEOUT, Reason.NO_ROUTE)
@@ -45,12 +48,29 @@ class RequestOptions:
     host: Host | None = None  # a queue of its own, for a part of a site that has other limits
 
 
-@dataclass(slots=True)
 class Session:
-    """The cookies and redirects of one visit. Pass it again to go on from a page that forwards to another."""
+    """The cookies and redirects of one visit. Pass it again to go on from a page that forwards to another.
 
-    http: httpx.AsyncClient
-    hops: list[Hop] = field(default_factory=list)
+    Until it is closed or used again, its latest body counts among the bytes in flight.
+    """
+
+    def __init__(self, http: httpx.AsyncClient, allowance: Allowance) -> None:
+        self.http = http
+        self.hops: list[Hop] = []
+        self._allowance = allowance
+        self._held = 0
+
+    async def make_room(self, deadline: asyncio.Timeout, size: int) -> None:
+        """The wait is not the site's doing, so its deadline stands still meanwhile."""
+        clock = asyncio.get_running_loop().time
+        seconds_left = (deadline.when() or 0) - clock()
+        deadline.reschedule(None)
+        self._held = await self._allowance.take(size)
+        deadline.reschedule(clock() + seconds_left)
+
+    def close(self) -> None:
+        self._allowance.give_back(self._held)
+        self._held = 0
 
 
 class Client:
@@ -63,6 +83,7 @@ class Client:
         self._paces = paces or {}
         self._transport = Transport(settings)
         self._slots = asyncio.Semaphore(settings.concurrency)
+        self._allowance = Allowance(BYTES_IN_FLIGHT)
         self._hosts: dict[str, Host] = {}
         self._user_agent = f"{USER_AGENT[:-1]}; mailto:{settings.contact})" if settings.contact else USER_AGENT
 
@@ -86,11 +107,15 @@ class Client:
     def session(self) -> Session:
         """Each visit has a cookie jar of its own, since one for the whole run would be searched at every request."""
         hooks = {"response": [_set_location_aside]}
-        return Session(httpx.AsyncClient(transport=self._transport, trust_env=False, event_hooks=hooks))
+        return Session(
+            httpx.AsyncClient(transport=self._transport, trust_env=False, event_hooks=hooks), self._allowance
+        )
 
     async def get(self, url: str, options: RequestOptions | None = None, session: Session | None = None) -> Response:
+        if session is None:
+            with contextlib.closing(self.session()) as session:
+                return await self.get(url, options, session)
         options = options or RequestOptions()
-        session = session or self.session()
         hops = session.hops
         first = target = requestable(url)
         asked: Counter[tuple[str, str]] = Counter()
@@ -119,7 +144,7 @@ class Client:
         if configured is None:
             return pace
         interval = pace.interval if configured.interval is None else configured.interval
-        return Pace(interval, configured.concurrency or pace.concurrency)
+        return replace(pace, interval=interval, concurrency=configured.concurrency or pace.concurrency)
 
     def _request(
         self, target: httpx.URL, options: RequestOptions, session: Session, *, authorized: bool
@@ -171,6 +196,7 @@ class Client:
 
     async def _attempt(self, host: Host, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
         url = str(request.url)
+        session.close()  # bodies that wait for room hold the slots that this request is about to wait for
         if skipped := host.instead_of_asking(url, follow_up=options.follow_up):
             return skipped
         async with host:
@@ -178,6 +204,10 @@ class Client:
                 host.refund()
                 return skipped
             response = await self._within_deadline(host, request, options, session)
+            if response.status == host.pace.throttles_with:
+                response = replace(
+                    response, status=429, detail=f"HTTP {response.status}, its way to say too many requests"
+                )
             if response.failure and response.failure not in (Reason.PRIVATE_ADDRESS, Reason.INVALID_URL):
                 self._failed[site(url)] = response.failure
             pause = retry_after(response) or 0
@@ -193,8 +223,8 @@ class Client:
     ) -> Response:
         url, seconds = str(request.url), options.timeout or self.settings.timeout
         try:
-            async with asyncio.timeout(seconds):
-                return await self._exchange(request, options, session)
+            async with asyncio.timeout(seconds) as deadline:
+                return await self._exchange(request, options, session, deadline)
         except Undecodable:
             return Response(url, failure=Reason.UNREADABLE, detail="the body is not encoded as declared")
         except TimeoutError:
@@ -212,8 +242,11 @@ class Client:
         except _BROKEN as error:
             return Response(url, failure=Reason.BROKEN_REPLY, detail=str(error)[:200] or "the connection was dropped")
 
-    async def _exchange(self, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
+    async def _exchange(
+        self, request: httpx.Request, options: RequestOptions, session: Session, deadline: asyncio.Timeout
+    ) -> Response:
         url = str(request.url)
+        make_room = partial(session.make_room, deadline)
         received = await session.http.send(request, stream=True)
         try:
             status = received.status_code
@@ -228,10 +261,10 @@ class Client:
                 body = b""
                 # The status is the answer, whatever becomes of the body.
                 with contextlib.suppress(Undecodable, *_BROKEN):
-                    body, _ = await read_body(received, coding, GLIMPSE_BYTES)
+                    body, _ = await read_body(received, coding, GLIMPSE_BYTES, make_room)
                 return Response(url, status, headers, body)
             cap = options.most_bytes or self._cap(headers.get("content-type", "").lower())
-            body, capped = await read_body(received, coding, cap)
+            body, capped = await read_body(received, coding, cap, make_room)
             return Response(url, status, headers, body, capped=capped)
         finally:
             await received.aclose()

@@ -22,6 +22,7 @@ class Pace:
 
     interval: float
     concurrency: int = 1
+    throttles_with: int = 429  # the status by which it says to slow down
 
 
 class Host:

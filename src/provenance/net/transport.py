@@ -1,7 +1,6 @@
 """An httpx transport with a connection pool for each origin. One shared pool would rescan itself at every request."""
 
 import ssl
-import urllib.request
 from collections.abc import AsyncIterator
 from functools import cached_property
 from typing import Any
@@ -12,6 +11,7 @@ import httpx
 from provenance.errors import InputError
 from provenance.model.codes import Reason
 from provenance.net.guard import Guard, Unreachable
+from provenance.net.proxies import proxy_for
 from provenance.net.sockets import GuardedBackend, ProxyBackend
 from provenance.settings import Network
 
@@ -48,7 +48,6 @@ class Transport(httpx.AsyncBaseTransport):
         self.connected: set[str] = set()  # hosts that have taken a connection
         self._guard = Guard(settings)
         self.private_names = self._guard.private_names
-        self._proxies = urllib.request.getproxies()
         self._pools: dict[Origin, _Pool] = {}  # least recently used first
         self._most_pools = 3 * settings.concurrency + 16
 
@@ -106,16 +105,8 @@ class Transport(httpx.AsyncBaseTransport):
                 await self._pools.pop(idle).connections.aclose()
 
     def _proxy_for(self, url: httpx.URL, host: str) -> httpcore.Proxy | None:
-        address = self._proxies.get(url.scheme) or self._proxies.get("all")
-        if not address or self._guard.diverted(host) or urllib.request.proxy_bypass(url.netloc.decode()):
-            return None
-        try:
-            proxy = httpx.Proxy(address if "://" in address else f"http://{address}")
-        except (ValueError, httpx.InvalidURL):
-            proxy = None
-        if proxy is None or proxy.url.scheme not in ("http", "https"):
-            raise InputError(f"the proxy for {url.scheme} must be an http:// or https:// address")
-        return httpcore.Proxy(str(proxy.url), auth=proxy.raw_auth)
+        proxy = None if self._guard.diverted(host) else proxy_for(url)
+        return httpcore.Proxy(str(proxy.url), auth=proxy.raw_auth) if proxy else None
 
     async def _refuse_if_private(self, host: str, port: int) -> None:
         """A proxy resolves names itself, so the most we can do is refuse those that we see to be private."""

@@ -1,6 +1,7 @@
 """One visit to an address: the request, any page that forwards to another, and the parsing."""
 
 import asyncio
+import contextlib
 import hashlib
 from dataclasses import replace
 from datetime import datetime
@@ -9,7 +10,7 @@ from provenance.model.codes import Reason
 from provenance.model.history import Reading
 from provenance.model.questions import Fetch, Probe
 from provenance.model.web import Fetched, Hop, Response
-from provenance.net.client import Client, RequestOptions
+from provenance.net.client import Client, RequestOptions, Session
 from provenance.observe import parsing
 from provenance.observe.parser_pool import ParserPool
 from provenance.observe.parser_process import TooMuch
@@ -46,7 +47,12 @@ class Fetcher:
         return await self._read(response, None, keep=True)
 
     async def _visit(self, url: str, options: RequestOptions, known: Reading | None, *, keep: bool) -> Fetched:
-        session = self._client.session()
+        with contextlib.closing(self._client.session()) as session:
+            return await self._follow(url, options, session, known, keep=keep)
+
+    async def _follow(
+        self, url: str, options: RequestOptions, session: Session, known: Reading | None, *, keep: bool
+    ) -> Fetched:
         followed_script = False
         while True:
             response = await self._client.get(url, options, session)

@@ -26,7 +26,7 @@ class StoreWriter:
         self._urls = urls
         self._chunk_of = {url: place // HISTORIES_AT_ONCE for place, url in enumerate(urls)}
         self._chunks: dict[int, asyncio.Future[dict[str, UrlHistory]]] = {}
-        self._files = state.warcs.files()
+        self._files = state.warcs.whole_files()
         self._thread = ThreadPoolExecutor(1, "store")
         self._additions: list[Additions] = []
         self._versions: list[history.VersionUpdate] = []

@@ -32,12 +32,12 @@ class Node:
         return self.value.get(name) if isinstance(self.value, dict) else None
 
     def find(self, name: str) -> "Node | None":
-        """The same in any letter case, and through nested mappings if the name has dots."""
+        """The same however `field_name` lets it be spelled, and through nested mappings if the name has dots."""
         if not isinstance(self.value, dict) or name in self.value:
             return self.get(name)
-        children: dict[str, Node] = {str(key).strip().lower(): child for key, child in self.value.items()}
-        outer, _, inner = name.lower().partition(".")
-        return children.get(name.lower()) or (children[outer].find(inner) if inner and outer in children else None)
+        children: dict[str, Node] = {field_name(str(key)): child for key, child in self.value.items()}
+        outer, _, inner = field_name(name).partition(".")
+        return children.get(field_name(name)) or (children[outer].find(inner) if inner and outer in children else None)
 
     def trail(self, pointer: str) -> "list[Node] | None":
         """The nodes from this one to the one that a JSON Pointer names, if there is one."""
@@ -139,3 +139,8 @@ class TreeBuilder:
             node.end = end
         self.open_nodes[-1].end = node.end
         return node
+
+
+def field_name(spelled: str) -> str:
+    """`Accessed At` and `accessed-at` are `accessed_at`."""
+    return spelled.strip().lower().replace(" ", "_").replace("-", "_")

@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from provenance.model.codes import Code
@@ -30,6 +31,19 @@ _NOT_OWNERS = frozenset(
 )
 
 
+@dataclass(slots=True)
+class _Quota:
+    """What is left of one hourly limit."""
+
+    requests_left: int = ANONYMOUS_QUOTA
+    refusals: int = 0  # in a row
+
+    def allows(self, *, optional: bool) -> bool:
+        if optional:
+            return self.requests_left >= RESERVE and not self.refusals
+        return self.requests_left >= 2 and self.refusals < 2  # a renamed or missing repository takes two
+
+
 class Github(Registry):
     """Knows whether a repository exists, and whether it was renamed, archived or blocked."""
 
@@ -39,8 +53,9 @@ class Github(Registry):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._token = os.environ.get("GITHUB_TOKEN", "").strip()
-        self._requests_left = ANONYMOUS_QUOTA
-        self._refusals = 0  # in a row
+        self._with_token = _Quota()
+        self._anonymous = _Quota()
+        self._token_refused_by: set[str] = set()  # owners
         self._answers: dict[str, Answer] = {}
         self._turn = asyncio.Lock()  # GitHub asks for one request at a time
 
@@ -64,7 +79,7 @@ class Github(Registry):
         async with self._turn:
             if key in self._answers:
                 return self._answers[key]
-            if not self._may_ask(optional=optional):
+            if not self._quota(ref.id).allows(optional=optional):
                 return _USED_UP
             response = await self._get(ref.id)
             if response.status == 404:
@@ -77,33 +92,39 @@ class Github(Registry):
 
     async def _part(self, path: str, read: Callable[[Any], Record], *, optional: bool) -> Answer:
         async with self._turn:
-            if not self._may_ask(optional=optional):
+            if not self._quota(path).allows(optional=optional):
                 return _USED_UP
             response = await self._get(path)
         is_empty = response.status == 409
         return Record(_AGENCY, files=()) if is_empty else read_record(_AGENCY, response, read)
 
-    def _may_ask(self, *, optional: bool) -> bool:
-        if optional:
-            return self._requests_left >= RESERVE and not self._refusals
-        return self._requests_left >= 2 and self._refusals < 2  # a renamed or missing repository takes two
+    def _quota(self, path: str) -> _Quota:
+        return self._with_token if self._token and _owner(path) not in self._token_refused_by else self._anonymous
 
     async def _get(self, path: str) -> Response:
-        authorization = f"Bearer {self._token}" if self._token else ""
+        quota = self._quota(path)
+        authorization = f"Bearer {self._token}" if quota is self._with_token else ""
         options = RequestOptions(accept="application/vnd.github+json", authorization=authorization)
         response = await self.context.client.get(f"{self.context.address(API)}/repos/{path}", options)
-        if response.status == 401 and self._token:  # an expired token should cost no more than having none
+        if authorization and response.status == 401:  # an expired token should cost no more than having none
             self._token = ""
-            self._requests_left = ANONYMOUS_QUOTA
             return await self._get(path)
+        # An organisation's allow list binds tokens only: its public repositories stay open to everyone else.
+        if authorization and response.status == 403 and b"ip allow list" in response.body.lower():
+            self._token_refused_by.add(_owner(path))
+            return await self._get(path) if self._anonymous.allows(optional=False) else response
         remaining = response.headers.get("x-ratelimit-remaining", "")
         refused = response.status == 429 or (response.status == 403 and not _block_reason(response))
-        self._refusals = self._refusals + 1 if refused else 0
+        quota.refusals = quota.refusals + 1 if refused else 0
         if remaining.isdecimal() and not refused:
-            self._requests_left = int(remaining[:9])
-        elif not self._token:
-            self._requests_left -= 1 + len(response.hops)
+            quota.requests_left = int(remaining[:9])
+        elif not authorization:
+            quota.requests_left -= 1 + len(response.hops)
         return response
+
+
+def _owner(path: str) -> str:
+    return path.partition("/")[0].lower()
 
 
 def read_repository(name: str, response: Response) -> Answer:

@@ -1,8 +1,10 @@
 """Reports and digests from the history, and the files in reports/."""
 
+import re
+import zlib
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from provenance import git
@@ -18,21 +20,27 @@ from provenance.report.outline import Outline, ReportOptions, outline_of
 from provenance.settings import Config
 from provenance.store import runs
 from provenance.store.database import State
-from provenance.textfile import write_atomically
+from provenance.writing import sole_writer, write_atomically
 
-NO_CHECK = "there has been no conclusive check yet; run `provenance check`"
+_FILE_NAME = re.compile(r"(?:drift|digest)-(?P<day>\d{4}-\d\d-\d\d)(?:-partial|-inconclusive)?\.(?:html|md|json)")
 
 
 def stored_reports(state: State) -> list[Report]:
     """The latest conclusive check's, and then, if that was partial, the latest whole one's."""
-    return [parse_report(stored, "the history") for stored in runs.latest_reports(state)]
+    try:
+        return [parse_report(stored, "it") for stored in runs.latest_reports(state)]
+    except (InputError, zlib.error):
+        raise StateError("the report in the history is damaged; `provenance check` replaces it") from None
 
 
 def stored_report(state: State, *, prefer_whole: bool = False) -> Report:
-    reports = stored_reports(state)
-    if not reports:
-        raise InputError(NO_CHECK)
-    return reports[-1 if prefer_whole else 0]
+    """An empty, inconclusive one where every check so far was inconclusive."""
+    if reports := stored_reports(state):
+        return reports[-1 if prefer_whole else 0]
+    last = runs.last_run(state)
+    if last is None:
+        raise InputError("there has been no check yet; run `provenance check`")
+    return Report(checked_at=last.at, outcome="inconclusive", inconclusive="no check so far was conclusive")
 
 
 def with_passages(report: Report, config: Config) -> Report:
@@ -61,7 +69,7 @@ def latest_results(state: State) -> list[Result]:
 def build_digest(state: State, start: datetime, end: datetime) -> Digest:
     report = with_diffs(stored_report(state, prefer_whole=True), state)
     last = runs.last_run(state)
-    if last and not last.conclusive:
+    if last and not last.conclusive and not report.inconclusive:
         report = replace(report, notes=(f"The check of {last.at.date()} was inconclusive.", *report.notes))
     if report.checked_at < start:
         report = replace(report, notes=("No conclusive check was made in this period.", *report.notes))
@@ -84,15 +92,32 @@ def outline(subject: Report | Digest, config: Config) -> Outline:
 
 def write_reports(subject: Report | Digest, config: Config) -> Outline:
     laid_out = outline(subject, config)
-    _write(report_file(subject, config, "md"), [render_markdown(laid_out).encode()])
-    _write(report_file(subject, config, "html"), (part.encode() for part in render_html(laid_out)))
+    contents: dict[str, Iterable[bytes]] = {
+        "md": [render_markdown(laid_out).encode()],
+        "html": (part.encode() for part in render_html(laid_out)),
+    }
     if isinstance(subject, Report):
-        _write(report_file(subject, config, "json"), render_json(subject))
+        contents["json"] = render_json(subject)
+    try:
+        with sole_writer(config.reports_dir):
+            for suffix, content in contents.items():
+                write_atomically(report_file(subject, config, suffix), content)
+    except OSError as error:
+        raise StateError(f"cannot write the report in {config.reports_dir}: {error.strerror}") from None
     return laid_out
 
 
-def _write(path: Path, parts: Iterable[bytes]) -> None:
-    try:
-        write_atomically(path, parts)
-    except OSError as error:
-        raise StateError(f"cannot write {path}: {error.strerror}") from None
+def prune_reports(state: State, config: Config, cutoff: date) -> int:
+    """Deletes the files of reports from before `cutoff`, but for the latest check's and any that git tracks."""
+    latest = {report_file(report, config, "json").stem for report in stored_reports(state)}
+    tracked = git.tracked_names(config.reports_dir)
+    with sole_writer(config.reports_dir):
+        old = [
+            path
+            for path in config.reports_dir.iterdir()
+            if (name := _FILE_NAME.fullmatch(path.name)) and name["day"] < str(cutoff)
+            if path.stem not in latest and path.name not in tracked
+        ]
+        for path in old:
+            path.unlink()
+    return len(old)

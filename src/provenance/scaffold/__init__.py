@@ -7,7 +7,7 @@ from importlib import metadata, resources
 from pathlib import Path
 
 from provenance.errors import InputError
-from provenance.textfile import write_atomically
+from provenance.writing import write_atomically
 
 _SOURCE_VARIABLE = "${{ vars.PROVENANCE_SOURCE }}"
 
@@ -15,7 +15,7 @@ _SOURCE_VARIABLE = "${{ vars.PROVENANCE_SOURCE }}"
 def installed_from() -> str:
     """The public git address that this copy was installed from, pinned to its commit, if there is one."""
     try:
-        origin = json.loads(metadata.distribution("provenance").read_text("direct_url.json") or "{}")
+        origin = json.loads(metadata.distribution("provenance-daemon").read_text("direct_url.json") or "{}")
     except metadata.PackageNotFoundError:
         return ""
     public = re.fullmatch(r"https://[^@]+", origin.get("url", "")) and "vcs_info" in origin

@@ -20,7 +20,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: state/snapshots
           key: provenance-snapshots-${{ github.run_id }}
@@ -45,7 +45,7 @@ jobs:
         run: pip install "${SOURCE:?set the repository variable PROVENANCE_SOURCE}"
       - name: Restore the history
         run: provenance history restore
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: state/snapshots
           key: provenance-snapshots-${{ github.run_id }}
@@ -69,12 +69,12 @@ jobs:
         run: |
           provenance prune || true # it declines while a record is unreadable
           provenance history save
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: ${{ !cancelled() && steps.check.outcome == 'success' }}
         with:
           path: state/snapshots
           key: provenance-snapshots-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() && steps.check.outcome == 'success' }}
         with:
           name: evidence-report

@@ -26,6 +26,7 @@ class State:
     engine: sa.Engine
     warcs: WarcFolder
     writable: bool
+    is_blank: bool  # there is no history, and an empty one stands in for it
 
 
 @contextlib.contextmanager
@@ -45,17 +46,29 @@ def open_state(config: Config, *, write: bool = False, migrate: bool = True) -> 
             if write and engine.dialect.name == "postgresql":
                 stack.enter_context(_advisory_lock(engine))
             revision = _revision(engine)
-            if (revision is None and not write) or (revision != REVISION and not migrate):
+            is_blank = (revision is None and not write) or (revision != REVISION and not migrate)
+            if is_blank:
                 engine = _sqlite(":memory:")
                 stack.callback(engine.dispose)
                 metadata.create_all(engine)
             elif revision != REVISION:
                 with contextlib.nullcontext() if write else exclusive(config.state_dir, "writer"):
                     _migrate(engine)
-            yield State(engine, warcs, write)
-    except sa.exc.DBAPIError as error:
+            yield State(engine, warcs, write, is_blank)
+    except (sa.exc.DBAPIError, sqlite3.Error) as error:
         where = "the database" if config.database_url else config.state_dir / DATABASE_FILE
-        raise StateError(f"{where}: {str(error.orig).strip().splitlines()[0]}") from None
+        cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+        raise StateError(f"{where}: {cause}") from None
+
+
+@contextlib.contextmanager
+def read_rows(state: State) -> Iterator[sa.Connection]:
+    """A connection whose rows are turned into values. A row that makes none has been damaged."""
+    try:
+        with state.engine.connect() as connection:
+            yield connection
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, OSError) as error:
+        raise StateError(f"the history is damaged ({str(error)[:100]}); restore it from a backup") from None
 
 
 def _migrate(engine: sa.Engine) -> None:

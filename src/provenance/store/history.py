@@ -24,7 +24,7 @@ from provenance.model.history import (
 from provenance.model.registries import SeenVersion
 from provenance.model.web import EXTRACTOR, Page, Sign
 from provenance.store import schema, snapshots
-from provenance.store.database import State
+from provenance.store.database import State, read_rows
 from provenance.text import text_id
 
 CHUNK = 500  # values in one IN list
@@ -47,16 +47,22 @@ def chunks(items: Sequence[T], size: int = CHUNK) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
+def all_urls(state: State) -> list[str]:
+    tables = (schema.streaks, schema.readings, schema.warnings, schema.memos)
+    with read_rows(state) as connection:
+        return sorted(connection.scalars(sa.union(*(sa.select(table.c.url) for table in tables))))
+
+
 def load_history(state: State, url: str) -> UrlHistory | None:
-    return load_histories(state, [url], state.warcs.files()).get(url)
+    return load_histories(state, [url], state.warcs.whole_files()).get(url)
 
 
 def load_histories(state: State, urls: Sequence[str], files: Collection[str]) -> dict[str, UrlHistory]:
-    """`files` are the WARC files that exist. Addresses with no history are left out."""
+    """`files` are the WARC files that are whole. Addresses with no history are left out."""
     streaks: dict[str, list[Streak]] = defaultdict(list)
     warned: dict[str, dict[str, datetime]] = defaultdict(dict)
     memos: dict[str, dict[str, Memo]] = defaultdict(dict)
-    with state.engine.connect() as connection:
+    with read_rows(state) as connection:
 
         def rows(table: sa.Table) -> Sequence[Any]:
             return connection.execute(table.select().where(table.c.url.in_(urls)).order_by(table.c.id)).all()
@@ -97,7 +103,7 @@ def load_postponed(state: State) -> dict[str, datetime]:
     """The addresses whose turn did not come in the last run, and since when they have waited."""
     table = schema.memos
     query = sa.select(table.c.url, table.c.at).where(table.c.topic == POSTPONED, table.c.value != "")
-    with state.engine.connect() as connection:
+    with read_rows(state) as connection:
         return dict(connection.execute(query).all())
 
 
@@ -106,14 +112,14 @@ def load_moves(state: State) -> dict[str, str]:
     readings, memos = schema.readings.c, schema.memos.c
     redirected = sa.select(readings.url, readings.final_url).where(readings.url != readings.final_url)
     found = sa.select(memos.url, memos.value).where(memos.topic == FOUND_AT, memos.value != "")
-    with state.engine.connect() as connection:
+    with read_rows(state) as connection:
         rows = [*connection.execute(redirected.order_by(readings.at)), *connection.execute(found)]
     return {url: value.partition(" ")[0] for url, value in rows}
 
 
 def load_versions(state: State) -> dict[str, dict[int, SeenVersion]]:
     table = schema.paper_versions
-    present = state.warcs.files()
+    present = state.warcs.whole_files()
     record, page = schema.snapshots.alias(), schema.snapshots.alias()
     query = (
         sa.select(table.c.paper, table.c.number, table.c.withdrawn, record.c.file, page.c.file)
@@ -121,7 +127,7 @@ def load_versions(state: State) -> dict[str, dict[int, SeenVersion]]:
         .outerjoin(page, page.c.digest == table.c.page_snapshot)
     )
     seen: dict[str, dict[int, SeenVersion]] = {}
-    with state.engine.connect() as connection:
+    with read_rows(state) as connection:
         for paper, number, withdrawn, record_file, page_file in connection.execute(query):
             seen.setdefault(paper, {})[number] = SeenVersion(withdrawn, record_file in present, page_file in present)
     return seen
@@ -132,7 +138,7 @@ def load_paper_snapshots(state: State, paper: str) -> list[tuple[int, date, str]
     table, stored = schema.paper_versions, schema.snapshots
     snapshot = sa.func.coalesce(table.c.page_snapshot, table.c.record_snapshot)
     query = sa.select(table.c.number, stored.c.taken, snapshot).join_from(table, stored, stored.c.digest == snapshot)
-    with state.engine.connect() as connection:
+    with read_rows(state) as connection:
         rows = connection.execute(query.where(table.c.paper == paper).order_by(table.c.number))
         return [(number, date.fromisoformat(taken[:10]), sha256) for number, taken, sha256 in rows]
 
@@ -150,7 +156,9 @@ def save_additions(state: State, additions: Sequence[Additions], versions: Seque
         for memo in each.memos
     }
     with state.engine.begin() as connection:
-        snapshots.keep(connection, state.warcs, [snapshot for each in additions for snapshot in each.snapshots])
+        replaced = snapshots.keep(
+            connection, state.warcs, [snapshot for each in additions for snapshot in each.snapshots]
+        )
         _insert(connection, schema.readings, readings)
         _replace(connection, schema.reparsed, ("snapshot", "extractor"), list(reparsed.values()))
         _replace(connection, schema.memos, ("url", "topic"), list(memos.values()))
@@ -159,6 +167,7 @@ def save_additions(state: State, additions: Sequence[Additions], versions: Seque
             update = table.update().where(table.c.paper == version.paper, table.c.number == version.number)
             if not connection.execute(update.values(version.columns)).rowcount:
                 connection.execute(table.insert().values(paper=version.paper, number=version.number, **version.columns))
+    state.warcs.delete(replaced)
 
 
 def save_updates(connection: sa.Connection, updates: Sequence[HistoryUpdate]) -> None:
@@ -214,6 +223,8 @@ def _page_row(page: Page) -> dict[str, Any]:
 
 
 def _page(described: str, prose: bytes, other_text: bytes) -> Page:
+    if len(prose) % 4 or len(other_text) % 4:
+        raise ValueError("a checksum is cut off")
     values: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(described).items()
     }

@@ -3,15 +3,14 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from provenance.errors import StateError
 from provenance.model.codes import Verdict
 from provenance.model.history import HistoryUpdate
 from provenance.model.report import Health, Report
-from provenance.store.database import State
+from provenance.store.database import State, read_rows
 from provenance.store.history import save_updates
 from provenance.store.schema import marks, runs, streaks
 
@@ -59,18 +58,14 @@ def save_run(state: State, scope: str, report: Report, updates: Sequence[History
 def latest_reports(state: State) -> list[bytes]:
     """The JSON of the latest conclusive check, and then, if that was partial, of the latest whole one."""
     query = sa.select(runs.c.report).where(runs.c.report.is_not(None)).order_by(runs.c.id.desc())
-    with state.engine.connect() as connection:
-        packed = connection.scalars(query).all()
-    try:
-        return [zlib.decompress(each) for each in packed]
-    except zlib.error:
-        raise StateError("the stored report is damaged; see `provenance verify`") from None
+    with read_rows(state) as connection:
+        return [zlib.decompress(packed) for packed in connection.scalars(query)]
 
 
 def last_run(state: State, scope: str | None = None, *, conclusive: bool = False) -> Run | None:
     query = sa.select(runs.c.at, runs.c.outcome, runs.c.conclusive).order_by(runs.c.id.desc()).limit(1)
     query = query.where(runs.c.conclusive) if conclusive else query
-    with state.engine.connect() as connection:
+    with read_rows(state) as connection:
         row = connection.execute(query if scope is None else query.where(runs.c.scope == scope)).first()
     return Run(*row) if row else None
 
@@ -78,7 +73,7 @@ def last_run(state: State, scope: str | None = None, *, conclusive: bool = False
 def trend(state: State, scope: str) -> list[Health]:
     counts = sa.select(runs.c.at, runs.c.alive, runs.c.warned, runs.c.unknown, runs.c.dead)
     query = counts.where(runs.c.scope == scope, runs.c.conclusive).order_by(runs.c.id.desc()).limit(TREND_RUNS)
-    with state.engine.connect() as connection:
+    with read_rows(state) as connection:
         return [Health(*row) for row in reversed(connection.execute(query).all())]
 
 
@@ -88,7 +83,7 @@ def recovered_since(state: State, start: datetime) -> frozenset[str]:
     query = sa.select(streaks.c.url, streaks.c.verdict, streaks.c.first).where(streaks.c.url.in_(ever_dead))
     dead: set[str] = set()
     recovered = set()
-    with state.engine.connect() as connection:
+    with read_rows(state) as connection:
         for url, verdict, first in connection.execute(query.order_by(streaks.c.id)):
             if verdict == Verdict.DEAD:
                 dead.add(url)
@@ -99,9 +94,16 @@ def recovered_since(state: State, start: datetime) -> frozenset[str]:
     return frozenset(recovered)
 
 
-def load_marks(state: State) -> dict[str, Mark]:
-    with state.engine.connect() as connection:
-        return {name: Mark(at, note) for name, at, note in connection.execute(marks.select())}
+def is_from_the_future(moment: datetime, now: datetime) -> bool:
+    """Whether a wrong clock wrote it. Clocks are set back a little all the time, and that must not repeat a job."""
+    return moment > now + timedelta(hours=12)
+
+
+def load_marks(state: State, now: datetime) -> dict[str, Mark]:
+    """Those from the future are left out, or their jobs would wait until then."""
+    with read_rows(state) as connection:
+        rows = connection.execute(marks.select())
+        return {name: Mark(at, note) for name, at, note in rows if not is_from_the_future(at, now)}
 
 
 def set_mark(state: State, name: str, mark: Mark) -> None:

@@ -11,13 +11,18 @@ from provenance.store.database import State
 from provenance.store.warc_folder import WarcFolder
 
 
-def keep(connection: sa.Connection, warcs: WarcFolder, snapshots: Sequence[Snapshot]) -> None:
-    """The file is safe on disk before the transaction that names it commits. A known body is not stored again."""
+def keep(connection: sa.Connection, warcs: WarcFolder, snapshots: Sequence[Snapshot]) -> set[str]:
+    """The file is safe on disk before the transaction that names it commits. A body that is safe is not stored again.
+
+    Returns the damaged files of which every body has now been stored again, to be deleted after the commit.
+    """
     if not snapshots:
-        return
-    table, present = schema.snapshots, warcs.files()
+        return set()
+    table, whole = schema.snapshots, warcs.whole_files()
     rows = connection.execute(table.select().where(table.c.digest.in_({each.sha256 for each in snapshots}))).all()
-    stored = {row.digest: (row.url, row.taken) for row in rows if row.file in present}
+    safe = [row for row in rows if row.file in whole and warcs.read(row.file, row.position, row.digest)]
+    stored = {row.digest: (row.url, row.taken) for row in safe}
+    lost = {row.digest: row.file for row in rows if row.digest not in stored}
     records: list[bytes] = []
     new, size = [], 0
     for snapshot in snapshots:
@@ -33,10 +38,11 @@ def keep(connection: sa.Connection, warcs: WarcFolder, snapshots: Sequence[Snaps
         records += snapshot.redirects, record
         size += len(snapshot.redirects) + len(record)
     file = warcs.write(snapshots[0].taken[:10], records)
-    if lost := [row.digest for row in rows if row.file not in present]:
-        connection.execute(table.delete().where(table.c.digest.in_(lost)))
+    connection.execute(table.delete().where(table.c.digest.in_(lost)))
     if new:
         connection.execute(table.insert().values(file=file), new)
+    damaged = set(lost.values())
+    return damaged - set(connection.scalars(sa.select(table.c.file).where(table.c.file.in_(damaged))))
 
 
 def load(state: State, sha256: str) -> Response | None:

@@ -1,16 +1,18 @@
 """The folder of WARC files. A file appears whole or not at all, and is never appended to."""
 
 import hashlib
+import re
 import secrets
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from provenance.errors import StateError
 from provenance.model.web import Response
-from provenance.textfile import write_atomically
+from provenance.writing import write_atomically
 
 SUFFIX = ".warc.gz"
+_STATED_SIZE = re.compile(r"-(\d+)B\.")
 
 
 class WarcFolder:
@@ -22,12 +24,22 @@ class WarcFolder:
     def files(self) -> set[str]:
         return {path.name for path in self.folder.glob(f"*{SUFFIX}")}
 
+    def whole_files(self) -> set[str]:
+        """Those that have the size which their names state. The first release's names state none."""
+        sizes = {name: _STATED_SIZE.search(name) for name in self.files()}
+        return {name for name, size in sizes.items() if not size or int(size[1]) == (self.folder / name).stat().st_size}
+
     def discard_unfinished(self) -> None:
         for path in self.folder.glob("*.part"):
             path.unlink()
 
-    def write(self, day: str, records: Iterable[bytes]) -> str:
-        name = f"{day}-{secrets.token_hex(6)}{SUFFIX}"
+    def delete(self, files: Iterable[str]) -> None:
+        for name in files:
+            (self.folder / Path(name).name).unlink(missing_ok=True)
+
+    def write(self, day: str, records: Sequence[bytes]) -> str:
+        """The name states the size, so that a check sees a file that was cut off without reading it."""
+        name = f"{day}-{secrets.token_hex(6)}-{sum(map(len, records))}B{SUFFIX}"
         try:
             write_atomically(self.folder / name, records)
         except OSError as error:

@@ -99,3 +99,9 @@ def test_real_files_have_no_problems(shared):
         cited, problems = read(path.name, path.read_text())
         assert cited
         assert problems == []
+
+
+@pytest.mark.parametrize("name", ["Accessed At", "accessed-at"])
+def test_a_column_is_found_as_a_spreadsheet_spells_it(name):
+    [citation], _ = read("a.csv", f"URL,{name}\n{A},2026-01-02\n")
+    assert str(citation.accessed_at) == "2026-01-02"

@@ -10,7 +10,7 @@ from provenance.model.report import Step
 from provenance.records.entries import Entries, each_address
 from provenance.records.interface import Format, ReadOptions, Splice, target
 from provenance.records.tables import add_record
-from provenance.records.tree import Document, Node, text_of
+from provenance.records.tree import Document, Node, field_name, text_of
 from provenance.settings import Fields
 from provenance.textfile import Unreadable
 
@@ -24,8 +24,8 @@ def parse(text: str, name: str, options: ReadOptions) -> Document:
     fields = options.fields
     table = Entries(Document(text))
     delimiter, header = _header(text, fields)
-    names = [text_of(cell).lower() for cell in header]
-    for used in map(str.lower, fields.model_dump().values()):
+    names = [field_name(text_of(cell)) for cell in header]
+    for used in map(field_name, fields.model_dump().values()):
         if names.count(used) > 1:
             raise Unreadable(f"has two columns called `{used}`", table.document.line(header[0].start))
     for row in _rows(table.document, delimiter):
@@ -35,7 +35,7 @@ def parse(text: str, name: str, options: ReadOptions) -> Document:
             table.document.fault(row[0].start, f"has more cells than the header; quote any that holds a {delimiter!r}")
             continue
         record = dict(zip(names, row, strict=False))
-        for listing in record.keys() & {fields.url.lower(), fields.sources.lower()}:
+        for listing in record.keys() & {field_name(fields.url), field_name(fields.sources)}:
             record[listing] = _addresses(text, record[listing])
         add_record(table, Node(record, row[0].start, row[-1].end, None), fields)
     return table.document
@@ -50,13 +50,13 @@ def edit(document: Document, event: Node, step: Step) -> list[Splice]:
 
 def _header(text: str, fields: Fields) -> tuple[str, list[Node]]:
     """The first row that names the column of addresses, and the delimiter by which it does."""
-    wanted = {fields.url.lower(), fields.sources.lower()}
+    wanted = {field_name(fields.url), field_name(fields.sources)}
     start = text[: 2**17]
     headers = [
         (delimiter, row)
         for delimiter in DELIMITERS
         for row in islice(_rows(Document(start), delimiter), MOST_ROWS_ABOVE)
-        if wanted.intersection(text_of(cell).lower() for cell in row)
+        if wanted.intersection(field_name(text_of(cell)) for cell in row)
     ]
     if not headers:
         raise Unreadable(f"has no column `{fields.url}`; give its name as `url` under [fields] in the configuration")

@@ -4,10 +4,11 @@ import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from provenance.model.codes import Code, Reason
 from provenance.model.questions import Want
-from provenance.model.registries import Answer, Notice, Period, Record, Ref, SeenVersion, Unavailable
+from provenance.model.registries import Absent, Answer, Notice, Period, Record, Ref, SeenVersion, Unavailable
 from provenance.model.web import Page
 from provenance.registries.arxiv.api import API, Api, Entry
 from provenance.registries.arxiv.ids import MIRRORS, ArxivId, arxiv_id
@@ -85,15 +86,34 @@ class Arxiv(Registry):
         """The API drops unknown ids in silence and is sometimes wrongly empty, so only the page can say `Absent`."""
         why = outage.why if outage else "it left the paper out"
         gap = f"arXiv's API could not be used ({why}), so versions were not compared"
-        page = await self._pages.needed(name)
+        # Pages come one in 15 s, so in an outage a plain check reads only those whose turn comes while it runs.
+        vouched = await self._ask_datacite(name, gap) if outage and not self.context.thorough else None
+        page = await (self._pages.if_time_allows(name) if vouched else self._pages.needed(name))
         if isinstance(page, AbstractPage):
             record = _record(name, [page.entry], [page], {}) if page.entry else Record("arXiv")
             return replace(record, basis=Reason.READ, gaps=(gap,))
-        if isinstance(page, Unavailable) and not name.version:
-            answer = await ask_datacite(self.context, f"{ARXIV_PREFIX}arxiv.{name.paper}")
-            if isinstance(answer, Record):
-                return Record(answer.agency, gaps=(gap,))  # it has only the latest title, so none is compared
-        return page
+        if isinstance(page, Absent):
+            return page
+        return vouched or await self._ask_datacite(name, gap) or page or Unavailable("arXiv", why)
+
+    async def _ask_datacite(self, name: ArxivId, gap: str) -> Record | None:
+        """It has only the latest title, so none is compared. A withdrawal that we saw earlier still stands."""
+        answer = await ask_datacite(self.context, f"{ARXIV_PREFIX}arxiv.{name.paper}", _versions_at_datacite)
+        if not isinstance(answer, Record) or answer.version_count < (name.version or 1):
+            return None
+        seen = await self.context.versions.seen_versions(name.paper)
+        numbers = (answer.version_count, name.version or answer.version_count)
+        notices = [_withdrawal(number) for number in numbers if seen.get(number, SeenVersion()).withdrawn]
+        return Record(answer.agency, notices=tuple(notices[:1]), gaps=(gap,))
+
+
+def _versions_at_datacite(data: Any) -> Record:
+    dates = data["data"]["attributes"].get("dates") or []
+    return Record("DataCite", version_count=max(1, sum(each.get("dateType") == "Submitted" for each in dates)))
+
+
+def _withdrawal(number: int) -> Notice:
+    return Notice(Code.WITHDRAWN, f"arXiv shows v{number} of this paper as withdrawn.")
 
 
 def _record(
@@ -111,11 +131,7 @@ def _record(
         count = latest.version.number
         flags = {number: seen.get(number, SeenVersion()).withdrawn for number in (count, cited.version.number)}
         is_withdrawn = {number: flag for number, flag in flags.items() if flag is not None}
-    notices = [
-        Notice(Code.WITHDRAWN, f"arXiv shows v{number} of this paper as withdrawn.")
-        for number, flag in is_withdrawn.items()
-        if flag
-    ]
+    notices = [_withdrawal(number) for number, flag in is_withdrawn.items() if flag]
     in_doubt = count not in is_withdrawn and _HINTS_AT_WITHDRAWAL.search(latest.version.comment)
     days = [cited.first_submitted, cited.version.released if name.version else None]
     return Record(

@@ -16,7 +16,7 @@ from provenance.registries.arxiv.ids import ArxivId
 from provenance.registries.batching import Batcher
 from provenance.registries.interface import Context, Service
 
-API = Service("arxiv_api", "https://export.arxiv.org", Pace(3))  # from arXiv's terms of use
+API = Service("arxiv_api", "https://export.arxiv.org", Pace(3, throttles_with=406))  # from arXiv's terms of use
 BATCH = 100  # ids in one GET; some 650 make the address too long
 _OPTIONS = RequestOptions(accept="application/atom+xml")
 _ATOM = "{http://www.w3.org/2005/Atom}"

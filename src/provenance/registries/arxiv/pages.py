@@ -16,7 +16,7 @@ from provenance.registries.arxiv.ids import ArxivId
 from provenance.registries.budget import Budget
 from provenance.registries.interface import Context, Service
 
-SITE = Service("arxiv", "https://arxiv.org", Pace(15))  # the Crawl-delay of its robots.txt
+SITE = Service("arxiv", "https://arxiv.org", Pace(15, throttles_with=406))  # the Crawl-delay of its robots.txt
 _MISSING = {404: Reason.NOT_FOUND, 410: Reason.GONE}
 _HISTORY_ROW = re.compile(r"\[v(\d{1,3})\]([^\[]*)")
 
@@ -74,7 +74,7 @@ class AbstractPages:
         client = self._context.client
         url = f"{self._context.address(SITE)}/abs/{name}"
         response = await client.get(url, RequestOptions(retry=needed))
-        if needed and response.status in _MISSING:  # nothing is dead at the first look
+        if response.status in _MISSING:  # nothing is dead at the first look
             await asyncio.sleep(client.settings.retry_wait)
             response = await client.get(url)
         self._answers[name] = await self._answer(name, response)

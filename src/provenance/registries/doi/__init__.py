@@ -1,7 +1,8 @@
 """DOIs: Crossref in batches, DataCite for the rest, and doi.org for those of other agencies."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 from urllib.parse import quote, urlencode
 
 from provenance.model.codes import Reason
@@ -18,7 +19,7 @@ from provenance.urls import is_doi_resolver
 
 RESOLVER = Service("doi", "https://doi.org")
 CROSSREF = Service("crossref", "https://api.crossref.org", Pace(1))  # its limit for list queries
-DATACITE = Service("datacite", "https://api.datacite.org")
+DATACITE = Service("datacite", "https://api.datacite.org", Pace(0.65, 2))  # it allows 500 in five minutes
 BATCH = 20  # each work brings its whole list of references
 ARXIV_PREFIX = "10.48550/"
 _DATACITE_PREFIXES = (ARXIV_PREFIX, "10.5281/")
@@ -94,6 +95,6 @@ class Doi(Registry):
         return response
 
 
-async def ask_datacite(context: Context, doi: str) -> Answer:
+async def ask_datacite(context: Context, doi: str, read: Callable[[Any], Record] = datacite_record) -> Answer:
     response = await context.client.get(f"{context.address(DATACITE)}/dois/{quote(doi)}", AS_JSON)
-    return read_record("DataCite", response, datacite_record)
+    return read_record("DataCite", response, read)

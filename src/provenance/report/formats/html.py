@@ -51,6 +51,7 @@ def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("provenance.report"),
         autoescape=True,
+        finalize=_printable,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
@@ -58,6 +59,11 @@ def templates() -> jinja2.Environment:
     environment.filters.update(href=href, link=_link, with_code=_with_code, csp=_csp_source, weeks=_weeks)
     environment.globals.update(advice=advice, compared_values=compared_values, content_words=_CONTENT)
     return environment
+
+
+def _printable(value: object) -> object:
+    """Escaping leaves control characters alone. Markup is either ours, or made of values that came through here."""
+    return printable(value) if type(value) is str else value
 
 
 def _asset(name: str) -> Markup:
@@ -75,7 +81,7 @@ def _link(url: str, text: str = "") -> Markup:
 
 def _with_code(advice_text: str) -> Markup:
     """Our own advice marks commands with backquotes."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(advice_text))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(printable(advice_text)))))
 
 
 def _weeks(strip: str) -> list[str]:

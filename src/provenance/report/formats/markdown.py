@@ -1,5 +1,6 @@
 """Markdown, short enough for an issue's body."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from provenance.model.report import Words
@@ -11,9 +12,12 @@ from provenance.text import counted
 
 LIMIT = 60_000  # GitHub refuses a body over 65,536 characters
 SHOWN_CITATIONS = 5
+# Chat services show HTML tags as they are, and each strikes through in its own way, so they get the terminal's marks.
+_CHAT_MARKS = {"<del>": "[-", "</del>": "-]", "<ins>": "{+", "</ins>": "+}"}
+_TAG = re.compile("|".join(_CHAT_MARKS))
 
 
-def render_markdown(outline: Outline, limit: int = LIMIT) -> str:
+def render_markdown(outline: Outline, limit: int = LIMIT, *, for_chat: bool = False) -> str:
     """What does not fit is dropped from the end, where the least serious is."""
     head = [f"# {outline.title}\n", f"**{markdown(outline.headline)}** {outline.tally}\n"]
     head += [f"**{markdown_code(each.file)}**: {each.message}\n" for each in outline.report.cautions]
@@ -22,6 +26,8 @@ def render_markdown(outline: Outline, limit: int = LIMIT) -> str:
     room = limit - sum(len(part) + 1 for part in head + foot) - 200
     body, left_out = [], 0
     for heading, item in _items(outline):
+        if for_chat:
+            item = _TAG.sub(lambda tag: _CHAT_MARKS[tag[0]], item)
         text = f"## {heading}\n\n{item}" if heading else item
         if left_out or len(text) >= room:
             left_out += 1

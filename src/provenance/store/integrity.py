@@ -1,0 +1,68 @@
+"""Finding damage in the database and the snapshots."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+from provenance.errors import StateError
+from provenance.store import history, runs, schema
+from provenance.store.database import State, read_rows
+from provenance.store.warc_scan import Damaged, scan
+from provenance.text import counted
+
+
+@dataclass(frozen=True, slots=True)
+class SnapshotCheck:
+    """How many snapshots the database lists, what is wrong with them, and the files that it does not list."""
+
+    count: int
+    faults: list[str]
+    unknown_files: set[str]
+
+
+def database_faults(state: State) -> Iterator[str]:
+    """Every row is read as a check would read it, since the database's own test does not see a changed value."""
+    if state.is_blank and (files := state.warcs.files()):
+        yield f"the database is missing or empty, beside {counted(len(files), 'file')} of snapshots"
+    with read_rows(state) as connection:
+        if connection.dialect.name == "sqlite":
+            checked = connection.exec_driver_sql("PRAGMA integrity_check").scalars()
+            yield from (f"the database: {line}" for line in checked if line != "ok")
+        scopes = connection.scalars(sa.select(schema.runs.c.scope).distinct()).all()
+    for scope in scopes:
+        runs.trend(state, scope)
+    runs.load_marks(state, datetime.now(UTC))
+    history.load_versions(state)
+    for urls in history.chunks(history.all_urls(state)):
+        if not _can_load(state, urls):
+            damaged = (url for url in urls if not _can_load(state, [url]))
+            yield from (f"the history of {url} is damaged; restore the database from a backup" for url in damaged)
+
+
+def _can_load(state: State, urls: Sequence[str]) -> bool:
+    try:
+        history.load_histories(state, urls, ())
+    except StateError:
+        return False
+    return True
+
+
+def check_snapshots(state: State) -> SnapshotCheck:
+    with read_rows(state) as connection:
+        rows = connection.execute(schema.snapshots.select()).all()
+    listed, present = {row.file for row in rows}, state.warcs.files()
+    faults, intact, with_bodies = [], set(), set()
+    for file in sorted(present):
+        try:
+            for each in scan(state.warcs.folder / file):
+                intact.add((file, each.position, each.digest))
+                if each.has_body:
+                    with_bodies.add(file)
+        except Damaged as error:
+            faults.append(f"{state.warcs.folder / file}: {error}")
+    faults += [f"{state.warcs.folder / file}: missing" for file in sorted(listed - present)]
+    lost = (row for row in rows if row.file in present and (row.file, row.position, row.digest) not in intact)
+    faults += [f"the snapshot of {row.url} from {row.taken} cannot be read" for row in lost]
+    return SnapshotCheck(len(rows), faults, with_bodies - listed)
