@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -19,6 +20,7 @@ import provenance
 from provenance.records.files import read_chronicle
 
 BIN = Path(sys.executable).parent
+PROVENANCE = os.environ.get("PROVENANCE", BIN / "provenance")  # to measure another version
 # Canaries and the archive are pointed away from the Internet, in case a page fails.
 CONFIG = f"""records = ["events"]
 [network]
@@ -35,6 +37,14 @@ def pages(count: int, hosts: int, kind: str = "page") -> list[str]:
     return [f"https://{address(n % hosts)}:{PORT}/{kind}/{n}" for n in range(count)]
 
 
+def write_event(name: str, urls: Sequence[str]) -> None:
+    sources = "".join(
+        f"- id: s{n}\n  title: Notes\n  url: {url}\n  primary: true\n  accessed_at: '2020-01-01'\n"
+        for n, url in enumerate(urls)
+    )
+    Path(f"events/{name}.yaml").write_text(f"id: evt-{name}\ntitle: Event {name}\nsources:\n{sources}")
+
+
 @contextlib.contextmanager
 def chronicle(urls: Sequence[str]) -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
@@ -43,11 +53,7 @@ def chronicle(urls: Sequence[str]) -> Iterator[None]:
         Path("config/provenance.toml").write_text(CONFIG)
         Path("urls.txt").write_text("\n".join(urls))
         for start in range(0, len(urls), 3):
-            sources = "".join(
-                f"- id: s{n}\n  title: Notes\n  url: {url}\n  primary: true\n  accessed_at: '2020-01-01'\n"
-                for n, url in enumerate(urls[start : start + 3])
-            )
-            Path(f"events/{start}.yaml").write_text(f"id: evt-{start}\ntitle: Event {start}\nsources:\n{sources}")
+            write_event(str(start), urls[start : start + 3])
         yield
 
 
@@ -67,7 +73,7 @@ def timed(command: Sequence[str | Path], expected: str) -> tuple[float, float]:
         process = subprocess.Popen(command, stdout=output)
         while process.poll() is None:
             peak = max(peak, megabytes(process.pid))
-            time.sleep(0.02)
+            time.sleep(0.01)
         seconds = time.monotonic() - started
         output.seek(0)
         if expected not in (printed := output.read()):
@@ -76,7 +82,7 @@ def timed(command: Sequence[str | Path], expected: str) -> tuple[float, float]:
 
 
 def check(count: int) -> tuple[float, float]:
-    return timed([BIN / "provenance", "check"], f" {count:,} read")
+    return timed([PROVENANCE, "check"], f" {count:,} read")
 
 
 def lychee() -> None:
@@ -92,11 +98,24 @@ def lychee() -> None:
 
 
 def scale() -> None:
-    for count in (10_000, 100_000):
+    for count in (2000, 20_000):
         with chronicle(pages(count, 1000)):
             for name in ("first", "repeat"):
                 seconds, peak = check(count)
-                print(f"{count:,} URLs, {name} run: {seconds:.0f} s, {peak:.0f} MB")
+                print(f"{count:,} URLs, {name} run: {seconds:.1f} s, {peak:.0f} MB")
+
+
+def gate() -> None:
+    """RECORDS may name a folder of real records, which are read and never requested."""
+    with chronicle(pages(345, 100)):
+        if records := os.environ.get("RECORDS"):
+            shutil.rmtree("events")
+            shutil.copytree(records, "events")
+        for command in ("init -q -b main", "add .", "-c user.name=x -c user.email=x@example.org commit -qm Start"):
+            subprocess.run(["git", *command.split()], check=True)
+        write_event("new", [f"https://{address(n)}:{PORT}/page/{1000 + n}" for n in range(3)])
+        seconds = [timed([PROVENANCE, "check", "--changed-since", "main"], " 3 ")[0] for _ in range(9)]
+        print(f"the gate: {statistics.median(seconds):.2f} s")
 
 
 def slow_host() -> None:
@@ -142,6 +161,7 @@ def year() -> None:
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "lychee": lychee,
     "scale": scale,
+    "gate": gate,
     "slow-host": slow_host,
     "year": year,
     "bibliography": bibliography,

@@ -16,8 +16,8 @@ from provenance.records.interface import ReadOptions, Refused
 from provenance.records.patching import NewUrls, Patched, patched
 from provenance.report.choices import everywhere, rivals
 from provenance.report.diffs import with_diffs
-from provenance.report.files import stored_report
 from provenance.report.formats.json import parse_report
+from provenance.report.stored import stored_report
 from provenance.settings import Config
 from provenance.store.database import open_state
 from provenance.textfile import Unreadable, decode, read_bytes

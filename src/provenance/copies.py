@@ -11,7 +11,7 @@ from provenance.model.history import Origin, Reading
 from provenance.model.web import Response
 from provenance.records.files import read_configured
 from provenance.report.diffs import Passages, whole_diff
-from provenance.report.files import latest_results
+from provenance.report.stored import latest_results
 from provenance.settings import Config
 from provenance.store import history, snapshots
 from provenance.store.database import State

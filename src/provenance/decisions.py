@@ -4,7 +4,6 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import tomlkit
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from provenance.config import read_toml
@@ -64,6 +63,8 @@ def record_decision(path: Path, verb: Verb, target: str, decision: Decision) -> 
 
 
 def _with_decision(path: Path, verb: Verb, target: str, decision: Decision) -> bytes:
+    import tomlkit  # a check only reads
+
     file, entries = _read(path)
     document = tomlkit.parse(file.text.replace("\r\n", "\n"))
     values = {

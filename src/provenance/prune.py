@@ -10,7 +10,7 @@ from provenance.judge.readings import baselines, ever_baselines
 from provenance.judge.run import cited_urls
 from provenance.model.history import UrlHistory
 from provenance.records.files import read_configured
-from provenance.report.files import prune_reports
+from provenance.report.stored import prune_reports
 from provenance.settings import Config
 from provenance.store import pruning
 from provenance.store.database import open_state

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 # Scripts written without spaces, where each character counts as a word.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
-THOUSANDS = re.compile(r"(?<=\d)(?:[,'’\u00a0\u2009\u202f]|\{,\}|\\,)(?=\d{3}(?!\d))")
+# A comma, an apostrophe, a thin space, or TeX's {,} or \, between digits. It starts with a set, which is quick to find.
+THOUSANDS = re.compile(r"[,'’\u00a0\u2009\u202f{\\](?<=\d.)(?:(?<=\{),\}|(?<=\\),|(?<![{\\]))(?=\d{3}(?!\d))")
 
 _HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
 # Digits inside a name, such as GPT-4 or miniF2F, are not a figure.

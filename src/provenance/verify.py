@@ -1,7 +1,7 @@
 """What `verify` does: it reads all of the state, and says what is damaged."""
 
 from provenance.errors import StateError
-from provenance.report.files import stored_reports
+from provenance.report.stored import stored_reports
 from provenance.settings import Config
 from provenance.store.database import open_state
 from provenance.store.integrity import check_snapshots, database_faults

@@ -10,11 +10,12 @@ from support import NOW, URL, codes, edition, event, page, source, stall, until
 
 from provenance.config import load_config
 from provenance.errors import InputError, StateError
-from provenance.store import runs, schema
+from provenance.store import database, runs, schema
 from provenance.store.database import open_state
 
 
-def test_the_migrations_give_the_schema(stored):
+def test_the_migrations_give_the_schema(stored, monkeypatch):
+    monkeypatch.setattr(database, "_create", database._migrate)
     with open_state(load_config(), write=True) as state, state.engine.connect() as connection:
         context = MigrationContext.configure(connection)
         assert (context.get_current_revision(), compare_metadata(context, schema.metadata)) == (schema.REVISION, [])

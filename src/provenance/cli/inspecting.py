@@ -32,7 +32,7 @@ def show(
     from provenance.cli.dossier import print_dossier
     from provenance.cli.show import print_account, print_page
     from provenance.copies import Copies
-    from provenance.report.files import stored_dossier
+    from provenance.report.stored import stored_dossier
     from provenance.store.database import open_state
 
     chosen = settings(config)

@@ -12,6 +12,7 @@ from provenance.daemon.schedule import CrontabTrigger
 from provenance.deliver import configured_channels, deliver
 from provenance.errors import ProvenanceError
 from provenance.report import files as report_files
+from provenance.report.stored import build_digest
 from provenance.settings import Config
 from provenance.store import runs
 from provenance.store.database import open_state
@@ -60,7 +61,7 @@ class Jobs:
             if since is None or self.digests.after(since.at) > now:
                 return
             start = latest.at if latest else min(now - FIRST_PERIOD, since.at - timedelta(seconds=1))
-            report_files.write_reports(report_files.build_digest(state, start, now), self._config)
+            report_files.write_reports(build_digest(state, start, now), self._config)
             runs.set_mark(state, DIGEST, runs.Mark(now, start.isoformat()))
             log.info("wrote the digest")
 
@@ -77,7 +78,7 @@ class Jobs:
                     continue
                 start = received.at if received else datetime.fromisoformat(latest.note)
                 now = _now()
-                outline = report_files.outline(report_files.build_digest(state, start, now), self._config)
+                outline = report_files.outline(build_digest(state, start, now), self._config)
                 with self._shield():  # stopping between sending and recording it would send it again
                     failure = deliver(state, channel, outline, now)
                 if failure:

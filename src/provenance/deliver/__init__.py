@@ -10,6 +10,7 @@ from provenance.deliver.notify import apprise_channels
 from provenance.errors import InputError, ProvenanceError
 from provenance.report import files as report_files
 from provenance.report.outline import Outline
+from provenance.report.stored import build_digest, stored_report
 from provenance.settings import Config
 from provenance.store.database import State, open_state
 from provenance.store.runs import Mark, load_marks, set_mark
@@ -44,7 +45,7 @@ def publish_digest(
     now = datetime.now(UTC)
     with open_state(config, write=send) as state:
         start = now - timedelta(days) if days else _last_sent(state, channels, now) or now - timedelta(DEFAULT_DAYS)
-        digest = report_files.build_digest(state, start, now)
+        digest = build_digest(state, start, now)
         outline = report_files.write_reports(digest, config)
         show(outline)
         failures = [deliver(state, channel, outline, now) for channel in channels]
@@ -54,6 +55,6 @@ def publish_digest(
 
 def _last_sent(state: State, channels: Sequence[Channel], now: datetime) -> datetime | None:
     """When a digest of an earlier check last went out. What began after that is new, however late either job ran."""
-    marks, checked_at = load_marks(state, now), report_files.stored_report(state, prefer_whole=True).checked_at
+    marks, checked_at = load_marks(state, now), stored_report(state, prefer_whole=True).checked_at
     sent = (marks[channel.mark].at for channel in channels if channel.mark in marks)
     return min((moment for moment in sent if moment < checked_at), default=None)

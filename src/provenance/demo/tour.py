@@ -17,6 +17,7 @@ from provenance.errors import InputError
 from provenance.registries import PACES, SERVICES
 from provenance.report import files as report_files
 from provenance.report.outline import Outline
+from provenance.report.stored import build_digest
 from provenance.store.database import open_state
 
 _NOTICE = "MADE-UP.txt"
@@ -48,7 +49,7 @@ def tour(folder: Path, say: Callable[[str], None]) -> Outline:
                 f"Week {week}: {outline.headline}" + (f" Refreshed {refreshed} accessed_at dates." if refreshed else "")
             )
         with open_state(config) as state:
-            report_files.write_reports(report_files.build_digest(state, now - timedelta(weeks=1), now), config)
+            report_files.write_reports(build_digest(state, now - timedelta(weeks=1), now), config)
     return outline
 
 

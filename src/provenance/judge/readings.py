@@ -161,6 +161,8 @@ def _pins(cited: CitedUrl, history: UrlHistory, reading: Reading, run: RunContex
 
 
 def with_additions(history: UrlHistory, additions: Additions) -> UrlHistory:
+    if not additions.memos and not additions.readings:
+        return history
     memos = {**history.memos, **{memo.topic: memo for memo in additions.memos}}
     return including(replace(history, memos=memos), *(reading for _, reading in additions.readings))
 

@@ -54,7 +54,9 @@ def judge_url(
         reading, taken = readings.take_reading(cited, history, fetched, run)
         history = readings.including(readings.with_additions(history, taken), reading)
         additions.append(taken)
-    return Observation(cited, history, verdict, replace(fetched, snapshot=None), answers, reading), additions
+    if fetched.snapshot:
+        fetched = replace(fetched, snapshot=None)
+    return Observation(cited, history, verdict, fetched, answers, reading), additions
 
 
 def _without_asking(cited: CitedUrl) -> UrlVerdict | None:

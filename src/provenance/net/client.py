@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -54,8 +54,8 @@ class Session:
     Until it is closed or used again, its latest body counts among the bytes in flight.
     """
 
-    def __init__(self, http: httpx.AsyncClient, allowance: Allowance) -> None:
-        self.http = http
+    def __init__(self, allowance: Allowance) -> None:
+        self.cookies = httpx.Cookies()  # one jar for the whole run would be searched at every request
         self.hops: list[Hop] = []
         self._allowance = allowance
         self._held = 0
@@ -82,6 +82,7 @@ class Client:
         self._failed: dict[str, Reason] = {}
         self._paces = paces or {}
         self._transport = Transport(settings)
+        self._http = _Http(transport=self._transport, trust_env=False, event_hooks={"response": [_set_location_aside]})
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._allowance = Allowance(BYTES_IN_FLIGHT)
         self._hosts: dict[str, Host] = {}
@@ -105,11 +106,7 @@ class Client:
         return Host(pace, self._slots)
 
     def session(self) -> Session:
-        """Each visit has a cookie jar of its own, since one for the whole run would be searched at every request."""
-        hooks = {"response": [_set_location_aside]}
-        return Session(
-            httpx.AsyncClient(transport=self._transport, trust_env=False, event_hooks=hooks), self._allowance
-        )
+        return Session(self._allowance)
 
     async def get(self, url: str, options: RequestOptions | None = None, session: Session | None = None) -> Response:
         if session is None:
@@ -131,7 +128,7 @@ class Client:
             response = await self._send(request, options, session)
             is_redirect = response.status in _REDIRECTS and "location" in response.headers
             if not is_redirect or options.form or not options.follow_redirects:
-                return replace(response, hops=tuple(hops))
+                return replace(response, hops=tuple(hops)) if hops else response
             hops.append(Hop(url, response.status))
             url = redirect_target(url, response.headers["location"])
             target = requestable(url)
@@ -162,37 +159,39 @@ class Client:
             headers.append((b"Authorization", options.authorization.encode()))
         request = httpx.Request("POST" if options.form else "GET", target, headers=headers, data=options.form)
         request.headers.encoding = "latin-1"
-        if session.http.cookies:
-            session.http.cookies.set_cookie_header(request)
+        if session.cookies:
+            session.cookies.set_cookie_header(request)
         return request
 
     async def _send(self, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
         """One request, tried again while its failure may pass."""
         host = options.host or self.host(str(request.url))
-        if not options.retry:
-            return await self._attempt(host, request, options, session)
-        attempts: list[Response] = []
+        attempt = partial(self._attempt, host, request, options, session)
+        response = await attempt()
+        if options.retry:
+            host.note_first_response(response)
+            if is_transient(response):  # tenacity round every request would add a fifth to its cost
+                response = await self._retried(response, attempt, host)
+            host.note_final_response(response)
+        return response
 
-        async def attempt() -> Response:
-            attempts.append(await self._attempt(host, request, options, session))
-            if len(attempts) == 1:
-                host.note_first_response(attempts[0])
-            return attempts[-1]
+    async def _retried(self, first: Response, attempt: Callable[[], Awaitable[Response]], host: Host) -> Response:
+        responses: list[Response] = []
 
-        def worth_another(response: Response) -> bool:
-            if attempts[0].failure in _STALLED and len(attempts) > 1:
+        async def is_worth_another() -> bool:
+            responses.append(last := await attempt() if responses else first)
+            if first.failure in _STALLED and len(responses) > 1:
                 return False  # each stall costs a whole deadline
-            return is_transient(response) and host.worth_retrying and (retry_after(response) or 0) <= LONGEST_PAUSE
+            return is_transient(last) and host.worth_retrying and (retry_after(last) or 0) <= LONGEST_PAUSE
 
         await tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_result(worth_another),
+            retry=tenacity.retry_if_result(bool),
             stop=tenacity.stop_after_attempt(self.settings.retries + 1),
             wait=tenacity.wait_exponential(self.settings.retry_wait, max=LONGEST_PAUSE),
             retry_error_callback=lambda _: None,
-        )(attempt)
-        response = attempts[0] if attempts[-1].failure is Reason.NOT_ASKED else attempts[-1]
-        host.note_final_response(response)
-        return response
+        )(is_worth_another)
+        last = responses.pop()  # tenacity's state is a cycle, which would keep its body until the next collection
+        return first if last.failure is Reason.NOT_ASKED else last
 
     async def _attempt(self, host: Host, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
         url = str(request.url)
@@ -247,10 +246,12 @@ class Client:
     ) -> Response:
         url = str(request.url)
         make_room = partial(session.make_room, deadline)
-        received = await session.http.send(request, stream=True)
+        received = await self._http.send(request, stream=True)
         try:
             status = received.status_code
             headers = received.extensions["headers"]
+            if "set-cookie" in headers:
+                session.cookies.extract_cookies(received)
             if site(url) not in self._answered:
                 told = http_date(headers.get("date", ""))
                 self._answered[site(url)] = time.time() - told.timestamp() if told else None
@@ -273,6 +274,15 @@ class Client:
         cap = self.settings.max_megabytes * 2**20
         may_be_pdf = "pdf" in content_type or "octet-stream" in content_type
         return cap if may_be_pdf else min(cap, PAGE_BYTES)
+
+
+class _NoCookies(httpx.Cookies):
+    def extract_cookies(self, response: httpx.Response) -> None:
+        """Each session keeps its own."""
+
+
+class _Http(httpx.AsyncClient):
+    cookies = _NoCookies()  # type: ignore[override]
 
 
 async def _set_location_aside(response: httpx.Response) -> None:

@@ -1,8 +1,12 @@
-"""An httpx transport with a connection pool for each origin. One shared pool would rescan itself at every request."""
+"""An httpx transport that keeps httpcore's idle connections by origin.
 
+httpcore's own pool rescans itself at every request. Even with one for each origin, a request costs a third more.
+"""
+
+import contextlib
 import ssl
-from collections.abc import AsyncIterator
-from functools import cached_property
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import cached_property, partial
 from typing import Any
 
 import httpcore
@@ -17,28 +21,21 @@ from provenance.settings import Network
 
 KEEP_ALIVE_SECONDS = 20
 Origin = tuple[bytes, bytes, int | None]
+Connection = httpcore.AsyncConnectionInterface
 _DROPPED = (httpcore.RemoteProtocolError, httpcore.ReadError, httpcore.WriteError)
 
 
-class _Pool:
-    """One origin's connections, and how many requests are using them."""
-
-    def __init__(self, connections: httpcore.AsyncConnectionPool) -> None:
-        self.connections = connections
-        self.in_use = 0
-
-
 class _Body(httpx.AsyncByteStream):
-    def __init__(self, stream: Any, pool: _Pool) -> None:
+    def __init__(self, stream: Any, on_close: Callable[[], Awaitable[None]]) -> None:
         self._stream = stream
-        self._pool = pool
+        self._on_close = on_close
 
     def __aiter__(self) -> AsyncIterator[bytes]:
         return self._stream.__aiter__()  # type: ignore[no-any-return]
 
     async def aclose(self) -> None:
-        self._pool.in_use -= 1
         await self._stream.aclose()
+        await self._on_close()
 
 
 class Transport(httpx.AsyncBaseTransport):
@@ -48,8 +45,8 @@ class Transport(httpx.AsyncBaseTransport):
         self.connected: set[str] = set()  # hosts that have taken a connection
         self._guard = Guard(settings)
         self.private_names = self._guard.private_names
-        self._pools: dict[Origin, _Pool] = {}  # least recently used first
-        self._most_pools = 3 * settings.concurrency + 16
+        self._idle: dict[Origin, list[Connection]] = {}  # least recently used first
+        self._most_origins = 3 * settings.concurrency + 16
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
@@ -61,48 +58,56 @@ class Transport(httpx.AsyncBaseTransport):
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         url = request.url
         target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
-        pool = await self._pool_for(url, target.origin.port)
-        pool.in_use += 1
-        try:
-            await self._close_oldest()
-            sent = httpcore.Request(request.method, target, headers=request.headers.raw, content=request.content)
-            received = await _send(pool.connections, sent)
-        except BaseException:
-            pool.in_use -= 1
-            raise
-        response = httpx.Response(received.status, headers=received.headers, stream=_Body(received.stream, pool))
+        sent = httpcore.Request(request.method, target, headers=request.headers.raw, content=request.content)
+        origin = url.raw_scheme, url.raw_host, url.port
+        connection = await self._take_idle(origin) if request.method == "GET" else None
+        received = None
+        if connection:
+            # A server may close an idle connection just as we reuse it. That is no answer, so a new one is opened.
+            with contextlib.suppress(*_DROPPED):
+                received = await _send(connection, sent)
+        if received is None or connection is None:
+            connection = await self._new_connection(url, target.origin)
+            received = await _send(connection, sent)
+        body = _Body(received.stream, partial(self._keep, origin, connection))
+        response = httpx.Response(received.status, headers=received.headers, stream=body)
         response.headers.encoding = "latin-1"  # so that any bytes, in a cookie say, go back as they came
         return response
 
     async def aclose(self) -> None:
         self._guard.close()
-        for pool in self._pools.values():
-            await pool.connections.aclose()
+        await self._close_all_but(0)
 
-    async def _pool_for(self, url: httpx.URL, port: int) -> _Pool:
-        origin = url.raw_scheme, url.raw_host, url.port
-        host = url.raw_host.decode()
-        proxy = None if origin in self._pools else self._proxy_for(url, host)
-        if proxy:
-            await self._refuse_if_private(host, port)
-        pool = self._pools.pop(origin, None) or _Pool(
-            httpcore.AsyncConnectionPool(
-                self._tls if proxy or url.scheme == "https" else None,
-                proxy=proxy,
-                max_connections=None,
-                keepalive_expiry=KEEP_ALIVE_SECONDS,
-                network_backend=(ProxyBackend if proxy else GuardedBackend)(self._guard, host, self.connected),
-            )
-        )
-        self._pools[origin] = pool
-        return pool
+    async def _take_idle(self, origin: Origin) -> Connection | None:
+        while idle := self._idle.get(origin):
+            connection = idle.pop()
+            if not connection.has_expired():
+                return connection
+            await connection.aclose()
+        return None
 
-    async def _close_oldest(self) -> None:
+    async def _keep(self, origin: Origin, connection: Connection) -> None:
+        if connection.is_idle():
+            self._idle[origin] = [*self._idle.pop(origin, ()), connection]
+            await self._close_all_but(self._most_origins)
+
+    async def _close_all_but(self, origins: int) -> None:
         """Keeps the number of open sockets bounded, however many sites a run visits."""
-        if len(self._pools) > self._most_pools:
-            idle = next((origin for origin, pool in self._pools.items() if not pool.in_use), None)
-            if idle:
-                await self._pools.pop(idle).connections.aclose()
+        while len(self._idle) > origins:
+            for connection in self._idle.pop(next(iter(self._idle))):
+                await connection.aclose()
+
+    async def _new_connection(self, url: httpx.URL, origin: httpcore.Origin) -> Connection:
+        host = url.raw_host.decode()
+        proxy = self._proxy_for(url, host)
+        if proxy:
+            await self._refuse_if_private(host, origin.port)
+        return httpcore.AsyncConnectionPool(
+            self._tls if proxy or url.scheme == "https" else None,
+            proxy=proxy,
+            keepalive_expiry=KEEP_ALIVE_SECONDS,
+            network_backend=(ProxyBackend if proxy else GuardedBackend)(self._guard, host, self.connected),
+        ).create_connection(origin)
 
     def _proxy_for(self, url: httpx.URL, host: str) -> httpcore.Proxy | None:
         proxy = None if self._guard.diverted(host) else proxy_for(url)
@@ -117,12 +122,9 @@ class Transport(httpx.AsyncBaseTransport):
                 raise
 
 
-async def _send(pool: httpcore.AsyncConnectionPool, request: httpcore.Request) -> httpcore.Response:
-    """A server may close an idle connection just as we reuse it. That is no answer, so a GET is sent again."""
-    reusing = any(connection.is_idle() for connection in pool.connections)
+async def _send(connection: Connection, request: httpcore.Request) -> httpcore.Response:
     try:
-        return await pool.handle_async_request(request)
-    except _DROPPED:
-        if not reusing or request.method != b"GET":
-            raise
-    return await pool.handle_async_request(request)
+        return await connection.handle_async_request(request)
+    except BaseException:
+        await connection.aclose()
+        raise

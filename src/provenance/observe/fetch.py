@@ -33,6 +33,8 @@ class Fetcher:
         if question.again:
             await asyncio.sleep(self._client.settings.retry_wait)
         known = question.known
+        if known is None:
+            self._parsers.start()
         # Only the ETag is offered: a page replaced by an older file would pass If-Modified-Since.
         options = RequestOptions(etags={known.final_url: known.etag} if known else {}, follow_up=question.again)
         fetched = await self._visit(question.url, options, known, keep=True)
@@ -56,7 +58,9 @@ class Fetcher:
         followed_script = False
         while True:
             response = await self._client.get(url, options, session)
-            fetched = replace(await self._read(response, known, keep=keep), followed_script=followed_script)
+            fetched = await self._read(response, known, keep=keep)
+            if followed_script:
+                fetched = replace(fetched, followed_script=True)
             page = fetched.page if response.ok and not fetched.unchanged else None
             target = page and (page.refresh or page.forwards_to)
             if not page or not target:

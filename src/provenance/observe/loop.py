@@ -38,8 +38,7 @@ from provenance.observe.versions import StoredVersions
 from provenance.registries import PACES
 from provenance.registries.interface import Context
 from provenance.settings import Config
-from provenance.store.database import State
-from provenance.store.history import load_postponed
+from provenance.store.interface import Store
 from provenance.text import counted
 from provenance.urls import site
 
@@ -50,12 +49,12 @@ EVENTS_AT_ONCE = 8  # each may hold a whole source in memory
 
 
 def check_urls(
-    urls: Sequence[CitedUrl], config: Config, state: State, run: RunContext, progress: Progress
+    urls: Sequence[CitedUrl], config: Config, store: Store, run: RunContext, progress: Progress
 ) -> RunOutcome:
     outcomes: list[RunOutcome] = []  # not returned from the coroutine, whose result asyncio.run turns into a string
 
     async def main() -> None:
-        async with contextlib.aclosing(_Run(urls, config, state, run, progress)) as running:
+        async with contextlib.aclosing(_Run(urls, config, store, run, progress)) as running:
             outcomes.append(await running.finish())
 
     _allow_many_sockets()
@@ -71,18 +70,18 @@ def check_urls(
 
 class _Run:
     def __init__(
-        self, urls: Sequence[CitedUrl], config: Config, state: State, run: RunContext, progress: Progress
+        self, urls: Sequence[CitedUrl], config: Config, store: Store, run: RunContext, progress: Progress
     ) -> None:
         self._urls = urls
         self._run = run
         self._progress = progress
-        self._queues = by_host(urls, load_postponed(state))
+        self._queues = by_host(urls, store.postponed())
         self._client = Client(config.network, PACES)
         self._parsers = ParserPool()
-        self._writer = StoreWriter(state, [cited.url for queue in self._queues for cited in queue])
+        self._writer = StoreWriter(store, [cited.url for queue in self._queues for cited in queue])
         self._background = asyncio.TaskGroup()
         self._pages_fetched = asyncio.Event()
-        versions = StoredVersions(self._writer, self._parsers, run.now, writable=state.writable)
+        versions = StoredVersions(self._writer, self._parsers, run.now)
         fetcher = Fetcher(self._client, self._parsers, run.now)
         context = Context(
             self._client, config.registries, run.thorough, self._background, versions, fetcher.read, self._pages_fetched

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from provenance.observe import parsing
 from provenance.observe.parser_process import Raised, TooMuch
 
 SECONDS_A_PAGE = 15
@@ -46,11 +47,18 @@ class ParserPool:
     def __init__(self, seconds: float = SECONDS_A_PAGE) -> None:
         count = min(MOST_HELPERS, max(1, (os.cpu_count() or 2) - 1))
         self._helpers = [_Helper(seconds) for _ in range(count)]
+        self._is_started = False
 
     @property
     def never_started(self) -> bool:
         """Whether helpers were needed and none could be started."""
         return any(h.failed_to_start for h in self._helpers) and not any(h.has_started for h in self._helpers)
+
+    def start(self) -> None:
+        """Gets the first helper ready while the first requests are on their way."""
+        if not self._is_started:
+            self._is_started = True
+            self._helpers[0].submit(pickle.dumps((parsing.get_ready, ())))
 
     async def run(self, function: Callable[..., T], *arguments: object) -> T | TooMuch:
         with_room = (helper for helper in self._helpers if len(helper.calls) < QUEUE_A_HELPER)

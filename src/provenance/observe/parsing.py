@@ -1,11 +1,17 @@
 """The calls that are made in the parser's process. Each imports what it needs there, so the parent need not."""
 
+import importlib
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from provenance.model.web import Page, Response, Snapshot
+
+
+def get_ready() -> None:
+    for module in ("provenance.pages.extract", "provenance.store.warc"):
+        importlib.import_module(module)
 
 
 def parse(response: Response) -> Page:

@@ -11,8 +11,6 @@ from provenance.observe import parsing
 from provenance.observe.parser_pool import ParserPool
 from provenance.observe.store_writer import StoreWriter
 from provenance.registries.interface import Context
-from provenance.store import snapshots
-from provenance.store.history import load_history
 
 
 class Quoter:
@@ -31,12 +29,12 @@ class Quoter:
 
     async def _page(self, question: Quote) -> Response | None:
         """The pull-request gate stores nothing, so it has to ask again."""
-        return await self._writer.run(snapshots.load, question.snapshot) or await self._get(question.url)
+        return await self._writer.snapshot(question.snapshot) or await self._get(question.url)
 
     async def _full_text(self, url: str) -> Response | None:
-        history = await self._writer.run(load_history, url)
-        for reading in history.readings[-1:] if history else ():
-            if stored := await self._writer.run(snapshots.load, reading.snapshot):
+        history = await self._writer.other_history(url)
+        for reading in history.readings[-1:]:
+            if stored := await self._writer.snapshot(reading.snapshot):
                 return stored
         response = await self._get(url)
         fetched = await self._context.read(response) if response else None

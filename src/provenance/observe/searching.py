@@ -18,7 +18,6 @@ from provenance.observe.parser_pool import ParserPool
 from provenance.observe.store_writer import StoreWriter
 from provenance.registries.budget import MOST_FAILURES, Budget
 from provenance.registries.interface import Context
-from provenance.store.history import load_moves
 from provenance.urls import matches, other_www, site, split
 from provenance.version import USER_AGENT
 
@@ -59,7 +58,7 @@ class Searcher:
         return None if has_time else Unavailable(_SITE, "the time budget ran out")
 
     async def moves(self, question: Moves) -> tuple[tuple[str, str], ...]:
-        self._stored_moves = self._stored_moves or self._writer.run(load_moves)
+        self._stored_moves = self._stored_moves or self._writer.run(self._writer.store.moves)
         known = await self._stored_moves | self._fetcher.moves
         return tuple((old, new) for old, new in known.items() if site(old) == question.site)
 

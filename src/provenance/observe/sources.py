@@ -32,8 +32,6 @@ from provenance.observe.searching import Searcher
 from provenance.observe.store_writer import StoreWriter
 from provenance.registries import REGISTRIES
 from provenance.registries.interface import Context
-from provenance.store import snapshots
-from provenance.store.history import load_history
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -103,9 +101,9 @@ class Sources:
         return most_sites_unreached(self._context.client.traffic())
 
     async def _history(self, question: History) -> UrlHistory:
-        return await self._writer.run(load_history, question.url) or UrlHistory()
+        return await self._writer.other_history(question.url)
 
     async def _reparse(self, question: Reparse) -> Page | None:
-        response = await self._writer.run(snapshots.load, question.snapshot)
+        response = await self._writer.snapshot(question.snapshot)
         page = await self._parsers.run(parsing.parse, response) if response else None
         return page if isinstance(page, Page) else None

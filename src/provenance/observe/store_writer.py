@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from provenance.model.history import Additions, UrlHistory
-from provenance.store import history
-from provenance.store.database import State
+from provenance.model.web import Response
+from provenance.store.interface import Store, VersionUpdate
 
 HISTORIES_AT_ONCE = 200
 BATCH = 400
@@ -20,32 +20,38 @@ T = TypeVar("T")
 class StoreWriter:
     """Loads histories as they are reached, and saves what a run adds in batches."""
 
-    def __init__(self, state: State, urls: Sequence[str]) -> None:
+    def __init__(self, store: Store, urls: Sequence[str]) -> None:
         """Histories are loaded a chunk at a time, so `urls` should be in the order of work."""
-        self._state = state
+        self.store = store
         self._urls = urls
         self._chunk_of = {url: place // HISTORIES_AT_ONCE for place, url in enumerate(urls)}
         self._chunks: dict[int, asyncio.Future[dict[str, UrlHistory]]] = {}
-        self._files = state.warcs.whole_files()
         self._thread = ThreadPoolExecutor(1, "store")
         self._additions: list[Additions] = []
-        self._versions: list[history.VersionUpdate] = []
+        self._versions: list[VersionUpdate] = []
         self._bytes = 0
         self._saved_at = time.monotonic()
 
     def run(self, work: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
-        """Calls `work(state, *arguments)` on the store's thread."""
-        return asyncio.get_running_loop().run_in_executor(self._thread, work, self._state, *arguments)
+        """Calls one of the store's methods on its thread."""
+        return asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
 
     async def history_of(self, url: str) -> UrlHistory:
         """Each is handed out once, and then forgotten."""
         chunk = self._chunk_of.pop(url)
         if chunk not in self._chunks:
             urls = self._urls[chunk * HISTORIES_AT_ONCE : (chunk + 1) * HISTORIES_AT_ONCE]
-            self._chunks[chunk] = self.run(history.load_histories, urls, self._files)
+            self._chunks[chunk] = self.run(self.store.histories, urls)
         return (await self._chunks[chunk]).pop(url, None) or UrlHistory()
 
-    async def add(self, *additions: Additions, versions: Sequence[history.VersionUpdate] = ()) -> None:
+    async def other_history(self, url: str) -> UrlHistory:
+        """That of an address which the run may not cite."""
+        return (await self.run(self.store.histories, [url])).get(url) or UrlHistory()
+
+    def snapshot(self, sha256: str) -> asyncio.Future[Response | None]:
+        return self.run(self.store.snapshot, sha256)
+
+    async def add(self, *additions: Additions, versions: Sequence[VersionUpdate] = ()) -> None:
         self._additions += [each for each in additions if each != Additions()]
         self._versions += versions
         self._bytes += sum(len(snapshot.record) for each in additions for snapshot in each.snapshots)
@@ -58,8 +64,8 @@ class StoreWriter:
         versions, self._versions = self._versions, []
         self._bytes = 0
         self._saved_at = time.monotonic()
-        if self._state.writable and (additions or versions):
-            await self.run(history.save_additions, additions, versions)
+        if self.store.writable and (additions or versions):
+            await self.run(self.store.save, additions, versions)
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)

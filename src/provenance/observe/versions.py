@@ -11,21 +11,20 @@ from provenance.model.web import Response, Snapshot
 from provenance.observe import parsing
 from provenance.observe.parser_pool import ParserPool
 from provenance.observe.store_writer import StoreWriter
-from provenance.store.history import VersionUpdate, load_versions
+from provenance.store.interface import VersionUpdate
 
 
 class StoredVersions:
     """Implements `VersionStore`. It shows the versions as they stood when the run began."""
 
-    def __init__(self, writer: StoreWriter, parsers: ParserPool, now: datetime, *, writable: bool) -> None:
+    def __init__(self, writer: StoreWriter, parsers: ParserPool, now: datetime) -> None:
         self._writer = writer
         self._parsers = parsers
         self._now = now
-        self._writable = writable
         self._seen: asyncio.Future[dict[str, dict[int, SeenVersion]]] | None = None
 
     async def seen_versions(self, paper: str) -> Mapping[int, SeenVersion]:
-        self._seen = self._seen or self._writer.run(load_versions)
+        self._seen = self._seen or self._writer.run(self._writer.store.versions)
         return (await self._seen).get(paper, {})
 
     async def keep_record(self, response: Response, versions: list[tuple[str, int]]) -> None:
@@ -40,7 +39,7 @@ class StoredVersions:
         await self._writer.add(additions, versions=[VersionUpdate(paper, number, columns)])
 
     async def _snapshot(self, response: Response) -> Snapshot | None:
-        if not self._writable:
+        if not self._writer.store.writable:
             return None
         packed = await self._parsers.run(parsing.pack, response, hashlib.sha256(response.body).hexdigest(), self._now)
         return packed if isinstance(packed, Snapshot) else None

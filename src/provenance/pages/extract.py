@@ -11,7 +11,7 @@ from provenance.pages.content import LONG_NOTICE, Content
 from provenance.pages.documents import read_pdf, read_text
 from provenance.pages.forwarding import refresh_target, stub_target
 from provenance.pages.html import read_html
-from provenance.pages.phrases import ABSTRACT, EDITORIAL_NOTICE, NOTICE_HINT
+from provenance.pages.phrases import ABSTRACT, EDITORIAL_NOTICE, NOTICE_HINTS
 from provenance.pages.sentences import Sentence, Text, fold, split_sentences
 from provenance.pages.signs import read_signs
 from provenance.text import WORD, checksum, figures, has_digit, pack
@@ -107,9 +107,13 @@ def _abstract(content: Content) -> tuple[int, ...]:
 
 
 def _notices(content: Content) -> tuple[int, ...]:
-    hinting = (block for block in content.blocks if block.watched and NOTICE_HINT.search(block.text.lower()))
+    hinting = (block for block in content.blocks if block.watched and _holds_any(block.text.lower(), NOTICE_HINTS))
     sentences = (unit for block in hinting for unit in _units(block, block.text) if EDITORIAL_NOTICE.search(unit))
     return tuple(checksum(fold(sentence)) for sentence in sentences)[:100]
+
+
+def _holds_any(text: str, words: tuple[str, ...]) -> bool:
+    return any(map(text.__contains__, words))
 
 
 def _units(block: Block, text: str) -> list[str]:

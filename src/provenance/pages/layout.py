@@ -41,7 +41,7 @@ class Totals:
 
 
 def is_running_text(block: Block) -> bool:
-    is_sentence = block.words >= SHORT_SENTENCE and _ENDS_A_SENTENCE.search(block.text) is not None
+    is_sentence = block.words >= SHORT_SENTENCE and _ENDS_A_SENTENCE.search(block.text[-2:]) is not None
     return (block.words >= LONG_BLOCK or is_sentence) and not phrases.INTERRUPTION.match(block.text)
 
 

@@ -1,5 +1,7 @@
 """How pages say that something is missing or was removed, in the major languages."""
 
+from functools import lru_cache
+
 from provenance.pages.phrases import any_of
 
 _THING = (
@@ -75,6 +77,7 @@ ABOUT_A_REMOVAL = any_of(r"retract|withdr[ae]w|remov|delet|discontinu|takedown|s
 LONGEST_HEADING = 120
 
 
+@lru_cache(maxsize=1024)  # a site's name and its short lines are on every page of it
 def says_only_missing(heading: str) -> bool:
     """True of "404 – Page not found", and not of "Page not found: a history of link rot"."""
     if len(heading) > LONGEST_HEADING or not NOT_FOUND.search(heading):

@@ -102,8 +102,8 @@ EDITORIAL_NOTICE = any_of(
 NEGATION = any_of(
     r"\b(?:not|no|never|none|cannot|false|incorrect|wrong|fail(?:s|ed)?|flaw(?:s|ed)?|invalid)\b|n[’']t\b|[不未无]"
 )
-# Cheap to look for, and in every sentence that EDITORIAL_NOTICE matches.
-NOTICE_HINT = re.compile(
-    r"withdr|retract| down|longer|correct|invalid|wrong|false|flaw|errat|corrig|concern|should not|撤|勘|更正"
-    r"|取り|zurück"
+# Cheap to look for, and one is in every sentence that EDITORIAL_NOTICE matches.
+NOTICE_HINTS = (
+    *("withdr", "retract", " down", "longer", "correct", "invalid", "wrong", "false", "flaw", "errat", "corrig"),
+    *("concern", "should not", "撤", "勘", "更正", "取り", "zurück"),
 )

@@ -9,7 +9,9 @@ from provenance.text import THOUSANDS
 _SENTENCE_ENDS = (". ", "! ", "? ", '." ', ".) ")
 _WIDE_SENTENCE_ENDS = (".” ", ".’ ", "。", "！", "？")
 # Signs that change a statement stay: decimal points, ratios, minus signs, comparisons, percentages and ticks.
-_NOT_MEANING = re.compile(r"[^\w%<>=≤≥+−.:;✓✔✗✘-]+|[.:;-](?!\d)|(?<!\d)[.:;]|(?<=\w)-|_")
+_PUNCTUATION = re.compile(r"[.:;-](?:(?!\d)|(?<=[.:;])(?<!\d.)|(?<=\w-))")
+_NOT_MEANING = re.compile(r"[^\w%<>=≤≥+−.:;✓✔✗✘-]+|_")
+_NOT_MEANING_IN_ASCII = bytes(code for code in range(128) if _NOT_MEANING.match(chr(code)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,5 +40,7 @@ def split_sentences(text: str) -> list[str]:
 
 def fold(sentence: str) -> str:
     """Case, spacing, punctuation and thousands separators make no difference."""
-    plain = unicodedata.normalize("NFKC", THOUSANDS.sub("", sentence)).casefold()
+    plain = _PUNCTUATION.sub("", unicodedata.normalize("NFKC", THOUSANDS.sub("", sentence)).casefold())
+    if plain.isascii():  # the same, several times as fast
+        return plain.encode().translate(None, _NOT_MEANING_IN_ASCII).decode()
     return _NOT_MEANING.sub("", plain).replace("−", "-")

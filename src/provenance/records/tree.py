@@ -24,7 +24,10 @@ class Node:
     __slots__ = ("end", "key", "shared", "start", "style", "value")
 
     def __init__(self, value: Any, start: int, end: int, style: str | None) -> None:
-        self.value, self.start, self.end, self.style = value, start, end, style
+        self.value = value
+        self.start = start
+        self.end = end
+        self.style = style
         self.key: Node | None = None
         self.shared = False
 
@@ -91,7 +94,7 @@ class Document:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [match.end() for match in LINE_END.finditer(self.text)]
+        return list(map(re.Match.end, LINE_END.finditer(self.text)))
 
     def line(self, offset: int) -> int:
         return bisect.bisect_right(self._line_starts, offset) + 1

@@ -14,7 +14,7 @@ _ADDRESS = re.compile(r"((?:https?://|www\.)[^\s`]*[^\s`.,;:])")
 
 def printable(text: str) -> str:
     """For text that keeps its lines."""
-    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+    return text if text.isprintable() else _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:

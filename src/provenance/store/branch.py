@@ -6,7 +6,8 @@ from pathlib import Path
 from provenance.errors import InputError
 from provenance.git import GitError, git, git_text
 from provenance.settings import Config
-from provenance.store.database import DATABASE_FILE, open_state
+from provenance.store.database import open_state
+from provenance.store.interface import DATABASE_FILE
 from provenance.store.lock import exclusive
 from provenance.writing import sole_writer, write_atomically
 

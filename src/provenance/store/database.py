@@ -11,11 +11,11 @@ import sqlalchemy as sa
 
 from provenance.errors import InputError, StateError
 from provenance.settings import Config
+from provenance.store.interface import DATABASE_FILE
 from provenance.store.lock import Busy, exclusive
 from provenance.store.schema import REVISION, metadata
 from provenance.store.warc_folder import WarcFolder
 
-DATABASE_FILE = "history.sqlite"
 _ADVISORY_KEY = 0x70726F76
 
 
@@ -51,6 +51,8 @@ def open_state(config: Config, *, write: bool = False, migrate: bool = True) -> 
                 engine = _sqlite(":memory:")
                 stack.callback(engine.dispose)
                 metadata.create_all(engine)
+            elif revision is None and not sa.inspect(engine).has_table("runs"):
+                _create(engine)
             elif revision != REVISION:
                 with contextlib.nullcontext() if write else exclusive(config.state_dir, "writer"):
                     _migrate(engine)
@@ -69,6 +71,15 @@ def read_rows(state: State) -> Iterator[sa.Connection]:
             yield connection
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, OSError) as error:
         raise StateError(f"the history is damaged ({str(error)[:100]}); restore it from a backup") from None
+
+
+def _create(engine: sa.Engine) -> None:
+    """As the migrations would leave it, which a test ensures. Alembic is slow to import."""
+    version = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
+    with engine.begin() as connection:
+        metadata.create_all(connection)
+        version.create(connection, checkfirst=True)
+        connection.execute(version.insert().values(version_num=REVISION))
 
 
 def _migrate(engine: sa.Engine) -> None:

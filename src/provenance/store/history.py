@@ -2,8 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import fields
 from datetime import date, datetime
 from typing import Any, TypeVar
 
@@ -22,9 +22,10 @@ from provenance.model.history import (
     UrlHistory,
 )
 from provenance.model.registries import SeenVersion
-from provenance.model.web import EXTRACTOR, Page, Sign
+from provenance.model.web import EXTRACTOR, Page, Response, Sign
 from provenance.store import schema, snapshots
 from provenance.store.database import State, read_rows
+from provenance.store.interface import Store, VersionUpdate
 from provenance.text import text_id
 
 CHUNK = 500  # values in one IN list
@@ -34,13 +35,53 @@ _PAGE_FIELDS = tuple(field.name for field in fields(Page) if field.name not in _
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class VersionUpdate:
-    """New values for some columns of one version of a paper."""
+class DatabaseStore(Store):
+    """The open state, as a run uses it."""
 
-    paper: str
-    number: int
-    columns: Mapping[str, Any]
+    def __init__(self, state: State) -> None:
+        self.writable = state.writable
+        self._state = state
+        self._files = state.warcs.whole_files()  # as the run began
+
+    def histories(self, urls: Sequence[str]) -> dict[str, UrlHistory]:
+        return load_histories(self._state, urls, self._files)
+
+    def postponed(self) -> dict[str, datetime]:
+        table = schema.memos
+        query = sa.select(table.c.url, table.c.at).where(table.c.topic == POSTPONED, table.c.value != "")
+        with read_rows(self._state) as connection:
+            return dict(connection.execute(query).all())
+
+    def moves(self) -> dict[str, str]:
+        readings, memos = schema.readings.c, schema.memos.c
+        redirected = sa.select(readings.url, readings.final_url).where(readings.url != readings.final_url)
+        found = sa.select(memos.url, memos.value).where(memos.topic == FOUND_AT, memos.value != "")
+        with read_rows(self._state) as connection:
+            rows = [*connection.execute(redirected.order_by(readings.at)), *connection.execute(found)]
+        return {url: value.partition(" ")[0] for url, value in rows}
+
+    def versions(self) -> dict[str, dict[int, SeenVersion]]:
+        table = schema.paper_versions
+        present = self._files
+        record, page = schema.snapshots.alias(), schema.snapshots.alias()
+        query = (
+            sa.select(table.c.paper, table.c.number, table.c.withdrawn, record.c.file, page.c.file)
+            .outerjoin(record, record.c.digest == table.c.record_snapshot)
+            .outerjoin(page, page.c.digest == table.c.page_snapshot)
+        )
+        seen: dict[str, dict[int, SeenVersion]] = {}
+        with read_rows(self._state) as connection:
+            for paper, number, withdrawn, record_file, page_file in connection.execute(query):
+                seen.setdefault(paper, {})[number] = SeenVersion(
+                    withdrawn, record_file in present, page_file in present
+                )
+        return seen
+
+    def snapshot(self, sha256: str) -> Response | None:
+        return snapshots.load(self._state, sha256)
+
+    def save(self, additions: Sequence[Additions], versions: Sequence[VersionUpdate]) -> None:
+        save_additions(self._state, additions, versions)
 
 
 def chunks(items: Sequence[T], size: int = CHUNK) -> Iterator[Sequence[T]]:
@@ -97,40 +138,6 @@ def _load_readings(connection: sa.Connection, urls: Sequence[str], files: Collec
         reading = Reading(at, current, final_url, snapshot, text_id(prose), Origin(origin), etag, file in files, number)
         readings[url].append(reading)
     return readings
-
-
-def load_postponed(state: State) -> dict[str, datetime]:
-    """The addresses whose turn did not come in the last run, and since when they have waited."""
-    table = schema.memos
-    query = sa.select(table.c.url, table.c.at).where(table.c.topic == POSTPONED, table.c.value != "")
-    with read_rows(state) as connection:
-        return dict(connection.execute(query).all())
-
-
-def load_moves(state: State) -> dict[str, str]:
-    """Where addresses have been seen to redirect to, or were found after they died."""
-    readings, memos = schema.readings.c, schema.memos.c
-    redirected = sa.select(readings.url, readings.final_url).where(readings.url != readings.final_url)
-    found = sa.select(memos.url, memos.value).where(memos.topic == FOUND_AT, memos.value != "")
-    with read_rows(state) as connection:
-        rows = [*connection.execute(redirected.order_by(readings.at)), *connection.execute(found)]
-    return {url: value.partition(" ")[0] for url, value in rows}
-
-
-def load_versions(state: State) -> dict[str, dict[int, SeenVersion]]:
-    table = schema.paper_versions
-    present = state.warcs.whole_files()
-    record, page = schema.snapshots.alias(), schema.snapshots.alias()
-    query = (
-        sa.select(table.c.paper, table.c.number, table.c.withdrawn, record.c.file, page.c.file)
-        .outerjoin(record, record.c.digest == table.c.record_snapshot)
-        .outerjoin(page, page.c.digest == table.c.page_snapshot)
-    )
-    seen: dict[str, dict[int, SeenVersion]] = {}
-    with read_rows(state) as connection:
-        for paper, number, withdrawn, record_file, page_file in connection.execute(query):
-            seen.setdefault(paper, {})[number] = SeenVersion(withdrawn, record_file in present, page_file in present)
-    return seen
 
 
 def load_paper_snapshots(state: State, paper: str) -> list[tuple[int, date, str]]:

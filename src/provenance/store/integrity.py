@@ -34,7 +34,7 @@ def database_faults(state: State) -> Iterator[str]:
     for scope in scopes:
         runs.trend(state, scope)
     runs.load_marks(state, datetime.now(UTC))
-    history.load_versions(state)
+    history.DatabaseStore(state).versions()
     for urls in history.chunks(history.all_urls(state)):
         if not _can_load(state, urls):
             damaged = (url for url in urls if not _can_load(state, [url]))

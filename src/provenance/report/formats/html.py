@@ -7,8 +7,8 @@ import shlex
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
-import jinja2
 from markupsafe import Markup, escape
 
 from provenance.report import advice, chart
@@ -16,6 +16,9 @@ from provenance.report.dossiers import dossiers_of
 from provenance.report.entries import compared_values
 from provenance.report.escaping import href, printable
 from provenance.report.outline import Outline
+
+if TYPE_CHECKING:
+    import jinja2
 
 _WEEK_NAMES = {"a": "alive", "d": "dead", "u": "unknown", "s": "skipped", "-": "none"}
 _CONTENT = {"unchanged": "unchanged", "changed": "changed", "not_compared_yet": "not compared yet", "not_compared": ""}
@@ -47,7 +50,9 @@ def render_mail(outline: Outline) -> str:
 
 
 @cache
-def templates() -> jinja2.Environment:
+def templates() -> "jinja2.Environment":
+    import jinja2  # the pull-request gate writes no HTML
+
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("provenance.report"),
         autoescape=True,
