@@ -114,7 +114,11 @@ def gate() -> None:
         for command in ("init -q -b main", "add .", "-c user.name=x -c user.email=x@example.org commit -qm Start"):
             subprocess.run(["git", *command.split()], check=True)
         write_event("new", [f"https://{address(n)}:{PORT}/page/{1000 + n}" for n in range(3)])
-        seconds = [timed([PROVENANCE, "check", "--changed-since", "main"], " 3 ")[0] for _ in range(9)]
+        seconds = []
+        for _ in range(15):
+            started = time.monotonic()
+            subprocess.run([PROVENANCE, "check", "--changed-since", "main"], check=True, stdout=subprocess.DEVNULL)
+            seconds.append(time.monotonic() - started)
         print(f"the gate: {statistics.median(seconds):.2f} s")
 
 

@@ -10,7 +10,6 @@ from typing import Any
 from pydantic import ValidationError
 
 from provenance.errors import InputError
-from provenance.registries import SERVICES
 from provenance.settings import Config, Fields, HostLimits, Network, Registries, Schedule, Section
 from provenance.textfile import TextFile, Unreadable, decode, likely_slip, read_bytes
 
@@ -34,12 +33,15 @@ def load_config(path: Path | None = None) -> Config:
         config = Config.from_file(data, path)
     except ValidationError as error:
         raise InputError("\n".join(_explain(path, file.text, fault) for fault in error.errors())) from None
-    for key in sorted(config.registries.addresses.keys() - _service_keys()):
-        raise InputError(_explain(path, file.text, {"loc": ("registries", key), "type": "extra_forbidden"}))
+    for key in sorted(config.registries.addresses):
+        if key not in _service_keys():
+            raise InputError(_explain(path, file.text, {"loc": ("registries", key), "type": "extra_forbidden"}))
     return config
 
 
 def _service_keys() -> set[str]:
+    from provenance.registries import SERVICES  # late, since it brings in the whole network
+
     return {service.key for service in SERVICES}
 
 

@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -62,3 +64,13 @@ def test_no_configuration_makes_the_gate_write_outside_the_checkout(project, tmp
     project.cite(URL, page())
     assert project.check(changed_since="HEAD").citations
     assert {path: path.read_bytes() for path in outside.rglob("*.*")} == before
+
+
+def test_with_no_history_the_gate_loads_no_database(project):
+    project.cite(URL, page())
+    commit()
+    project.add(event(source(f"{URL}2"), name="new"))
+    script = (
+        "import provenance, sys; print(provenance.check(changed_since='main').outcome, 'sqlalchemy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "failed False\n"

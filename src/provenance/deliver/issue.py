@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import urllib.request
 from collections.abc import Iterator
 from typing import Any
 
@@ -57,7 +58,7 @@ class Issue:
 
     def update(self, outline: Outline) -> None:
         try:
-            transport = httpx.HTTPTransport(proxy=proxy_for(httpx.URL(self._issues)))
+            transport = httpx.HTTPTransport(proxy=proxy_for(httpx.URL(self._issues), urllib.request.getproxies()))
             with httpx.Client(headers=self._headers, timeout=SECONDS_A_REPLY, transport=transport) as client:
                 self._update(client, outline)
         except httpx.HTTPStatusError as error:

@@ -39,7 +39,7 @@ class Visit:
         return self.fetched.page or _NO_PAGE
 
     def shows(self, *signs: Sign) -> bool:
-        return any(sign in self.page.signs for sign in signs)
+        return not set(signs).isdisjoint(self.page.signs)
 
     @property
     def name(self) -> str:

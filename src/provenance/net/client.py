@@ -82,7 +82,6 @@ class Client:
         self._failed: dict[str, Reason] = {}
         self._paces = paces or {}
         self._transport = Transport(settings)
-        self._http = _Http(transport=self._transport, trust_env=False, event_hooks={"response": [_set_location_aside]})
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._allowance = Allowance(BYTES_IN_FLIGHT)
         self._hosts: dict[str, Host] = {}
@@ -246,10 +245,11 @@ class Client:
     ) -> Response:
         url = str(request.url)
         make_room = partial(session.make_room, deadline)
-        received = await self._http.send(request, stream=True)
+        # httpx's client would add only its own redirects and cookies, and it raises on an odd Location.
+        received = await self._transport.handle_async_request(request)
         try:
             status = received.status_code
-            headers = received.extensions["headers"]
+            headers = dict(received.headers.multi_items())
             if "set-cookie" in headers:
                 session.cookies.extract_cookies(received)
             if site(url) not in self._answered:
@@ -274,18 +274,3 @@ class Client:
         cap = self.settings.max_megabytes * 2**20
         may_be_pdf = "pdf" in content_type or "octet-stream" in content_type
         return cap if may_be_pdf else min(cap, PAGE_BYTES)
-
-
-class _NoCookies(httpx.Cookies):
-    def extract_cookies(self, response: httpx.Response) -> None:
-        """Each session keeps its own."""
-
-
-class _Http(httpx.AsyncClient):
-    cookies = _NoCookies()  # type: ignore[override]
-
-
-async def _set_location_aside(response: httpx.Response) -> None:
-    """httpx parses Location even when it does not follow it, and raises on an odd one. We keep our own copy."""
-    response.extensions["headers"] = dict(response.headers.multi_items())
-    response.headers.pop("location", None)

@@ -1,15 +1,15 @@
 """The proxy that the environment names for an address."""
 
 import urllib.request
+from collections.abc import Mapping
 
 import httpx
 
 from provenance.errors import InputError
 
 
-def proxy_for(url: httpx.URL) -> httpx.Proxy | None:
+def proxy_for(url: httpx.URL, proxies: Mapping[str, str]) -> httpx.Proxy | None:
     """Only the variable that applies is read. httpx reads them all, and fails on a SOCKS one that it would not use."""
-    proxies = urllib.request.getproxies()
     address = proxies.get(url.scheme) or proxies.get("all")
     if not address or urllib.request.proxy_bypass(url.netloc.decode()):
         return None

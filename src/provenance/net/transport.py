@@ -5,6 +5,7 @@ httpcore's own pool rescans itself at every request. Even with one for each orig
 
 import contextlib
 import ssl
+import urllib.request
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import cached_property, partial
 from typing import Any
@@ -45,6 +46,7 @@ class Transport(httpx.AsyncBaseTransport):
         self.connected: set[str] = set()  # hosts that have taken a connection
         self._guard = Guard(settings)
         self.private_names = self._guard.private_names
+        self._proxies = urllib.request.getproxies()
         self._idle: dict[Origin, list[Connection]] = {}  # least recently used first
         self._most_origins = 3 * settings.concurrency + 16
 
@@ -70,7 +72,7 @@ class Transport(httpx.AsyncBaseTransport):
             connection = await self._new_connection(url, target.origin)
             received = await _send(connection, sent)
         body = _Body(received.stream, partial(self._keep, origin, connection))
-        response = httpx.Response(received.status, headers=received.headers, stream=body)
+        response = httpx.Response(received.status, headers=received.headers, stream=body, request=request)
         response.headers.encoding = "latin-1"  # so that any bytes, in a cookie say, go back as they came
         return response
 
@@ -110,7 +112,7 @@ class Transport(httpx.AsyncBaseTransport):
         ).create_connection(origin)
 
     def _proxy_for(self, url: httpx.URL, host: str) -> httpcore.Proxy | None:
-        proxy = None if self._guard.diverted(host) else proxy_for(url)
+        proxy = None if self._guard.diverted(host) else proxy_for(url, self._proxies)
         return httpcore.Proxy(str(proxy.url), auth=proxy.raw_auth) if proxy else None
 
     async def _refuse_if_private(self, host: str, port: int) -> None:

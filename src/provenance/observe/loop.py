@@ -126,7 +126,7 @@ class _Run:
 
     async def _check_url(self, cited: CitedUrl, released: asyncio.Event) -> None:
         def asking(question: Question[Any]) -> None:
-            if question != Fetch(cited.url) and not isinstance(question, Reparse | History):
+            if question != Fetch(cited.url) and not isinstance(question, (Reparse, History)):
                 released.set()
 
         history = await self._writer.history_of(cited.url)

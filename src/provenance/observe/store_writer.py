@@ -14,6 +14,7 @@ HISTORIES_AT_ONCE = 200
 BATCH = 400
 BATCH_BYTES = 8 * 2**20
 BATCH_SECONDS = 30  # the most work that a kill can waste
+_NOTHING = Additions()
 T = TypeVar("T")
 
 
@@ -52,7 +53,7 @@ class StoreWriter:
         return self.run(self.store.snapshot, sha256)
 
     async def add(self, *additions: Additions, versions: Sequence[VersionUpdate] = ()) -> None:
-        self._additions += [each for each in additions if each != Additions()]
+        self._additions += [each for each in additions if each != _NOTHING]
         self._versions += versions
         self._bytes += sum(len(snapshot.record) for each in additions for snapshot in each.snapshots)
         is_large = len(self._additions) >= BATCH or self._bytes > BATCH_BYTES

@@ -1,17 +1,13 @@
 """One check: read the records, observe, judge, store and report."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
-from provenance import registries
+from provenance import background
 from provenance.config import load_config
-from provenance.decisions import load_decisions
-from provenance.model.outcomes import RunContext
 from provenance.model.report import Report
-from provenance.observe.loop import Progress
-from provenance.pipeline.gate import check_change
-from provenance.records.changes import Change
 from provenance.records.files import is_address, read_chronicle
 from provenance.records.interface import ReadOptions
 from provenance.records.listing import display_name
@@ -25,14 +21,24 @@ def run_check(
     changed_since: str | None,
     thorough: bool,
     now: datetime | None,
-    progress: Progress,
+    progress: Callable[[int, int], None],
 ) -> Report:
     """The work of `provenance.check`, which documents it."""
     if not isinstance(config, Config):
         config = load_config(None if config is None else Path(config))
     now = (now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
     named = [paths] if isinstance(paths, str | Path) else paths or config.records
-    chronicle = read_chronicle(named, ReadOptions.of(config, now.date()))
+    read = background.started(partial(read_chronicle, named, ReadOptions.of(config, now.date())))
+    # These take about as long to import as a thousand records to read. The gate can do without the database.
+    from provenance import registries
+    from provenance.decisions import load_decisions
+    from provenance.model.outcomes import RunContext
+
+    if changed_since is None:
+        from provenance.pipeline.recorded import check_and_record
+    else:
+        from provenance.pipeline.gate import check_change
+    chronicle = read()
     scope = _scope(named, config)
     run = RunContext(
         now,
@@ -45,9 +51,7 @@ def run_check(
         refresh_after_days=config.refresh_after_days,
     )
     if changed_since is not None:
-        return check_change(Change(changed_since), chronicle, config, run, progress)
-    from provenance.pipeline.recorded import check_and_record  # late, since the gate can do without a database
-
+        return check_change(changed_since, chronicle, config, run, progress)
     return check_and_record(chronicle, scope, config, run, progress)
 
 

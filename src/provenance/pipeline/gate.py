@@ -19,8 +19,9 @@ from provenance.urls import without_fragment
 GATE_CHANGED = "This change edits a file that decides what is checked and what may fail. Read it before merging."
 
 
-def check_change(change: Change, chronicle: Chronicle, config: Config, run: RunContext, progress: Progress) -> Report:
+def check_change(ref: str, chronicle: Chronicle, config: Config, run: RunContext, progress: Progress) -> Report:
     """It writes nothing, since the change may be a stranger's and may have rewritten the configuration."""
+    change = Change(ref)
     touched = change.citations(chronicle.cited, ReadOptions.of(config, run.today))
     # Rewording a citation does not make its old death this change's fault.
     added = {without_fragment(citation.url) for _, citation in touched.added}
