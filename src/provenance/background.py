@@ -1,5 +1,6 @@
 """Work on another core while this process is still importing the rest of the program."""
 
+import contextlib
 import os
 import pickle
 import sys
@@ -15,20 +16,30 @@ def started(work: Callable[[], T]) -> Callable[[], T]:
     if sys.platform != "linux" or threading.active_count() > 1:
         return work
     receiving, sending = os.pipe()
-    child = os.fork()
+    try:
+        child = os.fork()
+    except OSError:
+        os.close(receiving)
+        os.close(sending)
+        return work
     if child == 0:
         try:
             os.close(receiving)
             with os.fdopen(sending, "wb") as stream:
                 stream.write(pickle.dumps(work()))
-            os._exit(0)
         finally:
-            os._exit(1)
+            os._exit(0)
     os.close(sending)
 
     def result() -> T:
         with os.fdopen(receiving, "rb") as stream:
             packed = stream.read()
-        return pickle.loads(packed) if os.waitpid(child, 0)[1] == 0 else work()
+        with contextlib.suppress(ChildProcessError):  # in a program that reaps its children itself
+            os.waitpid(child, 0)
+        try:
+            done: T = pickle.loads(packed)
+        except (EOFError, pickle.UnpicklingError):  # if it raised, it raises again here, where that can be reported
+            return work()
+        return done
 
     return result

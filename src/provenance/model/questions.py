@@ -106,9 +106,9 @@ class Lookup(Question[Answer]):
 
 @dataclass(frozen=True, slots=True)
 class CodeOfPaper(Question[ListedCode | None]):
-    """Which repository is listed for this arXiv paper?"""
+    """Which repository is listed for this paper?"""
 
-    paper: str
+    paper: Ref
 
 
 @dataclass(frozen=True, slots=True)

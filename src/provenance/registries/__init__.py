@@ -1,7 +1,5 @@
 """The services that know about cited things. A new one is a file here and a line in `REGISTRIES`."""
 
-from functools import lru_cache
-
 from provenance.model.registries import Ref
 from provenance.model.web import Page
 from provenance.net.hosts import Pace
@@ -23,7 +21,6 @@ SERVICES: tuple[Service, ...] = tuple(service for registry in REGISTRIES for ser
 PACES: dict[str, Pace] = {site(service.address): service.pace for service in SERVICES if service.pace}
 
 
-@lru_cache(maxsize=1024)  # a rule asks again each time that it is run
 def identify(url: str, page: Page | None = None) -> tuple[Ref, ...]:
     """An address's name in each registry that knows it."""
     return tuple(filter(None, (registry.identify(url, page) for registry in REGISTRIES)))

@@ -6,6 +6,7 @@ from typing import Any
 from provenance.model.questions import CodeOfPaper, Want
 from provenance.model.registries import Absent, Answer, ListedCode, Record, Ref
 from provenance.model.web import Page, Response
+from provenance.registries.arxiv import Arxiv
 from provenance.registries.interface import Handlers, Registry, Service
 from provenance.registries.json_api import AS_JSON, read_json, text
 from provenance.urls import site, split
@@ -42,10 +43,13 @@ class HuggingFace(Registry):
         return {CodeOfPaper: self._code_of}
 
     async def _code_of(self, question: CodeOfPaper) -> ListedCode | None:
+        if question.paper.registry != Arxiv.name:
+            return None
+
         def listed(data: Any) -> ListedCode:
             return ListedCode(text(data.get("githubRepo")), is_guess=data.get("githubRepoAddedBy") != "user")
 
-        response = await self.context.client.get(f"{self.context.address(HUB)}/api/papers/{question.paper}", AS_JSON)
+        response = await self.context.client.get(f"{self.context.address(HUB)}/api/papers/{question.paper.id}", AS_JSON)
         answer = read_json(_AGENCY, response, listed)
         return answer if isinstance(answer, ListedCode) and answer.url else None
 

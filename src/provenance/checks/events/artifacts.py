@@ -72,7 +72,7 @@ def _candidates(case: EventCase) -> Iterator[tuple[str, str]]:
         if is_theirs and each.result.verdict is Verdict.ALIVE and not each.result.warnings:
             yield citation.url, citation.url
     for url, ref, record in papers:
-        listed = case.evidence[CodeOfPaper(ref.id)] if case.run.thorough and ref.registry == "arxiv" else None
+        listed = case.evidence[CodeOfPaper(ref)] if case.run.thorough else None
         if listed and (not listed.is_guess or _names_the_paper(case, listed.url, ref, record)):
             yield listed.url, url
 
