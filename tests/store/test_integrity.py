@@ -38,6 +38,7 @@ def test_verify_sees_an_emptied_database(project):
         "update readings set page = replace(page, 'title', 'titme')",
         "update readings set page = substr(page, 2)",
         "update readings set prose = x'010203'",
+        f"insert into warnings (url, code, since) values ('{URL}', 'movef', 0)",
         "update runs set at = 1e18",
     ],
 )
@@ -66,3 +67,11 @@ def test_a_file_that_was_cut_off_is_replaced_when_its_pages_are_read_again(store
     assert stored.result().content == "unchanged"
     assert "algebra" in stored.run("show", URL, "--text").stdout
     assert stored.run("verify").returncode == 0
+
+
+def test_verify_sees_a_memo_that_is_no_longer_json(project):
+    project.cite(URL, page())
+    project.check()
+    change("update memos set value = substr(value, 1, 5)")
+    done = project.run("verify")
+    assert (done.returncode, URL in done.stdout) == (1, True)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from provenance.model.codes import Reason, Verdict
+from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.history import (
     FOUND_AT,
     POSTPONED,
@@ -111,7 +111,7 @@ def load_histories(state: State, urls: Sequence[str], files: Collection[str]) ->
         for number, url, verdict, reason, first, last, runs in rows(schema.streaks):
             streaks[url].append(Streak(Verdict(verdict), Reason(reason), first, last, runs, number))
         for _, url, code, since in rows(schema.warnings):
-            warned[url][code] = since
+            warned[url][Code(code).value] = since
         for _, url, topic, value, at in rows(schema.memos):
             memos[url][topic] = Memo(url, topic, value, at)
         readings = _load_readings(connection, urls, files)

@@ -1,5 +1,6 @@
 """Finding damage in the database and the snapshots."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -43,8 +44,11 @@ def database_faults(state: State) -> Iterator[str]:
 
 def _can_load(state: State, urls: Sequence[str]) -> bool:
     try:
-        history.load_histories(state, urls, ())
-    except StateError:
+        for found in history.load_histories(state, urls, ()).values():
+            for memo in found.memos.values():
+                if memo.value.startswith(("[", "{")):
+                    json.loads(memo.value)
+    except (StateError, ValueError, AttributeError, TypeError):
         return False
     return True
 
