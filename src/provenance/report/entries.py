@@ -125,8 +125,11 @@ class Entry:
 
     @property
     def dismissals(self) -> list[str]:
+        shown = self.suggestions[:MOST_DISMISSALS]
+        names = [f"“{each.label}”" if len(shown) > 1 else "it" for each in shown]
         return [
-            f"To stop offering it: `{advice.dismiss_command(each.id)}`" for each in self.suggestions[:MOST_DISMISSALS]
+            f"To stop offering {name}: `{advice.dismiss_command(each.id)}`"
+            for name, each in zip(names, shown, strict=True)
         ]
 
     def rest_of_diff(self, finding: Finding) -> str:
