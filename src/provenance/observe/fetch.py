@@ -34,7 +34,7 @@ class Fetcher:
             await asyncio.sleep(self._client.settings.retry_wait)
         known = question.known
         if known is None:
-            self._parsers.start()
+            await self._parsers.start()
         # Only the ETag is offered: a page replaced by an older file would pass If-Modified-Since.
         options = RequestOptions(etags={known.final_url: known.etag} if known else {}, follow_up=question.again)
         fetched = await self._visit(question.url, options, known, keep=True)

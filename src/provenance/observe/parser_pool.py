@@ -54,11 +54,12 @@ class ParserPool:
         """Whether helpers were needed and none could be started."""
         return any(h.failed_to_start for h in self._helpers) and not any(h.has_started for h in self._helpers)
 
-    def start(self) -> None:
+    async def start(self) -> None:
         """Gets the first helper ready while the first requests are on their way."""
         if not self._is_started:
             self._is_started = True
             self._helpers[0].submit(pickle.dumps((parsing.get_ready, ())))
+            await asyncio.sleep(0)  # so that it is spawned before the first request loads the certificates
 
     async def run(self, function: Callable[..., T], *arguments: object) -> T | TooMuch:
         with_room = (helper for helper in self._helpers if len(helper.calls) < QUEUE_A_HELPER)
