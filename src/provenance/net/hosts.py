@@ -22,7 +22,7 @@ class Pace:
 
     interval: float
     concurrency: int = 1
-    throttles_with: int = 429  # the status by which it says to slow down
+    throttles_with: int | None = None  # a status that it uses in place of 429
 
 
 class Host:
