@@ -51,7 +51,7 @@ def open_state(config: Config, *, write: bool = False, migrate: bool = True) -> 
                 engine = _sqlite(":memory:")
                 stack.callback(engine.dispose)
                 metadata.create_all(engine)
-            elif revision is None and not sa.inspect(engine).has_table("runs"):
+            elif revision is None and engine.dialect.name == "sqlite" and not sa.inspect(engine).has_table("runs"):
                 _create(engine)
             elif revision != REVISION:
                 with contextlib.nullcontext() if write else exclusive(config.state_dir, "writer"):
@@ -74,7 +74,7 @@ def read_rows(state: State) -> Iterator[sa.Connection]:
 
 
 def _create(engine: sa.Engine) -> None:
-    """As the migrations would leave it, which a test ensures. Alembic is slow to import."""
+    """Quicker than importing Alembic. Only for SQLite, since the migrations give PostgreSQL indexes of another kind."""
     version = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
     with engine.begin() as connection:
         metadata.create_all(connection)
