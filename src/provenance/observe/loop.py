@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -51,7 +52,7 @@ EVENTS_AT_ONCE = 8  # each may hold a whole source in memory
 def check_urls(
     urls: Sequence[CitedUrl], config: Config, store: Store, run: RunContext, progress: Progress
 ) -> RunOutcome:
-    outcomes: list[RunOutcome] = []  # not returned from the coroutine, whose result asyncio.run turns into a string
+    outcomes: list[RunOutcome] = []  # not returned from the coroutine, whose result asyncio turns into a string
 
     async def main() -> None:
         async with contextlib.aclosing(_Run(urls, config, store, run, progress)) as running:
@@ -59,7 +60,8 @@ def check_urls(
 
     _allow_many_sockets()
     try:
-        asyncio.run(main())
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
+            runner.run(main())
     except ExceptionGroup as group:
         error: BaseException = group
         while isinstance(error, ExceptionGroup):
@@ -185,6 +187,14 @@ class _Run:
             if reach.wants_canaries(self._client.traffic()):
                 await self._client.get(canary, RequestOptions(retry=False))
         return reach.inconclusive_reason(self._client.traffic(), set(map(site, canaries)))
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop  # its sockets and pipes are in C, which saves a twentieth of a first run
+
+    return uvloop.new_event_loop()
 
 
 def _allow_many_sockets() -> None:
