@@ -59,7 +59,7 @@ def provenance(
 
 def main() -> None:
     # A check makes millions of objects and few cycles. At Python's own threshold, collecting takes a sixth of its time.
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]  # its own command line, slow to import
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

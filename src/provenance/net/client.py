@@ -152,11 +152,13 @@ class Client:
             (b"Accept-Language", b"en, *;q=0.5"),  # always the same, so that a page is compared with itself
             (b"Accept-Encoding", b"gzip, deflate"),
         ]
-        if etag := options.etags.get(str(target)):
+        url = str(target)
+        if etag := options.etags.get(url):
             headers.append((b"If-None-Match", etag.encode("latin-1")))
         if options.authorization and authorized:
             headers.append((b"Authorization", options.authorization.encode()))
         request = httpx.Request("POST" if options.form else "GET", target, headers=headers, data=options.form)
+        request.extensions["address"] = url
         request.headers.encoding = "latin-1"
         if session.cookies:
             session.cookies.set_cookie_header(request)
@@ -164,7 +166,7 @@ class Client:
 
     async def _send(self, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
         """One request, tried again while its failure may pass."""
-        host = options.host or self.host(str(request.url))
+        host = options.host or self.host(_address(request))
         attempt = partial(self._attempt, host, request, options, session)
         response = await attempt()
         if options.retry:
@@ -193,7 +195,7 @@ class Client:
         return first if last.failure is Reason.NOT_ASKED else last
 
     async def _attempt(self, host: Host, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
-        url = str(request.url)
+        url = _address(request)
         session.close()  # bodies that wait for room hold the slots that this request is about to wait for
         if skipped := host.instead_of_asking(url, follow_up=options.follow_up):
             return skipped
@@ -219,7 +221,7 @@ class Client:
     async def _within_deadline(
         self, host: Host, request: httpx.Request, options: RequestOptions, session: Session
     ) -> Response:
-        url, seconds = str(request.url), options.timeout or self.settings.timeout
+        url, seconds = _address(request), options.timeout or self.settings.timeout
         try:
             async with asyncio.timeout(seconds) as deadline:
                 return await self._exchange(request, options, session, deadline)
@@ -243,7 +245,7 @@ class Client:
     async def _exchange(
         self, request: httpx.Request, options: RequestOptions, session: Session, deadline: asyncio.Timeout
     ) -> Response:
-        url = str(request.url)
+        url = _address(request)
         make_room = partial(session.make_room, deadline)
         # httpx's client would add only its own redirects and cookies, and it raises on an odd Location.
         received = await self._transport.handle_async_request(request)
@@ -274,3 +276,8 @@ class Client:
         cap = self.settings.max_megabytes * 2**20
         may_be_pdf = "pdf" in content_type or "octet-stream" in content_type
         return cap if may_be_pdf else min(cap, PAGE_BYTES)
+
+
+def _address(request: httpx.Request) -> str:
+    """httpx would spell its URL out anew each time."""
+    return str(request.extensions["address"])

@@ -4,14 +4,14 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from provenance.text import THOUSANDS
+from provenance.text import THOUSANDS, has_digit
 
 _SENTENCE_ENDS = (". ", "! ", "? ", '." ', ".) ")
 _WIDE_SENTENCE_ENDS = (".” ", ".’ ", "。", "！", "？")
 # Signs that change a statement stay: decimal points, ratios, minus signs, comparisons, percentages and ticks.
 _PUNCTUATION = re.compile(r"[.:;-](?:(?!\d)|(?<=[.:;])(?<!\d.)|(?<=\w-))")
 _NOT_MEANING = re.compile(r"[^\w%<>=≤≥+−.:;✓✔✗✘-]+|_")
-_NOT_MEANING_IN_ASCII = bytes(code for code in range(128) if _NOT_MEANING.match(chr(code)))
+_NOT_MEANING_IN_WORDS = bytes(code for code in range(128) if _NOT_MEANING.match(chr(code))) + b".:;-"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ def split_sentences(text: str) -> list[str]:
 
 def fold(sentence: str) -> str:
     """Case, spacing, punctuation and thousands separators make no difference."""
+    if sentence.isascii() and not has_digit(sentence):  # most are, and this is several times as fast
+        return sentence.encode().translate(None, _NOT_MEANING_IN_WORDS).decode().lower()
     plain = _PUNCTUATION.sub("", unicodedata.normalize("NFKC", THOUSANDS.sub("", sentence)).casefold())
-    if plain.isascii():  # the same, several times as fast
-        return plain.encode().translate(None, _NOT_MEANING_IN_ASCII).decode()
     return _NOT_MEANING.sub("", plain).replace("−", "-")

@@ -1,6 +1,7 @@
 """What changes on a page by itself: clocks, counters and tokens."""
 
 import re
+from functools import lru_cache
 
 from provenance.text import UNSPACED, count_words, has_digit
 
@@ -72,12 +73,17 @@ _HINT = re.compile(
 )
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W{UNSPACED}]+")
 _LONG_BLOCK = 30  # words; no counter or clock leaves little else of a longer one
+_LONGEST_REMEMBERED = 200  # characters
 
 
 def strip_volatile(text: str, *, is_data: bool = False) -> str:
     """A block's text without what changes by itself. In a table or in code, every number is data."""
     if not has_digit(text) and " ago" not in text and "ed " not in text[:40]:
         return text
+    return _stripped(text, is_data) if len(text) > _LONGEST_REMEMBERED else _remembered(text, is_data)
+
+
+def _stripped(text: str, is_data: bool) -> str:
     if _HINT.search(text.lower()):
         text = _ALWAYS.sub("", text)
     if is_data:
@@ -90,3 +96,6 @@ def strip_volatile(text: str, *, is_data: bool = False) -> str:
     if other_words < BESIDE_A_DATE:
         return rest
     return without_counters if other_words < BESIDE_A_COUNTER else text
+
+
+_remembered = lru_cache(maxsize=4096)(_stripped)  # a site repeats its dates and its footer on every page

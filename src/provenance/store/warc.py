@@ -77,4 +77,4 @@ def _response(
     )
     writer.write_record(record)
     # warcio's own gzip is fixed at the slowest level.
-    return gzip.compress(buffer.getvalue(), compresslevel=3, mtime=0)
+    return gzip.compress(buffer.getvalue(), compresslevel=1, mtime=0)
