@@ -2,6 +2,7 @@ import email
 import email.policy
 import json
 import socket
+import time
 
 import pytest
 import requests
@@ -67,6 +68,7 @@ def test_what_was_sent_is_not_new_again(project, site, monkeypatch):
     for section in ("New (1)", "Still open (1)"):
         project.run("check")
         assert section in project.run("report", "--send").stdout
+        time.sleep(1)  # the history keeps whole seconds, and the next check must come after this delivery
 
 
 def send_digest():
