@@ -11,7 +11,7 @@ from support import page, redirect, status
 import provenance
 from provenance.model.web import Response
 from provenance.pages.extract import read_page
-from provenance.text import unpack
+from provenance.text.words import unpack
 
 RELEASE = Path(__file__).parent / "fixtures/release-1"
 OLD_REPORT = json.loads((RELEASE / "report.json").read_text())

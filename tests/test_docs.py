@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from provenance.config.keys import Config
 from provenance.model.codes import Code, Reason, Rule
 from provenance.records.files import read_chronicle
 from provenance.report.formats.json import report_schema
-from provenance.settings import Config
 
 ROOT = Path(__file__).parents[1]
 

@@ -6,10 +6,10 @@ from datetime import timedelta
 import pytest
 from support import NOW, TODAY, URL, codes, edition, redirect, status
 
-from provenance.apply import apply
-from provenance.config import load_config
-from provenance.copies import Copies
-from provenance.prune import prune_state
+from provenance.answers.edits import apply
+from provenance.config.loader import load_config
+from provenance.evidence.copies import Copies
+from provenance.evidence.prune import prune_state
 from provenance.store.database import open_state
 
 WEEKS = 14

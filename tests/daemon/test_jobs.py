@@ -5,9 +5,8 @@ from pathlib import Path
 import pytest
 from support import URL, as_json, event, git, page, source, status
 
-from provenance import ProvenanceError
-from provenance.check import check
-from provenance.config import load_config
+from provenance import ProvenanceError, check
+from provenance.config.loader import load_config
 from provenance.daemon import jobs
 
 

@@ -9,7 +9,7 @@ import requests
 from aiosmtpd.controller import Controller
 from support import URL, as_json, edition, event, source, status
 
-from provenance.config import load_config
+from provenance.config.loader import load_config
 from provenance.deliver import channel, publish_digest
 from provenance.errors import ProvenanceError
 

@@ -2,7 +2,7 @@ import pytest
 
 from provenance.judge.drift import Drift, drift
 from provenance.model.web import Page
-from provenance.text import pack
+from provenance.text.words import pack
 
 
 def page(prose, other="", title="Notes"):

@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 from support import URL
 
 from provenance import registries
-from provenance import urls as addresses
 from provenance.net.addresses import redirect_target, requestable
+from provenance.text import urls as addresses
 
 STARTS = [
     "http://",

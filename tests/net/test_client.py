@@ -10,8 +10,8 @@ import pytest
 import trustme
 from support import URL, Site, html, redirect, stall, status
 
+from provenance.config.keys import Network
 from provenance.net.client import Client, RequestOptions
-from provenance.settings import Network
 
 OK = html("<p>fine</p>")
 

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from provenance.config.keys import Network
 from provenance.net.guard import Guard, Unreachable
-from provenance.settings import Network
 
 
 def test_which_addresses_are_private():

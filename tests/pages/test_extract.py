@@ -6,7 +6,7 @@ from support import CLAIM, URL, page, pdf
 from provenance.judge.drift import Drift, drift
 from provenance.model.web import Response
 from provenance.pages.extract import read_page, read_text_of
-from provenance.text import figures, unpack
+from provenance.text.words import figures, unpack
 
 
 def read(answer, content_type="text/html", encoding="utf-8"):

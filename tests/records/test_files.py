@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import LONG_AGO, URL, event, source
 
+from provenance.files.textfile import MAX_BYTES, Unreadable
 from provenance.records.files import read_chronicle, read_content
-from provenance.textfile import MAX_BYTES, Unreadable
 
 RECORD = event(source(published_date="2024-03-04"))
 CLEAN = yaml.safe_dump(RECORD, sort_keys=False, allow_unicode=True)

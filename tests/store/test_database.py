@@ -8,7 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from support import NOW, URL, codes, edition, event, page, source, stall, until
 
-from provenance.config import load_config
+from provenance.config.loader import load_config
 from provenance.errors import InputError, StateError
 from provenance.store import database, runs, schema
 from provenance.store.database import open_state

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from support import URL, edition, event, page, redirect, source, warc_records
 
-from provenance.config import load_config
+from provenance.config.loader import load_config
 from provenance.store import runs
 from provenance.store.database import open_state
 

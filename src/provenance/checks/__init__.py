@@ -2,7 +2,7 @@
 
 from provenance.checks import access_date, content, history, metadata, moved, notices, preserve, restless
 from provenance.checks.interface import Check
-from provenance.checks.repair import copies, search
+from provenance.checks.repair import archived_copy, search
 
 # In order: each sees what those before it found.
 CHECKS: tuple[Check, ...] = (
@@ -19,7 +19,7 @@ CHECKS: tuple[Check, ...] = (
     history.note_long_silence,
     history.go_first_next_time,
     search.offer_found_address,
-    copies.offer_copy,
+    archived_copy.offer_copy,
     access_date.offer_date,
     preserve.save_to_archive,
 )

@@ -11,7 +11,7 @@ from provenance.model.codes import TEXT_CODES, Code, Reason, Verdict
 from provenance.model.history import Origin, Reading
 from provenance.model.report import Finding
 from provenance.model.web import EXTRACTOR, Page
-from provenance.urls import is_root
+from provenance.text.urls import is_root
 
 _WHOSE = {Origin.ARCHIVE: "the Wayback Machine's copy of ", Origin.EDITOR: "an editor's copy of ", Origin.LIVE: ""}
 

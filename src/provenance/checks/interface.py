@@ -11,7 +11,7 @@ from provenance.model.outcomes import Note, Observation, RunContext
 from provenance.model.records import Citation, Decision, Event
 from provenance.model.registries import Period, Record, Ref
 from provenance.model.report import Comparison, Finding, Offer
-from provenance.urls import split
+from provenance.text.urls import split
 
 T = TypeVar("T")
 

@@ -7,12 +7,12 @@ from datetime import date
 from provenance.checks.figures import figures_gone
 from provenance.checks.interface import Acceptable, Case, Edit, Found, Gap, TitleConfirmed, info, warning
 from provenance.judge.captures import noon
-from provenance.judge.titles import plain, same_title
 from provenance.model.codes import Code, Rule
 from provenance.model.questions import Lookup, Want
 from provenance.model.registries import Period, Record, Ref, Unavailable, Version
-from provenance.pages.sentences import split_sentences
-from provenance.text import figures
+from provenance.text.sentences import split_sentences
+from provenance.text.titles import plain, same_title
+from provenance.text.words import figures
 
 YEARS_BEFORE = 2  # by which a bare year may lie outside those of its registry
 YEARS_AFTER = 5

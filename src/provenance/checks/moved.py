@@ -10,7 +10,7 @@ from provenance.judge.visit import SAME_TEXT, carries_cited_title
 from provenance.model.codes import Code, Reason, Rule, Verdict
 from provenance.model.registries import Record
 from provenance.model.web import Fetched
-from provenance.urls import is_permanent_resolver, is_resolver, is_root, last_part, same_site
+from provenance.text.urls import is_permanent_resolver, is_resolver, is_root, last_part, same_site
 
 
 def offer_new_address(case: Case) -> Iterator[Found]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from provenance.checks.interface import Case, Found
-from provenance.checks.repair.copies import as_memo, remembered_capture
+from provenance.checks.repair.archived_copy import as_memo, remembered_capture
 from provenance.judge.captures import may_tell_the_archive
 from provenance.model.outcomes import Note
 from provenance.model.questions import Captures, Job, SaveCapture

@@ -4,7 +4,7 @@ from provenance.checks.interface import Edit
 from provenance.model.codes import Rule
 from provenance.model.records import Citation, Event
 from provenance.model.report import Step, Suggestion
-from provenance.text import short_hash
+from provenance.text.words import short_hash
 
 
 def guard(citation: Citation, name: str) -> Step:

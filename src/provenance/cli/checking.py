@@ -11,9 +11,9 @@ import typer
 from provenance.cli.options import ConfigFile, progress_bar, settings
 
 if TYPE_CHECKING:
+    from provenance.config.keys import Config
     from provenance.model.report import Report
     from provenance.report.outline import Outline
-    from provenance.settings import Config
 
 
 class CheckFormat(StrEnum):

@@ -18,8 +18,8 @@ from provenance.cli.options import (
 )
 
 if TYPE_CHECKING:
+    from provenance.config.keys import Config
     from provenance.model.records import Decision
-    from provenance.settings import Config
 
 Because = Annotated[str, typer.Option("--reason", help="Why, for whoever reads the decision later.")]
 Days = Annotated[int, typer.Option(min=1, max=36500, help="For how many days it holds.")]
@@ -49,9 +49,9 @@ def apply(
     - `provenance apply` refreshes the routine dates
     - `provenance apply --from drift-2026-12-21.json 3fa2c81b07 --dry-run`
     """
-    from provenance import apply as applying
+    from provenance.answers import edits as applying
     from provenance.cli.screen import Screen
-    from provenance.text import counted
+    from provenance.text.words import counted
 
     chosen = settings(config)
     report = applying.load_report(source, chosen)
@@ -98,12 +98,12 @@ def dismiss(
 
     - `provenance dismiss 3fa2c81b07 --reason "We cite the first title on purpose"`
     """
-    from provenance import deciding
-    from provenance.apply import load_report
+    from provenance.answers import decide
+    from provenance.answers.edits import load_report
 
     chosen = settings(config)
-    decision = deciding.decision(reason, days, until)
-    deciding.dismiss(id, load_report(source, chosen), decision, chosen)
+    decision = decide.decision(reason, days, until)
+    decide.dismiss(id, load_report(source, chosen), decision, chosen)
     _recorded(decision, chosen)
 
 
@@ -114,11 +114,11 @@ def waive(url: Url, reason: Because, days: Days = WAIVED_DAYS, until: Until = No
 
     - `provenance waive https://example.org/paper --reason "Asked the author" --until 2027-03-01`
     """
-    from provenance import deciding
+    from provenance.answers import decide
 
     chosen = settings(config)
-    decision = deciding.decision(reason, days, until)
-    deciding.waive(url, decision, chosen)
+    decision = decide.decision(reason, days, until)
+    decide.waive(url, decision, chosen)
     _recorded(decision, chosen)
 
 
@@ -139,11 +139,11 @@ def confirm(
     - `provenance confirm https://example.org/paper --reason "Opens in a browser"`
     - `provenance confirm https://example.org/paper --reason "Behind a wall" --saved paper.html`
     """
-    from provenance import deciding
+    from provenance.answers import decide
 
     chosen = settings(config)
-    decision = deciding.decision(reason, days, until)
-    deciding.confirm(urls, saved, decision, chosen)
+    decision = decide.decision(reason, days, until)
+    decide.confirm(urls, saved, decision, chosen)
     _recorded(decision, chosen)
 
 
@@ -154,11 +154,11 @@ def living(url: Url, reason: Because, days: Days = LIVING_DAYS, until: Until = N
 
     - `provenance living https://example.org/leaderboard --reason "New systems are added weekly"`
     """
-    from provenance import deciding
+    from provenance.answers import decide
 
     chosen = settings(config)
-    decision = deciding.decision(reason, days, until)
-    deciding.mark_living(url, decision, chosen)
+    decision = decide.decision(reason, days, until)
+    decide.mark_living(url, decision, chosen)
     _recorded(decision, chosen)
 
 

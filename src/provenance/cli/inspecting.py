@@ -29,9 +29,8 @@ def show(
     - `provenance show https://example.org/paper.pdf --raw > paper.pdf`
     - `provenance show https://example.org/blog/result --at 2026-03-01`
     """
-    from provenance.cli.dossier import print_dossier
-    from provenance.cli.show import print_account, print_page
-    from provenance.copies import Copies
+    from provenance.cli.show import print_account, print_dossier, print_page
+    from provenance.evidence.copies import Copies
     from provenance.report.stored import stored_dossier
     from provenance.store.database import open_state
 
@@ -62,7 +61,7 @@ def diff(
     - `provenance diff https://example.org/blog/result`
     """
     from provenance.cli.show import print_change
-    from provenance.copies import Copies
+    from provenance.evidence.copies import Copies
     from provenance.store.database import open_state
 
     chosen = settings(config)

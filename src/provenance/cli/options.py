@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from provenance.settings import Config
+    from provenance.config.keys import Config
 
 # How long each kind of decision holds, unless a person says otherwise.
 DISMISSED_DAYS = 365
@@ -31,7 +31,7 @@ Url = Annotated[str, typer.Argument(metavar="URL", help="A cited address.")]
 
 
 def settings(path: Path | None) -> Config:
-    from provenance.config import load_config
+    from provenance.config.loader import load_config
 
     return load_config(path)
 

@@ -7,23 +7,23 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from provenance.apply import FileEdit, apply, load_report
+from provenance.answers.decide import confirm, decision, dismiss, mark_living, waive
+from provenance.answers.edits import FileEdit, apply, load_report
 from provenance.cli.options import CONFIRMED_DAYS, DISMISSED_DAYS, LIVING_DAYS, WAIVED_DAYS
 from provenance.cli.screen import Screen
-from provenance.deciding import confirm, decision, dismiss, mark_living, waive
-from provenance.decisions import load_decisions
+from provenance.config.decisions import load_decisions
+from provenance.config.keys import Config
 from provenance.model.codes import Rule
 from provenance.model.report import Report, Step, Suggestion
 from provenance.records.vetting import HISTORY
 from provenance.report.applied import without_applied
-from provenance.report.choices import everywhere, one_of_each
 from provenance.report.entries import Entry
 from provenance.report.escaping import href
 from provenance.report.formats.terminal import entry_lines
+from provenance.report.offers import everywhere, one_of_each
 from provenance.report.outline import ReportOptions, outline_of
-from provenance.settings import Config
-from provenance.text import counted
-from provenance.urls import without_fragment
+from provenance.text.urls import without_fragment
+from provenance.text.words import counted
 
 
 def review_suggestions(source: Path | None, config: Config) -> None:

@@ -1,16 +1,17 @@
-"""How `show` and `diff` print an address."""
+"""How `show` and `diff` print an address or an event."""
 
 import sys
 
 from provenance.cli.screen import Screen
-from provenance.copies import Copies, Copy
 from provenance.errors import InputError
+from provenance.evidence.copies import Copies, Copy
 from provenance.pages.extract import read_text_of
 from provenance.report import advice
 from provenance.report.diffs import Passages
+from provenance.report.dossiers import Dossier
 from provenance.report.entries import distinct_findings
 from provenance.report.formats.terminal import TONES, finding_lines, passage_spans, wrapped
-from provenance.text import counted
+from provenance.text.words import counted
 
 
 def print_account(copies: Copies) -> None:
@@ -59,3 +60,30 @@ def print_change(change: tuple[Copy, Copy, Passages] | None) -> None:
     old, new, passages = change
     screen.say(f"From {old.label} to {new.label}:" if passages else f"No change in the text since {old.label}.", "bold")
     screen.show(wrapped(passage_spans(passage), screen.width, 2) for passage in passages)
+
+
+def print_dossier(dossier: Dossier, language: str) -> None:
+    screen, event = Screen(), dossier.event
+    screen.say(event.title.get(language) or event.title.get("en") or event.id, "bold")
+    screen.say(f"{dossier.standing}. {event.file}:{event.line}", "dim")
+    claim = "".join(f"[{text}]" if figure else text for text, figure in dossier.claim_pieces())
+    figures = [
+        " ".join(
+            filter(
+                None, [f"{each.text}:", each.passage and f"“{each.passage}”", each.url or "not found in what we read"]
+            )
+        )
+        for each in event.figures
+    ]
+    findings = [f"{f.message} {f.code.advice} Or `{advice.dismiss_command(f.id)}`" for f in event.findings]
+    for heading, lines in (
+        ("Claim", [claim, *figures] if claim else []),
+        ("Evidence", [f"{result.url} {dossier.contribution(result)}" for result in dossier.results]),
+        ("Findings", [*findings, *(f"Not fully checked: {gap}." for gap in event.gaps)]),
+        ("Suggestions", [f"{each.message} `provenance apply {each.id}`" for each in dossier.suggestions]),
+    ):
+        if lines:
+            screen.say()
+            screen.say(heading, "bold")
+        for line in lines:
+            screen.say(line, indent=2)

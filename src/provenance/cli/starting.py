@@ -47,11 +47,11 @@ def init(
     """
     from provenance import scaffold
     from provenance.cli.screen import Screen
+    from provenance.records.discovery import find_records
     from provenance.records.files import read_chronicle
     from provenance.records.interface import ReadOptions
     from provenance.records.listing import display_name
-    from provenance.scaffold.finding import find_records
-    from provenance.text import counted
+    from provenance.text.words import counted
 
     screen = Screen()
     options = ReadOptions.of(settings(None))

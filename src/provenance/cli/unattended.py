@@ -71,7 +71,7 @@ def verify(config: ConfigFile = None) -> None:
     - `provenance verify`
     """
     from provenance.cli.screen import Screen
-    from provenance.verify import verify_state
+    from provenance.evidence.verify import verify_state
 
     faults, remarks = verify_state(settings(config))
     screen = Screen()
@@ -97,8 +97,8 @@ def prune(
     - `provenance prune --keep-days 90`
     """
     from provenance.cli.screen import Screen
-    from provenance.prune import prune_state
-    from provenance.text import counted
+    from provenance.evidence.prune import prune_state
+    from provenance.text.words import counted
 
     pruned, reports = prune_state(paths or (), settings(config), datetime.now(UTC), keep_days)
     screen = Screen()
@@ -121,7 +121,7 @@ def history(
 
     - `provenance history restore && provenance check; provenance history save`
     """
-    from provenance.store.branch import restore_history, save_history
+    from provenance.evidence.history_branch import restore_history, save_history
 
     move = restore_history if direction is Direction.RESTORE else save_history
     print(move(settings(config), remote, branch))

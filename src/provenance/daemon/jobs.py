@@ -5,15 +5,15 @@ import logging
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from provenance import git
-from provenance.check import check
+from provenance import check
+from provenance.config.keys import Config
 from provenance.daemon.marks import DIGEST, FAILURE, STARTED
 from provenance.daemon.schedule import CrontabTrigger
 from provenance.deliver import configured_channels, deliver
 from provenance.errors import ProvenanceError
+from provenance.files import git
 from provenance.report import files as report_files
 from provenance.report.stored import build_digest
-from provenance.settings import Config
 from provenance.store import runs
 from provenance.store.database import open_state
 

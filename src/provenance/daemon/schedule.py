@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from apscheduler.schedulers.base import BaseScheduler
 from apscheduler.triggers.base import BaseTrigger
 
-from provenance.cron import next_time
+from provenance.config.cron import next_time
 
 CLOCK_WATCH = timedelta(minutes=1)
 

@@ -14,9 +14,9 @@ from apscheduler.executors.debug import DebugExecutor
 from apscheduler.schedulers.blocking import BlockingScheduler
 from apscheduler.triggers.combining import OrTrigger
 
+from provenance.config.keys import Config
 from provenance.daemon.jobs import Jobs
 from provenance.daemon.schedule import CLOCK_WATCH, follow_clock
-from provenance.settings import Config
 from provenance.store.lock import Busy, exclusive
 
 log = logging.getLogger(__name__)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 
+from provenance.config.keys import Config
 from provenance.deliver.channel import Channel, Undelivered
 from provenance.deliver.issue import issue_channel
 from provenance.deliver.notify import apprise_channels
@@ -11,7 +12,6 @@ from provenance.errors import InputError, ProvenanceError
 from provenance.report import files as report_files
 from provenance.report.outline import Outline
 from provenance.report.stored import build_digest, stored_report
-from provenance.settings import Config
 from provenance.store.database import State, open_state
 from provenance.store.runs import Mark, load_marks, set_mark
 

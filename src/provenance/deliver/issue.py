@@ -16,7 +16,7 @@ from provenance.net.proxies import proxy_for
 from provenance.report.escaping import markdown, markdown_link
 from provenance.report.formats.markdown import render_markdown
 from provenance.report.outline import Outline
-from provenance.text import counted
+from provenance.text.words import counted
 from provenance.version import USER_AGENT
 
 BODY_LIMIT = 65_536

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import yaml
 
-from provenance.apply import apply
-from provenance.check import check
-from provenance.config import DEFAULT_PATH, load_config
+from provenance import check
+from provenance.answers.edits import apply
+from provenance.config.loader import DEFAULT_PATH, load_config
 from provenance.demo import story
 from provenance.demo.server import serving
 from provenance.errors import InputError

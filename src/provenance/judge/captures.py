@@ -12,8 +12,8 @@ from provenance.model.outcomes import Observation, RunContext
 from provenance.model.questions import Captures, Job, Replay
 from provenance.model.registries import Absent, Replayed, Unavailable
 from provenance.model.web import Fetched
-from provenance.redaction import has_secret
-from provenance.urls import is_archive
+from provenance.text.redaction import has_secret
+from provenance.text.urls import is_archive
 
 MOST_TRIES = 4  # captures that are read after the nearest has failed
 

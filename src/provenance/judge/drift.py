@@ -2,9 +2,9 @@
 
 from enum import Enum, auto
 
-from provenance.judge.titles import fold
 from provenance.model.web import Page
-from provenance.text import pack, text_id, unpack
+from provenance.text.titles import fold
+from provenance.text.words import pack, text_id, unpack
 
 REPLACED_BELOW = 0.2  # the share of the earlier sentences that remain
 FEW_SENTENCES = 4

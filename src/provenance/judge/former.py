@@ -6,7 +6,7 @@ from dataclasses import replace
 from provenance.model.codes import Rule
 from provenance.model.records import CitedUrl, FormerUrl
 from provenance.model.report import Report, Result
-from provenance.urls import without_fragment
+from provenance.text.urls import without_fragment
 
 
 def with_former_urls(urls: Sequence[CitedUrl], last: Report) -> list[CitedUrl]:

@@ -3,13 +3,13 @@
 from urllib.parse import unquote
 
 from provenance.judge.statuses import because
-from provenance.judge.titles import fold
 from provenance.judge.visit import Visit, neighbour_of
 from provenance.model.codes import Reason
 from provenance.model.outcomes import UrlVerdict
 from provenance.model.web import Fetched, Page, Sign
-from provenance.text import WORD, checksum, unpack
-from provenance.urls import same_page
+from provenance.text.titles import fold
+from provenance.text.urls import same_page
+from provenance.text.words import WORD, checksum, unpack
 
 ALIKE = 0.8  # the share of their words that two pages have in common, to count as the same page
 LONG_NOTICE = 250  # words; a longer page that mentions "not found" is about something

@@ -7,13 +7,13 @@ from provenance.judge.neighbours import beside_its_neighbour, neighbour_answered
 from provenance.judge.readings import comparable
 from provenance.judge.redirects import sent_elsewhere
 from provenance.judge.statuses import because, status_verdict
-from provenance.judge.titles import fold
 from provenance.judge.visit import LITTLE_TEXT, Visit, carries_cited_title
 from provenance.model.codes import Reason, Verdict
 from provenance.model.outcomes import UrlVerdict
 from provenance.model.web import Sign
-from provenance.text import checksum
-from provenance.urls import is_root, same_site, site, split
+from provenance.text.titles import fold
+from provenance.text.urls import is_root, same_site, site, split
+from provenance.text.words import checksum
 
 Rule = Callable[[Visit], UrlVerdict | None]
 A_FEW_WORDS = 25

@@ -4,7 +4,7 @@ import ipaddress
 
 from provenance.model.codes import Reason
 from provenance.model.web import Traffic
-from provenance.text import counted
+from provenance.text.words import counted
 
 MANY_SITES = 8
 CLOCK_TOLERANCE = 86400  # seconds

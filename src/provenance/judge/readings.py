@@ -12,8 +12,8 @@ from provenance.model.outcomes import RunContext
 from provenance.model.questions import Reparse
 from provenance.model.records import Citation, CitedUrl, Decision, Event
 from provenance.model.web import EXTRACTOR, Fetched, Page, Sign
-from provenance.text import text_id
-from provenance.urls import without_fragment
+from provenance.text.urls import without_fragment
+from provenance.text.words import text_id
 
 LAST_FETCH = "last_fetch"  # the ETag and hash of the latest response, where only its noise has changed
 

@@ -4,11 +4,11 @@ import re
 from urllib.parse import unquote
 
 from provenance.judge.statuses import because
-from provenance.judge.titles import fold
 from provenance.judge.visit import Visit
 from provenance.model.codes import Reason
 from provenance.model.outcomes import UrlVerdict
-from provenance.urls import INDEX_FILE, is_root, registered_domain, same_site, split
+from provenance.text.titles import fold
+from provenance.text.urls import INDEX_FILE, is_root, registered_domain, same_site, split
 
 SHORTEST_NAME = 4  # letters; a shorter one turns up in other names by chance
 _FRONT_PAGE = re.compile(rf"{INDEX_FILE}|main_page|readme(?:\.\w+)?", re.I)

@@ -11,7 +11,7 @@ from provenance.model.questions import Lookup, Want
 from provenance.model.records import CitedUrl
 from provenance.model.registries import Absent, Answer, Record, Ref, Unavailable
 from provenance.model.web import Fetched
-from provenance.urls import is_doi_resolver
+from provenance.text.urls import is_doi_resolver
 
 
 def from_registry(answer: Answer) -> UrlVerdict:

@@ -3,7 +3,7 @@
 from provenance.model.codes import Reason, Verdict
 from provenance.model.outcomes import UrlVerdict
 from provenance.model.web import Fetched
-from provenance.redaction import has_secret
+from provenance.text.redaction import has_secret
 
 _BY_STATUS = {
     401: Reason.SIGN_IN,

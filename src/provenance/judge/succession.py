@@ -5,12 +5,12 @@ from dataclasses import replace
 from provenance.judge import readings
 from provenance.judge.drift import REPLACED_BELOW, surviving
 from provenance.judge.evidence import Evidence
-from provenance.judge.titles import fold
 from provenance.model.history import FOUND_AT, POSTPONED, Additions, UrlHistory
 from provenance.model.questions import History
 from provenance.model.records import CitedUrl
 from provenance.model.web import Page
-from provenance.urls import is_archive
+from provenance.text.titles import fold
+from provenance.text.urls import is_archive
 
 
 def inherited(cited: CitedUrl, history: UrlHistory, page: Page | None, evidence: Evidence) -> list[Additions]:

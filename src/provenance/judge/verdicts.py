@@ -17,7 +17,7 @@ from provenance.model.outcomes import Observation, RunContext, UrlVerdict
 from provenance.model.questions import Fetch, Lookup, MostSitesUnreached
 from provenance.model.records import CitedUrl
 from provenance.model.web import Fetched
-from provenance.urls import is_web, split
+from provenance.text.urls import is_web, split
 
 RIPE_RUNS = 3
 RIPE_DAYS = 14

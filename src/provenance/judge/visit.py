@@ -10,14 +10,14 @@ from urllib.parse import urlunsplit
 from provenance.judge.drift import surviving
 from provenance.judge.evidence import Evidence
 from provenance.judge.readings import comparable
-from provenance.judge.titles import carries_title
 from provenance.model.history import Reading, UrlHistory
 from provenance.model.outcomes import RunContext
 from provenance.model.questions import Lookup, Probe
 from provenance.model.records import CitedUrl
 from provenance.model.registries import Record
 from provenance.model.web import Fetched, Page, Sign
-from provenance.urls import INDEX_FILE, is_resolver, split
+from provenance.text.titles import carries_title
+from provenance.text.urls import INDEX_FILE, is_resolver, split
 
 SAME_TEXT = 0.5  # the share of an earlier reading's sentences by which a page is known again
 LITTLE_TEXT = 60  # words

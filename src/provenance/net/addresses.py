@@ -6,7 +6,7 @@ from urllib.parse import quote_from_bytes
 import ada_url
 import httpx
 
-from provenance.urls import is_web, without_fragment
+from provenance.text.urls import is_web, without_fragment
 
 _PRINTABLE = bytes(range(33, 127))
 _HOST_NAME = re.compile(rb"[\w.:-]+")

@@ -12,6 +12,7 @@ import httpcore
 import httpx
 import tenacity
 
+from provenance.config.keys import Network
 from provenance.model.codes import Reason
 from provenance.model.web import Hop, Response, Traffic
 from provenance.net.addresses import redirect_target, requestable
@@ -20,8 +21,7 @@ from provenance.net.bodies import GLIMPSE_BYTES, PAGE_BYTES, Undecodable, read_b
 from provenance.net.guard import Unreachable
 from provenance.net.hosts import LONGEST_PAUSE, Host, Pace, http_date, is_transient, retry_after
 from provenance.net.transport import Transport
-from provenance.settings import Network
-from provenance.urls import site
+from provenance.text.urls import site
 from provenance.version import USER_AGENT
 
 MAX_HOPS = 20

@@ -7,8 +7,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from provenance.config.keys import Network
 from provenance.model.codes import Reason
-from provenance.settings import Network
 
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
 # Python 3.11 calls parts of these global.

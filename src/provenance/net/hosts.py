@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 
 from provenance.model.codes import Reason
 from provenance.model.web import Response
-from provenance.urls import split
+from provenance.text.urls import split
 
 LONGEST_PAUSE = 60  # seconds of Retry-After that are waited for
 # A site is left alone at 8 strikes with no ordinary response in between: 4 addresses that stall, or 8 forbidden.

@@ -13,12 +13,12 @@ from typing import Any
 import httpcore
 import httpx
 
+from provenance.config.keys import Network
 from provenance.errors import InputError
 from provenance.model.codes import Reason
 from provenance.net.guard import Guard, Unreachable
 from provenance.net.proxies import proxy_for
 from provenance.net.sockets import GuardedBackend, ProxyBackend
-from provenance.settings import Network
 
 KEEP_ALIVE_SECONDS = 20
 Origin = tuple[bytes, bytes, int | None]

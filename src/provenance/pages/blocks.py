@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from provenance.pages.labels import is_suspect
 from provenance.pages.volatile import strip_volatile
-from provenance.text import count_words, has_digit
+from provenance.text.words import count_words, has_digit
 
 _INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img", "ins"}

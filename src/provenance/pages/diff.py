@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from provenance.model.report import Words
-from provenance.pages.sentences import Sentence, Text
-from provenance.text import UNSPACED
+from provenance.text.sentences import Sentence, Text
+from provenance.text.words import UNSPACED
 
 MAX_WORDS = 600  # of one sentence; matching words is quadratic
 LOOK_AHEAD = 20  # sentences among which a removed one's replacement is sought

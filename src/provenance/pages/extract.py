@@ -12,10 +12,10 @@ from provenance.pages.documents import read_pdf, read_text
 from provenance.pages.forwarding import refresh_target, stub_target
 from provenance.pages.html import read_html
 from provenance.pages.phrases import ABSTRACT, EDITORIAL_NOTICE, NOTICE_HINTS
-from provenance.pages.sentences import Sentence, Text, fold, split_sentences
 from provenance.pages.signs import read_signs
-from provenance.text import WORD, checksum, figures, has_digit, pack
-from provenance.urls import as_doi
+from provenance.text.sentences import Sentence, Text, fold, split_sentences
+from provenance.text.urls import as_doi
+from provenance.text.words import WORD, checksum, figures, has_digit, pack
 
 _ABSTRACT_TAGS = ("citation_abstract", "dc.description", "dcterms.abstract")
 _TAG = re.compile(rb"<(?:html|head|body|title|meta|div|p)\b", re.I)

@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 from provenance.model.web import Response
 from provenance.pages.content import Content
-from provenance.urls import is_web, without_fragment
+from provenance.text.urls import is_web, without_fragment
 
 PROMPT_REFRESH = 10  # seconds; after a longer wait, a page with prose was meant to be read
 STUB_WORDS = 40

@@ -10,8 +10,8 @@ from provenance.pages.blocks import HEADINGS
 from provenance.pages.content import LONG_NOTICE, NOTICE, Content
 from provenance.pages.forwarding import is_forwarding_stub
 from provenance.pages.layout import MOSTLY_LINKS
-from provenance.text import count_words
-from provenance.urls import site
+from provenance.text.urls import site
+from provenance.text.words import count_words
 
 WORDS_A_WALL_PHRASE = 90  # the longer the text, the more of a wall's phrases it has to hold
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-z]{2,12}\b", re.I)

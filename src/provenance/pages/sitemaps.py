@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from rapidfuzz import fuzz
 
-from provenance.urls import INDEX_FILE, split
+from provenance.text.urls import INDEX_FILE, split
 
 MAX_BYTES = 50 * 2**20  # after decompression; this and the next are the sitemap protocol's own limits
 MAX_ADDRESSES = 50_000

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from provenance.text import UNSPACED, count_words, has_digit
+from provenance.text.words import UNSPACED, count_words, has_digit
 
 # A number is a counter, and a date a clock, only in a block with fewer than this many other words.
 BESIDE_A_COUNTER = 8

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from provenance.git import GitError, git, git_text
+from provenance.files.git import GitError, git, git_text
+from provenance.files.textfile import Unreadable
 from provenance.model.records import Citation, Event
 from provenance.records.files import read_content
 from provenance.records.interface import ReadOptions
 from provenance.records.listing import FOLDER_SUFFIXES, SUFFIXES
-from provenance.textfile import Unreadable
 
 Cited = tuple[Event, Citation]
 

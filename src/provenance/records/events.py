@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from provenance.model.records import Citation, Event, Kind, Problem
 from provenance.records import slips
-from provenance.records.fields import read_date, read_flag
 from provenance.records.interface import ReadOptions
 from provenance.records.tree import Document, Node, text_of
-from provenance.text import figures
-from provenance.urls import as_address
+from provenance.text.dates import read_date, read_flag
+from provenance.text.urls import as_address
+from provenance.text.words import figures
 
 MOST_DAYS_AHEAD = 366
 _EDITABLE = ("url", "title", "published_date", "accessed_at")

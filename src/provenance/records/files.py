@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeGuard
 
+from provenance.config.keys import Config, Fields
+from provenance.files.textfile import Unreadable, decode, read_bytes
 from provenance.model.records import COMMAND_LINE, Chronicle, Citation, Event, Problem
 from provenance.records.events import read_events
 from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions
 from provenance.records.listing import FOLDER_SUFFIXES, display_name, list_files
-from provenance.settings import Config, Fields
-from provenance.text import counted
-from provenance.textfile import Unreadable, decode, read_bytes
-from provenance.urls import as_address, is_web
+from provenance.text.urls import as_address, is_web
+from provenance.text.words import counted
 
 
 def read_chronicle(paths: Sequence[str | Path], options: ReadOptions | None = None) -> Chronicle:

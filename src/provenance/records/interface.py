@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
+from provenance.config.keys import Config, Fields
 from provenance.model.report import Step
 from provenance.records.tree import Derived, Document, Node
-from provenance.settings import Config, Fields
 
 
 class Refused(Exception):

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
+from provenance.files.textfile import Unreadable
 from provenance.model.codes import Rule
 from provenance.model.report import Step, Suggestion
 from provenance.records.events import read_events
@@ -18,7 +19,6 @@ from provenance.records.formats import format_of, parse
 from provenance.records.interface import Format, ReadOptions, Refused, Splice, target
 from provenance.records.tree import Document, Node, items_of, text_of
 from provenance.records.vetting import vet
-from provenance.textfile import Unreadable
 
 NewUrls = Mapping[str, Mapping[str, Sequence[str]]]  # by event and pointer
 _ABSENT = object()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from provenance.records.tree import Node, items_of
-from provenance.urls import as_address, is_web
+from provenance.text.urls import as_address, is_web
 
 MAX_URL_LENGTH = 8000
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from provenance.config.keys import Fields
 from provenance.records.entries import Entries, citation, copy_of
 from provenance.records.tree import Document, Node, TreeBuilder, items_of, text_of
-from provenance.settings import Fields
 
 
 def as_events_or_table(tree: TreeBuilder, fields: Fields) -> Document:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from provenance.files.textfile import Unreadable
 from provenance.model.records import EventKind
-from provenance.textfile import Unreadable
 
 MAX_DEPTH = 100
 TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels"

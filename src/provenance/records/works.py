@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from provenance.records.entries import citation, constant
 from provenance.records.tree import Derived, Document, Node, text_of
-from provenance.urls import as_address, as_doi, is_web
+from provenance.text.urls import as_address, as_doi, is_web
 
 _ID = r"(\d{2}[01]\d\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[a-z]{2})?/\d{7})(v\d+)?(?!\d)"
 _NAMED_ID = re.compile(rf"(?:arxiv(?:\.org/(?:abs|pdf)/|[ -]e?-?(?:pre)?prints?|[\s:.,/]|id\b)+|^abs/){_ID}", re.I)

@@ -5,7 +5,7 @@ from provenance.model.web import Page
 from provenance.net.hosts import Pace
 from provenance.registries import arxiv, doi, github, heritage, huggingface, wayback, youtube
 from provenance.registries.interface import Registry, Service
-from provenance.urls import site
+from provenance.text.urls import site
 
 # Where two know an address as a work, the earlier one's record is compared.
 REGISTRIES: tuple[type[Registry], ...] = (

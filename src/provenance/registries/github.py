@@ -16,7 +16,7 @@ from provenance.model.web import Page, Response
 from provenance.net.client import RequestOptions
 from provenance.registries.interface import Context, Registry, Service
 from provenance.registries.json_api import read_record, text
-from provenance.urls import site, split
+from provenance.text.urls import site, split
 
 API = Service("github", "https://api.github.com")
 ANONYMOUS_QUOTA = 60

@@ -12,7 +12,7 @@ from provenance.net.hosts import Pace
 from provenance.registries.budget import MOST_FAILURES, Budget
 from provenance.registries.interface import Context, Handlers, Registry, Service
 from provenance.registries.json_api import AS_JSON, read_record
-from provenance.urls import site, split
+from provenance.text.urls import site, split
 
 ARCHIVE = Service("software_heritage", "https://archive.softwareheritage.org", Pace(1))
 _AGENCY = "Software Heritage"

@@ -9,7 +9,7 @@ from provenance.model.web import Page, Response
 from provenance.registries.arxiv import Arxiv
 from provenance.registries.interface import Handlers, Registry, Service
 from provenance.registries.json_api import AS_JSON, read_json, text
-from provenance.urls import site, split
+from provenance.text.urls import site, split
 
 HUB = Service("huggingface", "https://huggingface.co")
 _AGENCY = "Hugging Face"

@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
 
+from provenance.config.keys import Registries
 from provenance.model.questions import Question, Want
 from provenance.model.registries import Answer, Ref, SeenVersion
 from provenance.model.web import Fetched, Page, Response
 from provenance.net.client import Client
 from provenance.net.hosts import Pace
-from provenance.settings import Registries
 
 Handlers = Mapping[type[Question[Any]], Callable[[Any], Awaitable[Any]]]
 

@@ -8,7 +8,7 @@ from provenance.model.registries import Answer, Record, Ref, Unavailable, Versio
 from provenance.model.web import Page
 from provenance.registries.interface import Registry, Service
 from provenance.registries.json_api import AS_JSON, read_json, text
-from provenance.urls import site, split
+from provenance.text.urls import site, split
 
 OEMBED = Service("youtube", "https://www.youtube.com")
 _VIDEO_ID = re.compile(r"[\w-]{11}", re.A)

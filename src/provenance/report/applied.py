@@ -4,13 +4,13 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
+from provenance.config.keys import Config
+from provenance.files.textfile import Unreadable, decode, read_bytes
 from provenance.model.report import Report, Suggestion
 from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions
 from provenance.records.patching import events_by_id, is_applied
 from provenance.records.tree import Node
-from provenance.settings import Config
-from provenance.textfile import Unreadable, decode, read_bytes
 
 
 def without_applied(report: Report, config: Config) -> Report:

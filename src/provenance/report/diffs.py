@@ -9,9 +9,10 @@ from provenance.model.codes import Code
 from provenance.model.report import Finding, Report, Result, Words
 from provenance.pages import diff
 from provenance.pages.phrases import EDITORIAL_NOTICE, NEGATION
-from provenance.report.texts import stored_text
+from provenance.store import snapshots
 from provenance.store.database import State
-from provenance.text import figures
+from provenance.text.sentences import Text
+from provenance.text.words import figures
 
 USUALLY_SHOWN = 3
 MOST_SHOWN = 8  # where that many are grave
@@ -75,3 +76,11 @@ def gravest(changes: Sequence[diff.Change], claimed: Collection[str]) -> list[di
 def _changes(state: State, before: str, after: str) -> list[diff.Change] | None:
     old, new = stored_text(state, before), stored_text(state, after)
     return diff.changes(old, new) if old and new else None
+
+
+def stored_text(state: State, snapshot: str) -> Text | None:
+    """None if the snapshot is missing."""
+    from provenance.pages.extract import read_text_of  # the HTML parser is slow to import, and most runs quote nothing
+
+    response = snapshots.load(state, snapshot)
+    return read_text_of(response) if response else None

@@ -8,9 +8,9 @@ from datetime import datetime
 from provenance.model.codes import Code, Group, Reason, Rule, Verdict
 from provenance.model.report import Finding, Report, Result, Suggestion
 from provenance.report import advice
-from provenance.report.choices import rivals
-from provenance.text import counted
-from provenance.urls import site, without_fragment
+from provenance.report.offers import rivals
+from provenance.text.urls import site, without_fragment
+from provenance.text.words import counted
 
 MOST_DISMISSALS = 3
 _NOT_FOR_A_PERSON = (Reason.INTERNAL_ERROR, Reason.INVALID_URL)

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from provenance.urls import is_web
+from provenance.text.urls import is_web
 
 # Control characters, and the marks that reverse the order in which text is displayed.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from provenance import git
+from provenance.config.keys import Config
 from provenance.errors import InputError, StateError
+from provenance.files import git
+from provenance.files.atomic import sole_writer, write_atomically
 from provenance.model.report import Digest, Report
 from provenance.report.applied import without_applied
 from provenance.report.formats.html import render_html
 from provenance.report.formats.json import parse_report, render_json
 from provenance.report.formats.markdown import render_markdown
 from provenance.report.outline import Outline, ReportOptions, outline_of
-from provenance.settings import Config
-from provenance.writing import sole_writer, write_atomically
 
 
 def report_file(subject: Report | Digest, config: Config, suffix: str) -> Path:

@@ -9,9 +9,9 @@ from urllib.parse import quote
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.records import COMMAND_LINE
 from provenance.model.report import Digest, EventSummary, Finding, Report, Result, Suggestion
-from provenance.report.choices import one_of_each
 from provenance.report.entries import Entry, entries_of
-from provenance.text import counted
+from provenance.report.offers import one_of_each
+from provenance.text.words import counted
 
 READ, VOUCHED, NOT_SEEN, DEAD = COVERAGES = ("read", "only vouched for", "not seen", "dead")
 _NOUNS = {"event": ("event", "events"), "entry": ("entry", "entries"), "file": ("file", "files")}

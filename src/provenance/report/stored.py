@@ -5,17 +5,17 @@ import zlib
 from dataclasses import replace
 from datetime import date, datetime
 
-from provenance import git
+from provenance.config.keys import Config
 from provenance.errors import InputError, StateError
+from provenance.files import git
+from provenance.files.atomic import sole_writer
 from provenance.model.report import Digest, Report, Result
 from provenance.report.diffs import with_diffs
 from provenance.report.dossiers import Dossier, dossiers_of
 from provenance.report.files import report_file, with_passages
 from provenance.report.formats.json import parse_report
-from provenance.settings import Config
 from provenance.store import runs
 from provenance.store.database import State
-from provenance.writing import sole_writer
 
 _FILE_NAME = re.compile(r"(?:drift|digest)-(?P<day>\d{4}-\d\d-\d\d)(?:-partial|-inconclusive)?\.(?:html|md|json)")
 

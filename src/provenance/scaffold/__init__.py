@@ -7,7 +7,7 @@ from importlib import metadata, resources
 from pathlib import Path
 
 from provenance.errors import InputError
-from provenance.writing import write_atomically
+from provenance.files.atomic import write_atomically
 
 _SOURCE_VARIABLE = "${{ vars.PROVENANCE_SOURCE }}"
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from provenance.config.keys import Config
 from provenance.errors import InputError, StateError
-from provenance.settings import Config
 from provenance.store.interface import DATABASE_FILE
 from provenance.store.lock import Busy, exclusive
 from provenance.store.schema import REVISION, metadata

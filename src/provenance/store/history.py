@@ -26,7 +26,7 @@ from provenance.model.web import EXTRACTOR, Page, Response, Sign
 from provenance.store import schema, snapshots
 from provenance.store.database import State, read_rows
 from provenance.store.interface import Store, VersionUpdate
-from provenance.text import text_id
+from provenance.text.words import text_id
 
 CHUNK = 500  # values in one IN list
 # The first two have columns of their own, and the rest are of use for one run only.

@@ -11,7 +11,7 @@ from provenance.errors import StateError
 from provenance.store import history, runs, schema
 from provenance.store.database import State, read_rows
 from provenance.store.warc_scan import Damaged, scan
-from provenance.text import counted
+from provenance.text.words import counted
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from provenance.errors import StateError
+from provenance.files.atomic import write_atomically
 from provenance.model.web import Response
-from provenance.writing import write_atomically
 
 SUFFIX = ".warc.gz"
 _STATED_SIZE = re.compile(r"-(\d+)B\.")

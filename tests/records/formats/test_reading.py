@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from provenance.config.keys import Fields
 from provenance.records.files import read_content
 from provenance.records.interface import ReadOptions
-from provenance.settings import Fields
 
 A, B = "https://a.test/x_y", "https://b.test/z"
 PAPER, DOI = "https://arxiv.org/abs/2303.04910", "https://doi.org/10.5555/a_b"

@@ -8,7 +8,7 @@ from provenance.checks.events.interface import EventCase
 from provenance.model.codes import Verdict
 from provenance.model.questions import CodeOfPaper, Lookup, Want
 from provenance.model.registries import Record, Ref
-from provenance.pages.sentences import split_sentences
+from provenance.text.sentences import split_sentences
 
 _PAPERWORK = re.compile(
     r"(?:^|/)(?:\.|(?:readme|licen[cs]e|copying|notice|citation|code_of_conduct|contributing|security)\b[^/]*$)"

@@ -7,8 +7,8 @@ from provenance.checks.interface import Gap
 from provenance.model.codes import Code, Reason
 from provenance.model.questions import Quote
 from provenance.model.report import Figure, Finding
-from provenance.pages.sentences import split_sentences
-from provenance.quantities import claimed, passages
+from provenance.text.numbers import claimed, passages
+from provenance.text.sentences import split_sentences
 
 
 def compare_figures(case: EventCase) -> Iterator[Figure | Finding | Gap]:

@@ -11,7 +11,7 @@ from provenance.checks.suggestions import guard
 from provenance.model.codes import RETRACTIONS, Code, Rule, Verdict
 from provenance.model.records import Event
 from provenance.model.report import Step, Suggestion
-from provenance.text import short_hash
+from provenance.text.words import short_hash
 
 YEAR = 366
 Pairs = list[Checked]

@@ -9,7 +9,7 @@ from provenance.model.codes import Code
 from provenance.model.outcomes import CitationOutcome, RunContext
 from provenance.model.records import Citation, Event
 from provenance.model.report import Figure, Finding, Suggestion
-from provenance.text import short_hash
+from provenance.text.words import short_hash
 
 Checked = tuple[Citation, CitationOutcome]
 

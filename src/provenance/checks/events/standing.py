@@ -7,7 +7,7 @@ from provenance.checks.events.interface import EventCase
 from provenance.checks.interface import Gap
 from provenance.model.codes import Code, Verdict
 from provenance.model.report import Finding
-from provenance.urls import without_fragment
+from provenance.text.urls import without_fragment
 
 REVIEW_DAYS = 30
 OPEN_STATUSES = ("under_verification", "partially_verified", "disputed")

@@ -11,7 +11,7 @@ from provenance.checks.interface import Case
 from provenance.checks.repair.sameness import LostPage
 from provenance.model.questions import Captures, Job, Lookup, Moves, Replay, SimilarPages, Want
 from provenance.model.registries import Record, Replayed, Unavailable
-from provenance.urls import other_www, same_page, site
+from provenance.text.urls import other_www, same_page, site
 
 MOST_REWRITES = 2
 MOST_REDIRECTS = 2  # captured ones that are replayed

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from provenance.judge.drift import REPLACED_BELOW, surviving
-from provenance.judge.titles import fold, is_sequel_mark, same_title
 from provenance.judge.visit import SAME_TEXT
 from provenance.model.web import Page
-from provenance.text import unpack
+from provenance.text.titles import fold, is_sequel_mark, same_title
+from provenance.text.words import unpack
 
 MOST_OF_THE_TEXT = 0.7  # pages made from one template can share half of theirs
 FEWEST_SENTENCES = 3  # by which a page can be known

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from provenance.checks.interface import Case, Edit, Found, Gap, info
-from provenance.checks.repair.copies import capture_as_cited
+from provenance.checks.repair.archived_copy import capture_as_cited
 from provenance.checks.repair.leads import FINDERS, Finder, Leads
 from provenance.checks.repair.lost import is_due, is_lost
 from provenance.checks.repair.sameness import HAS_ITS_TITLE, LostPage
@@ -18,8 +18,8 @@ from provenance.model.outcomes import UrlVerdict
 from provenance.model.questions import Candidate, SearchTurn
 from provenance.model.registries import Replayed, Unavailable
 from provenance.model.web import Fetched, Page
-from provenance.redaction import has_secret
-from provenance.urls import last_part
+from provenance.text.redaction import has_secret
+from provenance.text.urls import last_part
 
 MOST_CANDIDATES = 10  # with robots.txt and the sitemaps, about 15 requests
 

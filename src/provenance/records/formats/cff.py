@@ -2,12 +2,12 @@
 
 import re
 
+from provenance.files.textfile import Unreadable
 from provenance.records.entries import Entries
 from provenance.records.formats.yaml import YAML, yaml_tree
 from provenance.records.interface import Format, ReadOptions
 from provenance.records.tree import Document, Node, items_of, text_of
 from provenance.records.works import Work
-from provenance.textfile import Unreadable
 
 _SCHOLARLY = ("article", "book", "conference-paper", "report", "thesis", "unpublished")
 _REPOSITORIES = ("repository", "repository-code", "repository-artifact")

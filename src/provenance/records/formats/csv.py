@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from provenance.config.keys import Fields
+from provenance.files.textfile import Unreadable
 from provenance.model.report import Step
 from provenance.records.entries import Entries, each_address
 from provenance.records.interface import Format, ReadOptions, Splice, target
 from provenance.records.tables import add_record
 from provenance.records.tree import Document, Node, field_name, text_of
-from provenance.settings import Fields
-from provenance.textfile import Unreadable
 
 DELIMITERS = ",;\t|"
 MOST_ROWS_ABOVE = 50  # the header

@@ -4,11 +4,11 @@ import json
 import re
 from functools import partial
 
+from provenance.files.textfile import Unreadable, likely_slip
 from provenance.records.interface import Format, ReadOptions
 from provenance.records.splice import splices
 from provenance.records.tables import as_events_or_table
 from provenance.records.tree import LINE_END, TOO_DEEP, Document, Node, TreeBuilder
-from provenance.textfile import Unreadable, likely_slip
 
 _JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]]+')
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]])')

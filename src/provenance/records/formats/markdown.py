@@ -10,7 +10,7 @@ from provenance.model.report import Step
 from provenance.records.entries import Entries, citation
 from provenance.records.interface import Format, ReadOptions, Splice, target
 from provenance.records.tree import Document, Node
-from provenance.text import UNSPACED
+from provenance.text.words import UNSPACED
 
 _DESTINATION = rb"[\s>]*(?:<([^>\n]*)>|(\S+))"
 _INLINE = re.compile(rb"\]\(" + _DESTINATION)

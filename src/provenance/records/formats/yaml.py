@@ -5,11 +5,11 @@ from typing import Any
 
 import yaml
 
+from provenance.files.textfile import Unreadable, likely_slip
 from provenance.records.interface import Format, ReadOptions
 from provenance.records.splice import splices
 from provenance.records.tables import as_events_or_table
 from provenance.records.tree import MAX_DEPTH, TOO_DEEP, Document, Node, TreeBuilder
-from provenance.textfile import Unreadable, likely_slip
 
 MAX_ALIASED_NODES = 100_000
 

@@ -15,8 +15,8 @@ from provenance.registries.arxiv.ids import MIRRORS, ArxivId, arxiv_id
 from provenance.registries.arxiv.pages import SITE, AbstractPage, AbstractPages, PageAnswer
 from provenance.registries.doi import ARXIV_PREFIX, ask_datacite
 from provenance.registries.interface import Context, Registry
-from provenance.text import counted
-from provenance.urls import site
+from provenance.text.urls import site
+from provenance.text.words import counted
 
 _HINTS_AT_WITHDRAWAL = re.compile(r"withdr[ae]w|retract|removed|\b(?:flaw|incorrect|wrong|false|error in)", re.I)
 

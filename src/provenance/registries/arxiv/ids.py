@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from provenance.urls import is_doi_resolver, site, split
+from provenance.text.urls import is_doi_resolver, site, split
 
 _ID = r"(?:(\d{4}\.\d{4,5})|([a-z]+(?:-[a-z]+)?)(?:\.[a-z-]+)?(/\d{7}))(?:v([1-9]\d{0,2}))?"
 _PATH = re.compile(

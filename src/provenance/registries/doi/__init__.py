@@ -15,7 +15,7 @@ from provenance.registries.doi.addresses import doi_in
 from provenance.registries.doi.records import crossref_record, datacite_record, handle_record
 from provenance.registries.interface import Context, Registry, Service
 from provenance.registries.json_api import AS_JSON, read_json, read_record
-from provenance.urls import is_doi_resolver
+from provenance.text.urls import is_doi_resolver
 
 RESOLVER = Service("doi", "https://doi.org")
 CROSSREF = Service("crossref", "https://api.crossref.org", Pace(1))  # its limit for list queries

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from provenance.urls import as_doi, is_doi_resolver, site, split
+from provenance.text.urls import as_doi, is_doi_resolver, site, split
 
 _PUBLISHER_VIEW = re.compile(r"(?:/(?:abstract|full|fulltext(?:\.html)?|e?pdf|html|meta)|\.full|\.abstract|\.pdf|/)+$")
 # Publishers whose addresses imply a DOI. It is only a guess, so one that is not registered means nothing.

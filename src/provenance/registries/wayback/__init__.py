@@ -17,7 +17,7 @@ from provenance.registries.json_api import AS_JSON, read_json
 from provenance.registries.wayback.captures import AGENCY, capture_at, from_stamp, stamp
 from provenance.registries.wayback.replay import Replayer
 from provenance.registries.wayback.saving import save_page
-from provenance.urls import site
+from provenance.text.urls import site
 
 ARCHIVE = Service("wayback", "https://web.archive.org", Pace(2.5))  # 80% of its 30 searches a minute
 INDEX_PATIENCE = 4  # times the usual deadline: a search often takes 30 to 60 seconds

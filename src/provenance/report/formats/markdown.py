@@ -8,7 +8,7 @@ from provenance.report import advice
 from provenance.report.entries import Entry, compared_values
 from provenance.report.escaping import markdown, markdown_code, markdown_link, with_commands
 from provenance.report.outline import Outline
-from provenance.text import counted
+from provenance.text.words import counted
 
 LIMIT = 60_000  # GitHub refuses a body over 65,536 characters
 SHOWN_CITATIONS = 5

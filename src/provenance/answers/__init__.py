@@ -1,0 +1,1 @@
+"""What a person answers to a report: edits to the records, and decisions."""

@@ -1,0 +1,1 @@
+"""The configuration's keys, its loader, and the file of decisions."""

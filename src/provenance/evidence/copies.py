@@ -1,0 +1,95 @@
+"""The stored copies of one address, for `show` and `diff`."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+
+from provenance import registries
+from provenance.config.decisions import load_decisions
+from provenance.config.keys import Config
+from provenance.errors import InputError
+from provenance.judge.readings import baseline, baseline_of, with_text
+from provenance.model.history import Origin, Reading
+from provenance.model.web import Response
+from provenance.records.files import read_configured
+from provenance.report.diffs import Passages, whole_diff
+from provenance.report.stored import latest_results
+from provenance.store import history, snapshots
+from provenance.store.database import State
+from provenance.text.urls import as_address, without_fragment
+
+_WHOSE = {Origin.LIVE: "", Origin.ARCHIVE: " (the Wayback Machine's)", Origin.EDITOR: " (an editor's)"}
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """One stored text, labelled by its date or its version."""
+
+    label: str
+    day: date
+    snapshot: str
+
+
+class Copies:
+    """All that the state holds about one address."""
+
+    def __init__(self, url: str, config: Config, state: State) -> None:
+        self.url = without_fragment(as_address(url.strip()))
+        self._config = config
+        self._state = state
+        found = history.load_history(state, self.url)
+        if found is None:
+            raise InputError(f"there is no history of {self.url}; give it as the record spells it, after a check")
+        self.history = found
+        self.results = [result for result in latest_results(state) if without_fragment(result.url) == self.url]
+        self._paper = next((ref for ref in registries.identify(self.url) if ref.replaces_page), None)
+
+    def all(self) -> list[Copy]:
+        """Oldest first."""
+        if self._paper is None:
+            return [_copy(reading) for reading in self.history.readings]
+        versions = history.load_paper_snapshots(self._state, self._paper.id)
+        return [Copy(f"v{n}", day, snapshot) for n, day, snapshot in versions if self._paper.version in (None, n)]
+
+    def locate(self, copy: Copy) -> str:
+        return snapshots.locate(self._state, copy.snapshot)
+
+    def at(self, day: date | None) -> Copy:
+        """The last on or before a day, or else the earliest. With no day, the latest."""
+        copies = self.all()
+        if not copies:
+            raise InputError(f"no copy of {self.url} has been stored")
+        reading = baseline(self.history, day) if day and not self._paper else None
+        earlier = [copy for copy in copies if day is None or copy.day <= day]
+        return _copy(reading) if reading else earlier[-1] if earlier else copies[0]
+
+    def response(self, copy: Copy) -> Response:
+        response = snapshots.load(self._state, copy.snapshot)
+        if response is None:
+            raise InputError(f"the snapshot of {self.url} from {copy.label} is missing")
+        return response
+
+    def change(self, since: date | None) -> tuple[Copy, Copy, Passages] | None:
+        """From a day, or from the baseline, to the latest copy. None if the address has been read only once."""
+        copies = self.all()
+        checks = sum(streak.runs for streak in self.history.streaks)
+        if not copies or (len(copies) == 1 and (self._paper or checks <= 1)):
+            return None
+        old, new = self.at(since) if since else self._baseline(), copies[-1]
+        passages = whole_diff(self._state, old.snapshot, new.snapshot) if old != new else ()
+        if passages is None:
+            raise InputError(f"the text of {new.label} is not that of {old.label}, but a snapshot is missing")
+        return old, new, passages
+
+    def _baseline(self) -> Copy:
+        """From the records as they are now, so that accepting a change shows at once."""
+        if self._paper or not with_text(self.history.readings):
+            return self.all()[-2:][0]
+        confirmation = load_decisions(self._config.decisions, datetime.now(UTC).date()).confirmed.get(self.url)
+        cited = [pair for pair in read_configured(self._config).cited if without_fragment(pair[1].url) == self.url]
+        found = [baseline_of(self.history, event, citation, confirmation) for event, citation in cited]
+        found = found or [baseline(self.history, result.accessed_at) for result in self.results]
+        return min(map(_copy, filter(None, found)), key=lambda copy: copy.day, default=self.all()[0])
+
+
+def _copy(reading: Reading) -> Copy:
+    return Copy(f"{reading.at.date()}{_WHOSE[reading.origin]}", reading.at.date(), reading.snapshot)

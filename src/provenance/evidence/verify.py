@@ -1,0 +1,35 @@
+"""What `verify` does: it reads all of the state, and says what is damaged."""
+
+from provenance.config.keys import Config
+from provenance.errors import StateError
+from provenance.report.stored import stored_reports
+from provenance.store.database import open_state
+from provenance.store.integrity import check_snapshots, database_faults
+from provenance.text.words import counted
+
+_MEND_SNAPSHOTS = "Restore these files, or delete them and run `provenance prune`. Lost snapshots cost only diffs."
+
+
+def verify_state(config: Config) -> tuple[list[str], list[str]]:
+    """The faults, and then what else there is to say."""
+    faults: list[str] = []
+    remarks = []
+    try:
+        with open_state(config) as state:
+            snapshots = check_snapshots(state)
+            faults += snapshots.faults
+            if snapshots.faults:
+                remarks.append(_MEND_SNAPSHOTS)
+            if snapshots.unknown_files:
+                remarks.append(
+                    f"The database does not know {counted(len(snapshots.unknown_files), 'file')} of snapshots, "
+                    "left by a killed run or a lost history. `prune` keeps such files."
+                )
+            faults += database_faults(state)
+            stored_reports(state)
+    except StateError as error:
+        return [*faults, str(error)], remarks
+    if not faults:
+        sound = f"No damage in the database or its {counted(snapshots.count, 'snapshot')}."
+        remarks.append("There is no history here yet." if state.is_blank else sound)
+    return faults, remarks

@@ -1,0 +1,117 @@
+"""A whole run: the addresses that it is to check, and its report."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from provenance.model.codes import Code, Reason, Verdict
+from provenance.model.outcomes import EventOutcome, RunContext, RunOutcome
+from provenance.model.records import Chronicle, Citation, CitedUrl, Event
+from provenance.model.report import EventSummary, Health, Outcome, Report, Result, Suggestion
+from provenance.text.urls import matches, without_fragment
+from provenance.text.words import counted, short_hash
+
+MOST_ENDED = 10
+
+
+def cited_urls(
+    cited: Sequence[tuple[Event, Citation]], exclude: Sequence[str] = (), living: Sequence[str] = ()
+) -> list[CitedUrl]:
+    by_url: dict[str, list[tuple[Event, Citation]]] = {}
+    for event, citation in cited:
+        by_url.setdefault(without_fragment(citation.url), []).append((event, citation))
+    return [CitedUrl(url, tuple(by), matches(url, exclude), matches(url, living)) for url, by in by_url.items()]
+
+
+def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Sequence[Health]) -> Report:
+    results: list[Result] = []
+    suggestions: list[Suggestion] = []
+    events = []
+    for event in chronicle.events:
+        own = found.citations_of(event)
+        results += [each.result for each in own]
+        suggestions += [suggestion for each in own for suggestion in each.suggestions]
+        whole = found.events.get(event.key, EventOutcome())
+        suggestions += whole.suggestions
+        if own:
+            events.append(_summary(event, whole, run))
+    if found.inconclusive:
+        results = [_disbelieved(result) for result in results]
+        suggestions = []
+    offered = [each for each in _with_distinct_ids(suggestions) if each.id not in run.decisions.dismissed]
+    gaps = Counter(("citation", gap) for result in results for gap in result.gaps)
+    gaps.update(("event", gap) for event in events for gap in event.gaps)
+    return Report(
+        checked_at=run.now,
+        outcome=_outcome(chronicle, results, found.inconclusive),
+        citations=tuple(results),
+        suggestions=tuple(sorted(_with_reach(offered), key=lambda each: (each.rule.rank, each.offer == "copy"))),
+        problems=chronicle.problems,
+        inconclusive=found.inconclusive,
+        partial=run.partial,
+        notes=(
+            *chronicle.notes,
+            *found.notes,
+            *_ended_warnings(found),
+            *(f"For {counted(count, noun)}, {gap}." for (noun, gap), count in gaps.most_common()),
+        ),
+        events=tuple(events),
+        trend=(*trend, *([] if found.inconclusive else [_health(results, run)])),
+    )
+
+
+def _ended_warnings(found: RunOutcome) -> list[str]:
+    ended = sorted(
+        f"{Code(code).label.lower()} at {each.url}" for each in found.updates for code in each.warnings_ended
+    )
+    more = "; and others" if ended[MOST_ENDED:] else ""
+    listed = f"{counted(len(ended), 'warning has', 'warnings have')} ended: {'; '.join(ended[:MOST_ENDED])}{more}"
+    return [listed] if ended and not found.inconclusive else []
+
+
+def _summary(event: Event, found: EventOutcome, run: RunContext) -> EventSummary:
+    findings = tuple(finding for finding in found.findings if finding.id not in run.decisions.dismissed)
+    recorded = (event.id, event.file, event.level, event.status, dict(event.title), dict(event.claim), event.line)
+    return EventSummary(*recorded, findings, found.figures, found.gaps, event.kind)
+
+
+def _health(results: Sequence[Result], run: RunContext) -> Health:
+    counts = Counter("warned" if r.verdict is Verdict.ALIVE and r.warnings else r.verdict for r in results)
+    return Health(run.now, counts["alive"], counts["warned"], counts["unknown"], counts["dead"])
+
+
+def _outcome(chronicle: Chronicle, results: Sequence[Result], inconclusive: str) -> Outcome:
+    if chronicle.problems:
+        return "invalid"
+    if inconclusive:
+        return "inconclusive"
+    return "failed" if any(result.fails for result in results) else "passed"
+
+
+def _disbelieved(result: Result) -> Result:
+    if result.reason in (Reason.EXCLUDED, Reason.OTHER_SCHEME, Reason.INTERNAL_ERROR):
+        return result
+    where = (result.event, result.kind, result.id, result.primary, result.url, result.file, result.line)
+    return Result(*where, Verdict.UNKNOWN, Reason.OFFLINE, title=result.title, accessed_at=result.accessed_at)
+
+
+def _with_reach(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
+    """Each says so if accepting it also changes other places."""
+    places = Counter(each.choice for each in suggestions)
+    return [
+        replace(each, message=f"{each.message} (This mends all {count:,} places that cite it.)")
+        if (count := places[each.choice]) > 1
+        else each
+        for each in suggestions
+    ]
+
+
+def _with_distinct_ids(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
+    """Citations may repeat an id, and suggestions may not."""
+    taken: Counter[str] = Counter()
+    distinct = []
+    for suggestion in suggestions:
+        taken[suggestion.id] += 1
+        count = taken[suggestion.id]
+        distinct.append(suggestion if count == 1 else replace(suggestion, id=short_hash(suggestion.id, str(count))))
+    return distinct

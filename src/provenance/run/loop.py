@@ -1,0 +1,206 @@
+"""One run: every address is judged and checked, and then every event."""
+
+import asyncio
+import contextlib
+import logging
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from provenance.checks.events import check_event
+from provenance.checks.runner import check_citations
+from provenance.config.keys import Config
+from provenance.errors import ProvenanceError
+from provenance.judge import reach
+from provenance.judge.evidence import Evidence
+from provenance.judge.verdicts import judge_url
+from provenance.model.codes import Reason, Verdict
+from provenance.model.history import HistoryUpdate, UrlHistory
+from provenance.model.outcomes import (
+    CitationOutcome,
+    EventOutcome,
+    Note,
+    Observation,
+    RunContext,
+    RunOutcome,
+    UrlOutcome,
+    UrlVerdict,
+)
+from provenance.model.questions import Fetch, History, Question, Reparse
+from provenance.model.records import CitationKey, CitedUrl, Event, EventKey
+from provenance.net.client import Client, RequestOptions
+from provenance.registries import PACES
+from provenance.registries.interface import Context
+from provenance.run.fetcher import Fetcher
+from provenance.run.host_queues import by_host, run_hosts
+from provenance.run.parser_pool import ParserPool
+from provenance.run.sources import Sources
+from provenance.run.store_writer import StoreWriter
+from provenance.run.versions import StoredVersions
+from provenance.store.interface import Store
+from provenance.text.urls import site
+from provenance.text.words import counted
+
+log = logging.getLogger(__name__)
+Progress = Callable[[int, int], None]
+OPEN_FILES = 8192
+EVENTS_AT_ONCE = 8  # each may hold a whole source in memory
+
+
+def check_urls(
+    urls: Sequence[CitedUrl], config: Config, store: Store, run: RunContext, progress: Progress
+) -> RunOutcome:
+    outcomes: list[RunOutcome] = []  # not returned from the coroutine, whose result asyncio turns into a string
+
+    async def main() -> None:
+        async with contextlib.aclosing(_Run(urls, config, store, run, progress)) as running:
+            outcomes.append(await running.finish())
+
+    _allow_many_sockets()
+    try:
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
+            runner.run(main())
+    except ExceptionGroup as group:
+        error: BaseException = group
+        while isinstance(error, ExceptionGroup):
+            error = error.exceptions[0]
+        raise error from error.__cause__
+    return outcomes[0]
+
+
+class _Run:
+    def __init__(
+        self, urls: Sequence[CitedUrl], config: Config, store: Store, run: RunContext, progress: Progress
+    ) -> None:
+        self._urls = urls
+        self._run = run
+        self._progress = progress
+        self._queues = by_host(urls, store.postponed())
+        self._client = Client(config.network, PACES)
+        self._parsers = ParserPool()
+        self._writer = StoreWriter(store, [cited.url for queue in self._queues for cited in queue])
+        self._background = asyncio.TaskGroup()
+        self._pages_fetched = asyncio.Event()
+        versions = StoredVersions(self._writer, self._parsers, run.now)
+        fetcher = Fetcher(self._client, self._parsers, run.now)
+        context = Context(
+            self._client, config.registries, run.thorough, self._background, versions, fetcher.read, self._pages_fetched
+        )
+        self._sources = Sources(context, fetcher, self._parsers, self._writer, run)
+        self._citations: dict[CitationKey, CitationOutcome] = {}
+        self._events: dict[EventKey, EventOutcome] = {}
+        self._updates: list[HistoryUpdate] = []
+        self._notes: Counter[Note] = Counter()
+
+    async def aclose(self) -> None:
+        await self._parsers.aclose()
+        await self._client.aclose()
+        self._writer.close()
+
+    async def finish(self) -> RunOutcome:
+        async with self._background:
+            await self._check_all_urls()
+            inconclusive = await self._inconclusive_reason()
+            if not inconclusive:
+                await self._check_all_events()
+        await self._writer.save()
+        notes = [note.text.replace("{}", counted(count, note.noun), 1) for note, count in self._notes.items()]
+        notes = [] if inconclusive else self._sources.notes() + notes
+        return RunOutcome(self._citations, self._events, tuple(self._updates), tuple(notes), inconclusive)
+
+    async def _check_all_urls(self) -> None:
+        for cited in self._urls:
+            with contextlib.suppress(Exception):  # it is raised again, and logged, when the address has its turn
+                for ref in () if cited.excluded else self._run.identify(cited.url, None):
+                    self._sources.start_lookup(ref)
+        async with asyncio.TaskGroup() as tasks:
+
+            async def start(cited: CitedUrl) -> None:
+                """Holds the site's queue only for the first request. The rest may wait on other hosts."""
+                released = asyncio.Event()
+                tasks.create_task(self._check_url(cited, released))
+                await released.wait()
+
+            await run_hosts(self._queues, self._client, start)
+            self._pages_fetched.set()
+
+    async def _check_url(self, cited: CitedUrl, released: asyncio.Event) -> None:
+        def asking(question: Question[Any]) -> None:
+            if question != Fetch(cited.url) and not isinstance(question, (Reparse, History)):
+                released.set()
+
+        history = await self._writer.history_of(cited.url)
+        try:
+            seen, additions = await self._sources.settle(partial(judge_url, cited, history, self._run), asking)
+            await self._writer.add(*additions)
+            del additions  # its snapshot may be large, and the checks may wait long
+            outcome = await self._sources.settle(partial(check_citations, seen, self._run), asking)
+        except ProvenanceError:
+            raise
+        except Exception as error:
+            log.exception("could not check %r", cited.url)
+            outcome = self._internal_error(cited, history, error)
+        released.set()
+        self._citations |= {each.key: each for each in outcome.citations}
+        self._updates.append(outcome.update)
+        self._notes.update(outcome.notes)
+        self._progress(len(self._updates), len(self._urls))
+        await self._writer.add(*outcome.additions)
+
+    def _internal_error(self, cited: CitedUrl, history: UrlHistory, error: Exception) -> UrlOutcome:
+        verdict = UrlVerdict(Verdict.UNKNOWN, Reason.INTERNAL_ERROR, type(error).__name__)
+        return check_citations(Observation(cited, history, verdict), self._run, Evidence(), checks=())
+
+    async def _check_all_events(self) -> None:
+        await self._writer.save()  # figures are looked for in this run's snapshots
+        events = {event.key: event for cited in self._urls for event, _ in cited.cited_by}
+        waiting = iter(events.values())
+
+        async def work() -> None:
+            for event in waiting:
+                await self._check_event(event)
+
+        async with asyncio.TaskGroup() as tasks:
+            for _ in range(EVENTS_AT_ONCE):
+                tasks.create_task(work())
+
+    async def _check_event(self, event: Event) -> None:
+        outcomes = [self._citations.get(event.key_of(citation)) for citation in event.citations]
+        if not all(outcomes):  # only some of its citations were to be checked
+            return
+        try:
+            rule = partial(check_event, event, list(filter(None, outcomes)), self._run)
+            self._events[event.key] = await self._sources.settle(rule)
+        except ProvenanceError:
+            raise
+        except Exception:
+            log.exception("could not check the event %r", event.id)
+            self._notes[Note("provenance failed on {}; report the traceback in the log as a bug.", "event")] += 1
+
+    async def _inconclusive_reason(self) -> str:
+        if self._parsers.never_started:
+            return "the process that parses pages could not be started"
+        canaries = self._client.settings.canaries
+        for canary in canaries:
+            if reach.wants_canaries(self._client.traffic()):
+                await self._client.get(canary, RequestOptions(retry=False))
+        return reach.inconclusive_reason(self._client.traffic(), set(map(site, canaries)))
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop  # its sockets and pipes are in C, which saves a twentieth of a first run
+
+    return uvloop.new_event_loop()
+
+
+def _allow_many_sockets() -> None:
+    with contextlib.suppress(ImportError, ValueError, OSError):  # where the system has no such limit
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES if hard < 0 else min(OPEN_FILES, hard), hard))

@@ -1,0 +1,56 @@
+"""The calls that are made in the parser's process. Each imports what it needs there, so the parent need not."""
+
+import importlib
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from provenance.model.web import Page, Response, Snapshot
+
+
+def get_ready() -> None:
+    for module in ("provenance.pages.extract", "provenance.store.warc"):
+        importlib.import_module(module)
+
+
+def parse(response: Response) -> Page:
+    from provenance.pages.extract import read_page
+
+    return read_page(response)
+
+
+def pack(response: Response, sha256: str, taken: datetime) -> Snapshot:
+    from provenance.store.warc import pack_response
+
+    return pack_response(response, sha256, taken)
+
+
+def parse_and_pack(response: Response, real_url: str, sha256: str, taken: datetime) -> tuple[Page, Snapshot | None]:
+    """Links are resolved against `real_url`, which may hold a secret. With no hash, no snapshot is wanted."""
+    return parse(replace(response, url=real_url)), pack(response, sha256, taken) if sha256 else None
+
+
+def quote(response: Response, claim: str) -> dict[int, str] | None:
+    """A figure may stand anywhere on a page, watched or not. None if it has no text."""
+    from provenance.pages.extract import read_content
+    from provenance.text.numbers import passages
+    from provenance.text.sentences import split_sentences
+
+    blocks = read_content(response.body, response.headers.get("content-type", "")).blocks
+    return passages(claim, (each for block in blocks for each in split_sentences(block.shown))) if blocks else None
+
+
+def sitemap(body: bytes) -> tuple[bool, bytes]:
+    """Whether it is an index, and its addresses, compressed so that a run can keep many sitemaps."""
+    from provenance.pages.sitemaps import read_sitemap
+
+    is_index, urls = read_sitemap(body)
+    return is_index, zlib.compress("\n".join(urls).encode(), 1)
+
+
+def rank(sitemaps: Sequence[bytes], lost: str, titles: Sequence[str], most: int, or_any: bool) -> list[str]:
+    from provenance.pages.sitemaps import most_alike
+
+    urls = [url for each in sitemaps for url in zlib.decompress(each).decode().split()]
+    return list(dict.fromkeys([*most_alike(urls, lost, titles), *(urls if or_any else ())]))[:most]

@@ -1,0 +1,49 @@
+"""Looks for a claim's figures in a source's text, which only snapshots hold."""
+
+from datetime import datetime
+
+from provenance.judge.readings import new_reading
+from provenance.model.history import Additions, Origin
+from provenance.model.questions import Quote
+from provenance.model.web import Response
+from provenance.net.client import RequestOptions
+from provenance.registries.interface import Context
+from provenance.run import parser_calls
+from provenance.run.parser_pool import ParserPool
+from provenance.run.store_writer import StoreWriter
+
+
+class Quoter:
+    """Answers `Quote`."""
+
+    def __init__(self, context: Context, parsers: ParserPool, writer: StoreWriter, now: datetime) -> None:
+        self._context = context
+        self._parsers = parsers
+        self._writer = writer
+        self._now = now
+
+    async def quote(self, question: Quote) -> dict[int, str] | None:
+        response = await (self._page(question) if question.snapshot else self._full_text(question.url))
+        quoted = await self._parsers.run(parser_calls.quote, response, question.claim) if response else None
+        return quoted if isinstance(quoted, dict) else None
+
+    async def _page(self, question: Quote) -> Response | None:
+        """The pull-request gate stores nothing, so it has to ask again."""
+        return await self._writer.snapshot(question.snapshot) or await self._get(question.url)
+
+    async def _full_text(self, url: str) -> Response | None:
+        history = await self._writer.other_history(url)
+        for reading in history.readings[-1:]:
+            if stored := await self._writer.snapshot(reading.snapshot):
+                return stored
+        response = await self._get(url)
+        fetched = await self._context.read(response) if response else None
+        if not (fetched and fetched.snapshot and fetched.page and fetched.page.kind == "pdf"):
+            return None
+        reading = new_reading(fetched, self._now, Origin.LIVE)
+        await self._writer.add(Additions(readings=((url, reading),), snapshots=(fetched.snapshot,)))
+        return response
+
+    async def _get(self, url: str) -> Response | None:
+        response = await self._context.client.get(url, RequestOptions())
+        return response if response.ok and not response.capped else None

@@ -1,0 +1,109 @@
+"""Everything that can answer a rule's questions."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from provenance.judge.evidence import Evidence, Unanswered
+from provenance.judge.reach import most_sites_unreached
+from provenance.model.history import UrlHistory
+from provenance.model.outcomes import RunContext
+from provenance.model.questions import (
+    Candidate,
+    Fetch,
+    History,
+    Lookup,
+    MostSitesUnreached,
+    Moves,
+    Probe,
+    Question,
+    Quote,
+    Reparse,
+    SearchTurn,
+    SimilarPages,
+)
+from provenance.model.registries import Answer, Ref
+from provenance.model.web import Page
+from provenance.registries import REGISTRIES
+from provenance.registries.interface import Context
+from provenance.run import parser_calls
+from provenance.run.fetcher import Fetcher
+from provenance.run.parser_pool import ParserPool
+from provenance.run.quoter import Quoter
+from provenance.run.searcher import Searcher
+from provenance.run.store_writer import StoreWriter
+
+A = TypeVar("A")
+T = TypeVar("T")
+
+
+class Sources:
+    """Routes each question to whatever answers it, and gives equal questions one answer."""
+
+    def __init__(
+        self, context: Context, fetcher: Fetcher, parsers: ParserPool, writer: StoreWriter, run: RunContext
+    ) -> None:
+        self._context = context
+        self._parsers = parsers
+        self._writer = writer
+        self._registries = {kind.name: kind(context) for kind in REGISTRIES}
+        self._shared: dict[Question[Any], asyncio.Future[Any]] = {}
+        searcher = Searcher(context, fetcher, parsers, writer, run.exclude)
+        self._handlers: dict[type[Question[Any]], Callable[[Any], Awaitable[Any]]] = {
+            Fetch: fetcher.fetch,
+            Probe: fetcher.probe,
+            Reparse: self._reparse,
+            History: self._history,
+            Lookup: self._lookup,
+            Quote: Quoter(context, parsers, writer, run.now).quote,
+            SearchTurn: searcher.turn,
+            Moves: searcher.moves,
+            SimilarPages: searcher.similar_pages,
+            Candidate: searcher.candidate,
+            MostSitesUnreached: self._most_sites_unreached,
+        }
+        for registry in self._registries.values():
+            self._handlers |= registry.handlers()
+
+    async def settle(self, rule: Callable[[Evidence], T], asking: Callable[[Question[Any]], None] | None = None) -> T:
+        """Runs a rule until it has every answer that it wants. `asking` is told of each question."""
+        evidence = Evidence()
+        while True:
+            try:
+                return rule(evidence)
+            except Unanswered as wanted:
+                question = wanted.question
+            if asking:
+                asking(question)
+            evidence = evidence.plus(question, await self.answer(question))
+
+    def answer(self, question: Question[A]) -> Awaitable[A]:
+        handler = self._handlers[type(question)]
+        if not question.shared:
+            return handler(question)
+        if question not in self._shared:
+            self._shared[question] = asyncio.ensure_future(handler(question))
+        return self._shared[question]
+
+    def start_lookup(self, ref: Ref) -> None:
+        """Asks early, where that lets a registry fill whole batches."""
+        if ref.authoritative and self._registries[ref.registry].batches:
+            self.answer(Lookup(ref))
+
+    def notes(self) -> list[str]:
+        return [note for registry in self._registries.values() for note in registry.notes()]
+
+    async def _lookup(self, question: Lookup) -> Answer:
+        return await self._registries[question.ref.registry].lookup(question.ref, question.want)
+
+    async def _most_sites_unreached(self, _: MostSitesUnreached) -> bool:
+        await self._context.pages_fetched.wait()
+        return most_sites_unreached(self._context.client.traffic())
+
+    async def _history(self, question: History) -> UrlHistory:
+        return await self._writer.other_history(question.url)
+
+    async def _reparse(self, question: Reparse) -> Page | None:
+        response = await self._writer.snapshot(question.snapshot)
+        page = await self._parsers.run(parser_calls.parse, response) if response else None
+        return page if isinstance(page, Page) else None

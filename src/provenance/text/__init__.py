@@ -1,0 +1,1 @@
+"""Words, numbers, sentences and addresses: pure, and below everything that reads."""

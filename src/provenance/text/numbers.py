@@ -1,0 +1,114 @@
+"""The quantities in a claim, and whether a text bears them out in any spelling."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from provenance.text.words import THOUSANDS
+
+LONGEST_PASSAGE = 300
+_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS = {word: n for n, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
+_WORDS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)} | {"half": 50, "dozen": 12}
+_SCALES = {"hundred": 1e2, "k": 1e3, "thousand": 1e3, "万": 1e4, "m": 1e6, "million": 1e6, "亿": 1e8}
+_SCALES |= {"b": 1e9, "billion": 1e9, "trillion": 1e12}
+_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
+_NUMBER = re.compile(
+    rf"(?:(?P<digits>[0-9]{{1,30}}(?:{THOUSANDS.pattern}[0-9]{{3}}){{0,9}}(?:\.[0-9]{{1,30}})?)"
+    rf"|\b(?P<words>(?:{_WORD})(?:-(?:{_WORD}))?)\b)"
+    r"(?:\$?[ -]?(?P<scale>(?:hundred|thousand|[mb]illion|trillion|[kmb])\b|[万亿]))?"
+    r"(?P<percent> ?\\?%| per ?cent)?",
+    re.I | re.A,
+)
+_SPACED = re.compile(r"(?<=\d) (?=\d{3}\b)")
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\b"
+_IN_A_NAME = re.compile(r"(?:[A-Za-z@#^_]|[A-Za-z][\w.]*-|\d[.:]|\d{4}[-/](?:\d\d[-/])?|[A-Za-z]\()\Z")
+_AFTER_A_NAME = re.compile(r"\b[A-Z][\w-]* \Z")
+_BEFORE_A_NAME = re.compile(rf"[A-Za-z]|[.:]\d| {_MONTH}")
+_YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
+_ROUGHLY = re.compile(r"(?:about|around|roughly|approximately|nearly|almost|some|over|than|least|[~≈]) ?\Z", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    """A number as written, and how far another may lie from it and still be the same."""
+
+    text: str
+    start: int
+    value: float
+    slack: float
+    is_percentage: bool
+
+    def is_borne_out_by(self, other: "Quantity") -> bool:
+        values = (other.value, other.value * 100) if self.is_percentage and other.value < 1 else (other.value,)
+        # 8.8K bears out 8,792, but 66 does not bear out 65.7.
+        slack = max(self.slack, other.slack if other.slack > 1 else 0)
+        return any(abs(value - self.value) < slack for value in values)
+
+
+def claimed(claim: str) -> list[Quantity]:
+    """Names and dates are left out, and so is "one", which is usually a pronoun."""
+    return [_quantity(match, is_claim=True) for match in _NUMBER.finditer(claim) if _is_a_quantity(match)]
+
+
+def passages(claim: str, sentences: Iterable[str]) -> dict[int, str]:
+    """The passage that bears out each of the claim's figures, by the figure's offset.
+
+    Of several, it is the one that shares most words with the claim.
+    """
+    wanted, words = claimed(claim), set(claim.lower().split())
+    best: dict[int, tuple[int, str]] = {}
+    for sentence in sentences:
+        for spelling, stated in _stated(sentence):
+            for figure in (each for each in wanted if each.is_borne_out_by(stated)):
+                passage = _around(spelling, stated.start)
+                fit = len(words.intersection(passage.lower().split()))
+                best[figure.start] = max(best.get(figure.start, (-1, "")), (fit, passage))
+    return {start: passage for start, (_, passage) in best.items()}
+
+
+def _stated(sentence: str) -> Iterator[tuple[str, Quantity]]:
+    """A source is read generously: "6 336" is both one number and two."""
+    for spelling in dict.fromkeys((sentence, _SPACED.sub("\u202f", sentence))):
+        yield from ((spelling, _quantity(match, is_claim=False)) for match in _NUMBER.finditer(spelling))
+
+
+def _around(sentence: str, offset: int) -> str:
+    start = max(0, min(offset - LONGEST_PASSAGE // 2, len(sentence) - LONGEST_PASSAGE))
+    end = start + LONGEST_PASSAGE
+    return "…" * (start > 0) + sentence[start:end].strip() + "…" * (end < len(sentence))
+
+
+def _before(match: re.Match[str]) -> str:
+    return match.string[max(0, match.start() - 40) : match.start()]
+
+
+def _is_a_quantity(match: re.Match[str]) -> bool:
+    before, is_bare = _before(match), not (match["scale"] or match["percent"])
+    if match["words"]:
+        is_name = match["words"][0].isupper() and bool(before)
+        return not is_bare or not (is_name or match["words"].lower() in ("zero", "one", "dozen"))
+    if _IN_A_NAME.search(before):
+        return False
+    if not is_bare or "," in match[0]:
+        return True
+    return not (
+        _YEAR.fullmatch(match[0]) or _AFTER_A_NAME.search(before) or _BEFORE_A_NAME.match(match.string, match.end())
+    )
+
+
+def _quantity(match: re.Match[str], *, is_claim: bool) -> Quantity:
+    words = (match["words"] or "").lower()
+    digits = (
+        THOUSANDS.sub("", match["digits"]) if match["digits"] else str(sum(map(_WORDS.__getitem__, words.split("-"))))
+    )
+    scale = _SCALES.get((match["scale"] or "").lower(), 1)
+    whole, _, decimals = digits.partition(".")
+    hedge = _ROUGHLY.search(_before(match)) if is_claim else None
+    unit = scale / 10 ** len(decimals)
+    if is_claim and not decimals and (hedge or len(whole) > 3):
+        unit *= 10 ** (len(whole) - len(whole.rstrip("0") or "0"))
+    # "More than 40" is fair for 47, and "nearly 50" too.
+    slack = unit if hedge else unit * 0.5001
+    return Quantity(match[0], match.start(), float(digits) * scale, slack, bool(match["percent"]) or words == "half")

@@ -1,0 +1,46 @@
+"""Text as sentences that compare equal unless a reader would call them different."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from provenance.text.words import THOUSANDS, has_digit
+
+_SENTENCE_ENDS = (". ", "! ", "? ", '." ', ".) ")
+_WIDE_SENTENCE_ENDS = (".” ", ".’ ", "。", "！", "？")
+# Signs that change a statement stay: decimal points, ratios, minus signs, comparisons, percentages and ticks.
+_PUNCTUATION = re.compile(r"[.:;-](?:(?!\d)|(?<=[.:;])(?<!\d.)|(?<=\w-))")
+_NOT_MEANING = re.compile(r"[^\w%<>=≤≥+−.:;✓✔✗✘-]+|_")
+_NOT_MEANING_IN_WORDS = bytes(code for code in range(128) if _NOT_MEANING.match(chr(code))) + b".:;-"
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence or a table's row as it is shown, with the checksum that it is compared by."""
+
+    checksum: int
+    text: str
+    is_row: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A page's watched sentences in their order, and the checksums of all that it says anywhere."""
+
+    watched: tuple[Sentence, ...]
+    everywhere: frozenset[int]
+
+
+def split_sentences(text: str) -> list[str]:
+    """The text must be on one line."""
+    for end in _SENTENCE_ENDS if text.isascii() else _SENTENCE_ENDS + _WIDE_SENTENCE_ENDS:
+        text = text.replace(end, end + "\n")
+    return text.split("\n")
+
+
+def fold(sentence: str) -> str:
+    """Case, spacing, punctuation and thousands separators make no difference."""
+    if sentence.isascii() and not has_digit(sentence):  # most are, and this is several times as fast
+        return sentence.encode().translate(None, _NOT_MEANING_IN_WORDS).decode().lower()
+    plain = _PUNCTUATION.sub("", unicodedata.normalize("NFKC", THOUSANDS.sub("", sentence)).casefold())
+    return _NOT_MEANING.sub("", plain).replace("−", "-")

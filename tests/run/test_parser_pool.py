@@ -1,0 +1,59 @@
+import asyncio
+import contextlib
+import os
+import sysconfig
+
+import pytest
+from support import URL, page
+
+from provenance.model.web import Response
+from provenance.run import parser_calls, parser_pool
+from provenance.run.parser_pool import ParserPool
+
+
+def test_a_page_that_hangs_the_parser_costs_only_itself():
+    async def run():
+        readers = ParserPool(seconds=1)
+        bodies = [b"1,2 " * 5_000_000, page()[2].encode()]  # far past the cap on a body
+        answers = await asyncio.gather(
+            *(readers.run(parser_calls.parse, Response(URL, 200, {"content-type": "text/html"}, b)) for b in bodies)
+        )
+        await readers.aclose()
+        return answers
+
+    stuck, fine = asyncio.run(run())
+    assert "took more than" in stuck.why
+    assert fine.prose_words
+
+
+def test_a_helper_that_cannot_start_is_our_fault_and_no_pass(project, monkeypatch, caplog):
+    project.cite(URL, page())
+    monkeypatch.setattr(parser_pool, "_START", "raise SystemExit(1)")
+    report = project.check()
+    assert report.citations[0].reason == "internal_error"
+    assert report.exit_code == 3
+    assert "could not be started" in caplog.text
+
+
+def run_in_a_helper(function, *arguments):
+    async def run():
+        async with contextlib.aclosing(ParserPool()) as pool:
+            return await pool.run(function, *arguments)
+
+    return asyncio.run(run())
+
+
+def test_an_exception_in_a_helper_comes_back_with_its_traceback():
+    with pytest.raises(parser_pool.ParserError, match="ValueError: invalid literal"):
+        run_in_a_helper(int, "x")
+
+
+def test_a_helper_finds_the_standard_library_first():
+    path = run_in_a_helper(eval, "__import__('sys').path")
+    assert path.index(sysconfig.get_path("stdlib")) < path.index(sysconfig.get_path("purelib"))
+
+
+def test_a_helper_that_was_killed_gets_one_more_try(tmp_path):
+    once = f"test -e {tmp_path}/tried || {{ touch {tmp_path}/tried; kill -9 $PPID; }}"
+    assert run_in_a_helper(os.system, once) == 0
+    assert "crashed" in run_in_a_helper(os.system, "kill -9 $PPID").why
