@@ -76,6 +76,7 @@ class Fields(Section):
     primary: str = "primary"
     published_date: str = "published_date"
     claim: str = "claim"
+    quote: str = "quote"
 
 
 class Schedule(Section):

@@ -1,6 +1,6 @@
 """What we read from a chronicle, and what its people have decided."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal
@@ -10,6 +10,25 @@ EventKind = Literal["event", "entry", "file"]  # a chronicle's record; one of a 
 COMMAND_LINE = "(command line)"  # stands for the file of addresses that were given with none
 EventKey = tuple[str, int]  # the file, and the event's place in it
 CitationKey = tuple[EventKey, Kind, int]
+MAX_QUOTE_LENGTH = 1000  # characters; a quote pins a passage, and is no copy of the page
+
+
+@dataclass(frozen=True, slots=True)
+class Author:
+    """A person, whose `family` name includes particles such as "van", or a group, whose whole name it is."""
+
+    family: str
+    given: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """What is cited, as the record describes it."""
+
+    title: str = ""
+    authors: Sequence[Author] = ()
+    year: int | None = None  # of an entry, where it has no more exact date
+    venue: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,14 +40,23 @@ class Citation:
     id: str
     url: str
     line: int = 1
-    title: str = ""
+    work: Work = Work()
+    citing_text: str = ""  # what it is cited for: a claim, or the sentence round a link
+    quotes: tuple[str, ...] = ()  # passages that the record pins
     type: str = ""
     primary: bool = False
     published_date: date | None = None
     accessed_at: date | None = None
-    year: int | None = None  # of an entry, where it has no more exact date
     # Editable fields exactly as the file has them, for the guards of a patch. Absent fields are absent here.
     written: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return self.work.title
+
+    @property
+    def year(self) -> int | None:
+        return self.work.year
 
     @property
     def is_paper(self) -> bool:
@@ -67,6 +95,16 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
+class UnlinkedEntry:
+    """An entry of a bibliography or table that has no address or identifier."""
+
+    key: str  # empty if the file gives it none
+    file: str
+    line: int
+    work: Work
+
+
+@dataclass(frozen=True, slots=True)
 class Problem:
     """Something that keeps a file, or one event in it, from being read."""
 
@@ -85,6 +123,7 @@ class Chronicle:
     events: tuple[Event, ...]
     problems: tuple[Problem, ...] = ()
     notes: tuple[str, ...] = ()
+    unlinked: tuple[UnlinkedEntry, ...] = ()
 
     @property
     def cited(self) -> list[tuple[Event, Citation]]:

@@ -21,7 +21,7 @@ class Touched:
     """The citations that a change is answerable for, and those that it only reworded."""
 
     added: list[Cited]  # a new event, URL or `primary`
-    edited: list[Cited]  # a new title or date, or an event with a new claim
+    edited: list[Cited]  # a new title, date, quote or claim
 
 
 class Change:
@@ -81,4 +81,5 @@ def _place(event: Event, citation: Citation) -> tuple[object, ...]:
 
 def _wording(event: Event, citation: Citation) -> tuple[object, ...]:
     described = citation.title, citation.type, citation.published_date, citation.year, citation.accessed_at
-    return *_place(event, citation), *described, *event.claim.values()
+    claim = "" if event.kind == "file" else citation.citing_text  # a text's sentences are reworded all the time
+    return *_place(event, citation), *described, citation.quotes, claim, *event.claim.values()

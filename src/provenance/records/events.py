@@ -6,10 +6,10 @@ from datetime import date
 from functools import partial
 from typing import Any, TypeVar
 
-from provenance.model.records import Citation, Event, Kind, Problem
+from provenance.model.records import MAX_QUOTE_LENGTH, Citation, Event, Kind, Problem, Work
 from provenance.records import slips
 from provenance.records.interface import ReadOptions
-from provenance.records.tree import Document, Node, text_of
+from provenance.records.tree import Document, Node, one_or_many, text_of
 from provenance.text.dates import read_date, read_flag
 from provenance.text.urls import as_address
 from provenance.text.words import figures
@@ -38,6 +38,24 @@ def read_events(document: Document, file: str, options: ReadOptions) -> tuple[li
     if not events and not problems and not document.unlinked:
         problems.append(Problem(file, 1, "holds no event records" if document.kind == "event" else "holds no entries"))
     return events, problems
+
+
+def _work(node: Node) -> Work:
+    """What an entry, or one of its citations, says of the work."""
+    published = text_of(node.get("published_date"))
+    authors = node.get("authors")
+    return Work(
+        title=text_of(node.get("title")),
+        authors=authors.value if authors else (),
+        year=int(published) if re.fullmatch(r"[12][0-9]{3}", published) else None,
+        venue=text_of(node.get("venue")),
+    )
+
+
+def _in_one_language(node: Node | None) -> str:
+    """English, or else the first that is given."""
+    texts = _translations(node)
+    return texts.get("en") or next(filter(None, texts.values()), "")
 
 
 def _translations(node: Node | None) -> dict[str, str]:
@@ -115,25 +133,38 @@ class _EventReader:
             elif slip := slips.address_slip(url.value):
                 self.complain(url, f"{where}.url {slip}" if self.is_chronicle else f"{text_of(url)[:80]!r} {slip}")
             else:
-                yield self.citation(node, url, kind, position, where)
+                yield self.citation(event, node, url, kind, position, where)
 
-    def citation(self, node: Node, url: Node, kind: Kind, position: int, where: str) -> Citation:
+    def quotes(self, node: Node | None, where: str) -> Iterator[str]:
+        for item in one_or_many(node):
+            quote = " ".join(text_of(item).split())
+            if isinstance(item.value, dict | list):
+                self.complain(item, f"{where}: a quote must be text; put it in quotation marks if it holds a colon")
+            elif len(quote) > MAX_QUOTE_LENGTH:
+                limit = f"the limit of {MAX_QUOTE_LENGTH:,} characters"
+                self.complain(item, f"{where}: the quote is longer than {limit}; keep the sentences that matter")
+            elif quote:
+                yield quote
+
+    def citation(self, event: Node, node: Node, url: Node, kind: Kind, position: int, where: str) -> Citation:
         dated = node if kind == "source" else _NOTHING
+        entry = _NOTHING if self.is_chronicle else node  # a chronicle's sources have no claims or quotes of their own
+        quotes = tuple(self.quotes(entry.get("quote"), where))
         known_problems = len(self.problems)
         by_default = not self.is_chronicle and self.options.primary_by_default and node.get("primary") is None
-        published = text_of(node.get("published_date"))
         return Citation(
             kind=kind,
             position=position,
             id=text_of(node.get("id")) or f"{kind}-{position + 1}",
             url=as_address(text_of(url)),
             line=self.document.line(url.start) + (url.style in ("|", ">")),
-            title=text_of(node.get("title")),
+            work=Work(text_of(node.get("title"))) if self.is_chronicle else _work(node),
+            citing_text=_in_one_language(entry.get("claim")) or _in_one_language(event.get("claim")),
+            quotes=quotes,
             type=text_of(node.get("type")).lower(),
             primary=by_default or self.field(dated, where, "primary", read_flag),
             published_date=self.field(dated, where, "published_date", _loose_date),
             accessed_at=self.field(dated, where, "accessed_at", self.access_date),
-            year=int(published) if not self.is_chronicle and re.fullmatch(r"[12][0-9]{3}", published) else None,
             # A value that could not be read is not to be overwritten.
             written={
                 name: node.value[name].data()

@@ -79,6 +79,13 @@ def items_of(node: Node | None) -> list[Node]:
     return node.value if node and isinstance(node.value, list) else []
 
 
+def one_or_many(node: Node | None) -> list[Node]:
+    """The items of a list, or the one value that is written in its place."""
+    if node is None or node.value is None:
+        return []
+    return node.value if isinstance(node.value, list) else [node]
+
+
 @dataclass
 class Document:
     """A parsed file: its events in the chronicle's shape, and the faults that cost only a part of it."""
