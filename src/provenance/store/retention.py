@@ -14,6 +14,7 @@ from provenance.store.history import all_urls, chunks, load_histories
 from provenance.store.runs import TREND_RUNS
 from provenance.store.warc_scan import Damaged, Stored, scan
 
+KEPT_RUNS = 2 * TREND_RUNS
 STREAK_DAYS = 400  # well past every rule that looks back at verdicts
 
 
@@ -33,7 +34,7 @@ def prune(
     size = _size(state)
     dropped = sum(_prune_history(state, chunk, cited, needed, cutoff) for chunk in chunks(all_urls(state)))
     with state.engine.begin() as connection:
-        recent = sa.select(schema.runs.c.id).order_by(schema.runs.c.id.desc()).limit(2 * TREND_RUNS)
+        recent = sa.select(schema.runs.c.id).order_by(schema.runs.c.id.desc()).limit(KEPT_RUNS)
         connection.execute(schema.runs.delete().where(schema.runs.c.id.not_in(recent), schema.runs.c.report.is_(None)))
     damaged = _prune_snapshots(state)
     if state.engine.dialect.name == "sqlite":
