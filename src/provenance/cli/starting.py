@@ -51,6 +51,7 @@ def init(
     from provenance.records.files import read_chronicle
     from provenance.records.interface import ReadOptions
     from provenance.records.listing import display_name
+    from provenance.scaffold.ignores import ignore_own_files
     from provenance.text.words import counted
 
     screen = Screen()
@@ -67,6 +68,8 @@ def init(
     source = source or scaffold.installed_from()
     for path, written in scaffold.write_files(names, source):
         screen.say(f"wrote {path}" if written else f"kept {path}, which exists", indent=2)
+    for line in ignore_own_files():
+        screen.say(line, indent=2)
     if not source:
         screen.say("Set the repository variable PROVENANCE_SOURCE to provenance's git+https:// address.", "yellow")
     screen.say("Next: `provenance check`, then commit and push these files.")
