@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from urllib.parse import unquote
 
+import ada_url
 from rapidfuzz import fuzz
 
 from provenance.text.urls import INDEX_FILE, split
@@ -24,7 +25,7 @@ _EXTENSION = re.compile(rf"(?:/{INDEX_FILE}|\.(?:s?html?|php|aspx?|jsp|md))?/*$"
 
 
 def read_sitemap(body: bytes) -> tuple[bool, list[str]]:
-    """Whether it is an index of other sitemaps, and the addresses that it lists."""
+    """Whether it is an index of other sitemaps, and the well-formed addresses that it lists."""
     if body.startswith(b"\x1f\x8b"):
         try:
             body = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(body, MAX_BYTES)
@@ -32,7 +33,13 @@ def read_sitemap(body: bytes) -> tuple[bool, list[str]]:
             return False, []
     text = body.decode(errors="replace")
     found = islice(_LOCATION.finditer(text), MAX_ADDRESSES)
-    return "<sitemapindex" in text[:5000], [html.unescape(match[1] or match[2]) for match in found]
+    urls = (html.unescape(match[1] or match[2]) for match in found)
+    return "<sitemapindex" in text[:5000], list(filter(_is_well_formed, urls))
+
+
+def _is_well_formed(url: str) -> bool:
+    """Browsers and Python must both find a host in it, and it must be one word."""
+    return ada_url.check_url(url) and bool(split(url).hostname) and len(url.split()) == 1
 
 
 def most_alike(urls: Iterable[str], lost: str, titles: Sequence[str]) -> list[str]:

@@ -2,15 +2,16 @@
 
 import asyncio
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from urllib.parse import quote
-from urllib.robotparser import RobotFileParser
+
+from protego import Protego
 
 from provenance.model.codes import Reason
 from provenance.model.questions import Candidate, Moves, Probe, SearchTurn, SimilarPages
 from provenance.model.registries import Unavailable
 from provenance.model.web import Fetched, Response
-from provenance.net.addresses import redirect_target
+from provenance.net.addresses import redirect_target, requestable
 from provenance.net.client import RequestOptions
 from provenance.registries.budget import MOST_FAILURES, Budget
 from provenance.registries.interface import Context
@@ -19,12 +20,13 @@ from provenance.run.fetcher import Fetcher
 from provenance.run.parser_pool import ParserPool
 from provenance.run.store_writer import StoreWriter
 from provenance.text.urls import matches, other_www, site, split
-from provenance.version import USER_AGENT
 
 REQUESTS_A_SEARCH = 15
 MOST_SITEMAPS = 4
 MOST_PAGES = 8
 SITEMAP_BYTES = 10 * 2**20
+ROBOTS_BYTES = 2**19  # RFC 9309 asks that at least 500 KiB be read
+ROBOT_NAME = "provenance"  # not the whole User-Agent, any word of which would match another robot's rules
 _OPTIONS = RequestOptions(retry=False, follow_up=True, most_bytes=SITEMAP_BYTES)
 _SITE = "its site"
 Sitemap = tuple[bool, bytes]  # whether it is an index, and its packed addresses
@@ -44,7 +46,7 @@ class Searcher:
         self._turns: Counter[str] = Counter()
         self._budgets: dict[str, Budget] = defaultdict(lambda: Budget(context.settings.time_budget))
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._robots: dict[str, RobotFileParser | None] = {}
+        self._robots: dict[str, Protego | None] = {}
         self._sitemaps: dict[str, Sitemap | None] = {}
         self._stored_moves: asyncio.Future[dict[str, str]] | None = None
 
@@ -88,32 +90,30 @@ class Searcher:
             return ()
         # A site in a folder of a shared host has its sitemap there.
         folder = "/".join(split(url).path.split("/")[:-1][:2])
-        waiting = robots.site_maps() or list(dict.fromkeys(["/sitemap.xml", f"{folder}/sitemap.xml"]))
+        usual = dict.fromkeys(["/sitemap.xml", f"{folder}/sitemap.xml"])
+        waiting = _addresses(url, robots.sitemaps) or _addresses(url, usual)
         listings = []
         for _ in range(MOST_SITEMAPS):
-            sitemap = (
-                await self._sitemap(redirect_target(url, quote(waiting.pop(0), safe="%/:?&="))) if waiting else None
-            )
+            sitemap = await self._sitemap(waiting.pop(0)) if waiting else None
             if sitemap and sitemap[0]:
-                waiting[:0] = await self._ranked([sitemap[1]], question, MOST_SITEMAPS, or_any=True)
+                waiting[:0] = _addresses(url, await self._ranked([sitemap[1]], question, MOST_SITEMAPS, or_any=True))
             elif sitemap:
                 listings.append(sitemap[1])
         pages = await self._ranked(listings, question, MOST_PAGES, or_any=False) if listings else []
-        return tuple(page for page in pages if robots.can_fetch(USER_AGENT, page))
+        return tuple(page for page in pages if robots.can_fetch(page, ROBOT_NAME))
 
     async def _ranked(self, packed: list[bytes], question: SimilarPages, most: int, *, or_any: bool) -> list[str]:
         ranked = await self._parsers.run(parser_calls.rank, packed, question.url, question.titles, most, or_any)
         return ranked if isinstance(ranked, list) else []
 
-    async def _robots_of(self, url: str) -> RobotFileParser | None:
+    async def _robots_of(self, url: str) -> Protego | None:
         """None if the host does not answer."""
         address = redirect_target(url, "/robots.txt")
         async with self._locks[site(address)]:
             if address not in self._robots:
                 response = await self._get(address)
-                robots = RobotFileParser()
-                robots.parse(response.body[: 2**19].decode(errors="replace").splitlines() if response.ok else [])
-                self._robots[address] = robots if response.status else None
+                text = response.body[:ROBOTS_BYTES].decode("utf-8-sig", "replace") if response.ok else ""
+                self._robots[address] = Protego.parse(text) if response.status else None
         return self._robots[address]
 
     async def _sitemap(self, url: str) -> Sitemap | None:
@@ -144,6 +144,12 @@ class Searcher:
         why = answer.detail or f"HTTP {answer.status}"
         self._budgets[site(url)].failed(why, MOST_FAILURES if answer.status == 429 else 1)
         return Unavailable(_SITE, why)
+
+
+def _addresses(base: str, written: Iterable[str]) -> list[str]:
+    """Sitemaps' addresses made whole, without those that are malformed."""
+    urls = (redirect_target(base, quote(each, safe="%/:?&=[]")) for each in written)
+    return [url for url in urls if requestable(url)]
 
 
 class _CutShort(Exception):

@@ -181,3 +181,30 @@ def test_the_only_file_of_its_name(project, site, name, files, is_found):
 )
 def test_rewrites(url, old, new, expected):
     assert rewritten(*(f"http://{each}" for each in (url, old, new))) == (expected and f"http://{expected}")
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "Crawl-delay: ³\nRequest-rate: ½/x",
+        "Disallow: //[::",
+        "Disallow: /\nAllow: /research",  # the longest match decides
+        "Sitemap: http://[nowhere/map.xml",
+        "Allow: /\n\nUser-agent: checker\nDisallow: /",
+    ],
+)
+def test_an_odd_robots_file_does_not_stop_the_search(project, site, moved, rules):
+    site.serve("lab.test/robots.txt", html(f"User-agent: *\n{rules}\n"))
+    assert offers(project.check()) == [("address", NEW)]
+
+
+def test_a_rule_for_us_with_a_wildcard_is_obeyed(project, site, moved):
+    site.serve("lab.test/robots.txt", html("\ufeffUser-agent: Provenance\nDisallow: /*search"))
+    assert offers(project.check()) == []
+
+
+def test_malformed_addresses_do_not_crowd_out_the_page(project, site, moved):
+    hosts = ["[lab.test", "lab.test%5D", "lab.test:port", "lab.test:99999", "a[b@lab.test"]
+    malformed = [f"http://{host}/notes/paper-notes-on-proof-search{'/' * n}" for host in hosts for n in range(8)]
+    site.serve("lab.test/sitemap.xml", sitemap(*malformed, NEW))
+    assert offers(project.check()) == [("address", NEW)]
