@@ -172,3 +172,4 @@ def test_datacite_does_not_vouch_for_a_version_that_it_lacks(project, site):
     site.pages.update({"export.arxiv.org": status(503), "arxiv.org": status(503)})
     site.serve("api.datacite.org", as_json({"data": {"attributes": {"dates": [{"dateType": "Submitted"}]}}}))
     assert project.result(thorough=False).verdict == "unknown"
+    assert len(site.asked("api.datacite.org")) == 1

@@ -91,12 +91,15 @@ class Github(Registry):
             return self._answers[key]
 
     async def _part(self, path: str, read: Callable[[Any], Record], *, optional: bool) -> Answer:
+        key = path.lower()
         async with self._turn:
-            if not self._quota(path).allows(optional=optional):
-                return _USED_UP
-            response = await self._get(path)
-        is_empty = response.status == 409
-        return Record(_AGENCY, files=()) if is_empty else read_record(_AGENCY, response, read)
+            if key not in self._answers:
+                if not self._quota(path).allows(optional=optional):
+                    return _USED_UP
+                response = await self._get(path)
+                is_empty = response.status == 409
+                self._answers[key] = Record(_AGENCY, files=()) if is_empty else read_record(_AGENCY, response, read)
+            return self._answers[key]
 
     def _quota(self, path: str) -> _Quota:
         return self._with_token if self._token and _owner(path) not in self._token_refused_by else self._anonymous

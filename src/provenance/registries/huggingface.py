@@ -1,5 +1,6 @@
 """Hugging Face's API: whether a model, data set or Space is public, gated or disabled."""
 
+import asyncio
 import re
 from typing import Any
 
@@ -7,7 +8,7 @@ from provenance.model.questions import CodeOfPaper, Want
 from provenance.model.registries import Absent, Answer, ListedCode, Record, Ref
 from provenance.model.web import Page, Response
 from provenance.registries.arxiv import Arxiv
-from provenance.registries.interface import Handlers, Registry, Service
+from provenance.registries.interface import Context, Handlers, Registry, Service
 from provenance.registries.json_api import AS_JSON, read_json, text
 from provenance.text.urls import site, split
 
@@ -26,6 +27,10 @@ class HuggingFace(Registry):
     name = "huggingface"
     services = (HUB,)
 
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._answers: dict[tuple[str, bool], asyncio.Task[Answer]] = {}
+
     @classmethod
     def identify(cls, url: str, page: Page | None) -> Ref | None:
         match = _REPOSITORY.fullmatch(split(url).path) if site(url) in ("huggingface.co", "hf.co") else None
@@ -35,9 +40,16 @@ class HuggingFace(Registry):
         return Ref(cls.name, f"{kind}{owner}/{name}", vouches=not inner_path, authoritative=True, is_repository=True)
 
     async def lookup(self, ref: Ref, want: Want) -> Answer:
-        path = ref.id if ref.id.count("/") == 2 else f"models/{ref.id}"
+        with_files = want in (Want.FILES, Want.OPTIONAL_FILES)
+        key = ref.id.lower(), with_files
+        if key not in self._answers:
+            self._answers[key] = asyncio.create_task(self._ask(ref.id, with_files=with_files))
+        return await self._answers[key]
+
+    async def _ask(self, name: str, *, with_files: bool) -> Answer:
+        path = name if name.count("/") == 2 else f"models/{name}"
         response = await self.context.client.get(f"{self.context.address(HUB)}/api/{path}", AS_JSON)
-        return read_repository(ref.id, response, with_files=want in (Want.FILES, Want.OPTIONAL_FILES))
+        return read_repository(name, response, with_files=with_files)
 
     def handlers(self) -> Handlers:
         return {CodeOfPaper: self._code_of}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from provenance.checks.events.interface import EventCase
 from provenance.model.codes import Verdict
 from provenance.model.questions import CodeOfPaper, Lookup, Want
+from provenance.model.records import Citation
 from provenance.model.registries import Record, Ref
 from provenance.text.sentences import split_sentences
 
@@ -68,13 +69,25 @@ def _candidates(case: EventCase) -> Iterator[tuple[str, str]]:
             for text in (version.abstract, version.comment):
                 yield from ((link, url) for link in own_links(text))
     for citation, each in case.sources:
-        is_theirs = citation.type == "repository" and (citation.primary or _CALLED_THEIRS.search(citation.title))
-        if is_theirs and each.result.verdict is Verdict.ALIVE and not each.result.warnings:
+        is_sound = each.result.verdict is Verdict.ALIVE and not each.result.warnings
+        if citation.type == "repository" and is_sound and _is_theirs(case, citation, papers):
             yield citation.url, citation.url
     for url, ref, record in papers:
         listed = case.evidence[CodeOfPaper(ref)] if case.run.thorough else None
         if listed and (not listed.is_guess or _names_the_paper(case, listed.url, ref, record)):
             yield listed.url, url
+
+
+def _is_theirs(case: EventCase, source: Citation, papers: list[tuple[str, Ref, Record]]) -> bool:
+    """Being primary is not enough: the library that a result was merged into is a primary source too."""
+    if _CALLED_THEIRS.search(source.title):
+        return True
+    ref = _repository(case, source.url)
+    if not source.primary or ref is None:
+        return False
+    if not any(other.primary for other, _ in case.sources if other is not source):
+        return ref.vouches  # the claim is made by the repository as a whole, and not on a page in it
+    return any(_names_the_paper(case, source.url, paper, record) for _, paper, record in papers)
 
 
 def own_links(text: str) -> Iterator[str]:

@@ -87,14 +87,17 @@ class Arxiv(Registry):
         why = outage.why if outage else "it left the paper out"
         gap = f"arXiv's API could not be used ({why}), so versions were not compared"
         # Pages come one in 15 s, so in an outage a plain check reads only those whose turn comes while it runs.
-        vouched = await self._ask_datacite(name, gap) if outage and not self.context.thorough else None
+        datacite_first = outage is not None and not self.context.thorough
+        vouched = await self._ask_datacite(name, gap) if datacite_first else None
         page = await (self._pages.if_time_allows(name) if vouched else self._pages.needed(name))
         if isinstance(page, AbstractPage):
             record = _record(name, [page.entry], [page], {}) if page.entry else Record("arXiv")
             return replace(record, basis=Reason.READ, gaps=(gap,))
         if isinstance(page, Absent):
             return page
-        return vouched or await self._ask_datacite(name, gap) or page or Unavailable("arXiv", why)
+        if not datacite_first:
+            vouched = await self._ask_datacite(name, gap)
+        return vouched or page or Unavailable("arXiv", why)
 
     async def _ask_datacite(self, name: ArxivId, gap: str) -> Record | None:
         """It has only the latest title, so none is compared. A withdrawal that we saw earlier still stands."""
