@@ -7,7 +7,7 @@ import pytest
 from support import NOW, URL, page, stall, until
 
 from provenance.config.loader import load_config
-from provenance.daemon.marks import STARTED
+from provenance.daemon.schedule import STARTED
 from provenance.store import runs
 from provenance.store.database import open_state
 

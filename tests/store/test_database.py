@@ -1,21 +1,22 @@
 import os
 import resource
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
+import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from support import NOW, URL, codes, edition, event, page, source, stall, until
 
 from provenance.config.loader import load_config
 from provenance.errors import InputError, StateError
-from provenance.store import database, runs, schema
+from provenance.store import runs, schema
 from provenance.store.database import open_state
 
 
-def test_the_migrations_give_the_schema(stored, monkeypatch):
-    monkeypatch.setattr(database, "_create", database._migrate)
+def test_the_migrations_give_the_schema(stored):
     with open_state(load_config(), write=True) as state, state.engine.connect() as connection:
         context = MigrationContext.configure(connection)
         assert (context.get_current_revision(), compare_metadata(context, schema.metadata)) == (schema.REVISION, [])
@@ -65,7 +66,7 @@ def test_a_killed_run_counts_toward_nothing(stored, site):
     until(lambda: len(site.asked("lab.test")) == 2)
     process.kill()
     process.communicate()
-    torn = Path("state/snapshots/a.warc.gz.part")
+    torn = Path("state/snapshots/.a.warc.gz.123.part")
     torn.write_bytes(b"\x1f")
     site.serve(URL, edition(2))
     report = stored.check()
@@ -81,3 +82,13 @@ def test_a_full_disk_loses_nothing(project, site, room):
     assert (done.returncode, "Traceback" in done.stderr) == (4, False)
     assert project.result().findings[0].diff
     assert project.run("verify").returncode == 0
+
+
+def test_threads_migrate_their_own_databases_at_once(project):
+    def tables(number):
+        config = load_config().model_copy(update={"state_dir": Path(f"state{number}")})
+        with open_state(config, write=True) as state:
+            return set(sa.inspect(state.engine).get_table_names())
+
+    with ThreadPoolExecutor(6) as threads:
+        assert list(threads.map(tables, range(6))) == [{*schema.metadata.tables, "alembic_version"}] * 6

@@ -1,6 +1,5 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
-import gc
 import os
 import sys
 import traceback
@@ -58,9 +57,6 @@ def provenance(
 
 
 def main() -> None:
-    # A check makes millions of objects and few cycles. At Python's own threshold, collecting takes a sixth of its time.
-    gc.set_threshold(100_000)
-    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]  # its own command line, slow to import
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -80,5 +76,3 @@ def main() -> None:
         traceback.print_exc()
         print("provenance: this is a bug in provenance, and says nothing about your sources", file=sys.stderr)
         sys.exit(4)
-    finally:
-        gc.freeze()  # spares the collection at exit, which takes a tenth of a short run

@@ -7,8 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from provenance import check
 from provenance.config.keys import Config
-from provenance.daemon.marks import DIGEST, FAILURE, STARTED
-from provenance.daemon.schedule import CrontabTrigger
+from provenance.daemon.schedule import DIGEST, FAILURE, STARTED, CrontabTrigger
 from provenance.deliver import configured_channels, deliver
 from provenance.errors import ProvenanceError
 from provenance.files import git

@@ -9,6 +9,10 @@ from apscheduler.triggers.base import BaseTrigger
 from provenance.config.cron import next_time
 
 CLOCK_WATCH = timedelta(minutes=1)
+# The names under which the daemon records what it has done.
+STARTED = "daemon:started"  # the first digest waits for the first slot after this
+DIGEST = "daemon:digest"  # the end of the latest digest's period; its note is the start
+FAILURE = "daemon:failure"
 
 
 class CrontabTrigger(BaseTrigger):  # type: ignore[misc]  # APScheduler has no type hints

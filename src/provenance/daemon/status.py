@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from provenance.config.keys import Config
-from provenance.daemon.marks import DIGEST, FAILURE, STARTED
-from provenance.daemon.schedule import CrontabTrigger
+from provenance.daemon.schedule import DIGEST, FAILURE, STARTED, CrontabTrigger
 from provenance.store import runs
 from provenance.store.database import open_state
 

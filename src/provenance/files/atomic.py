@@ -42,10 +42,15 @@ def sole_writer(folder: Path) -> Iterator[None]:
 
             with contextlib.suppress(OSError):  # NFS cannot lock a folder
                 fcntl.flock(descriptor, fcntl.LOCK_EX)
-        for path in folder.glob(".*.part"):
-            if _UNFINISHED.fullmatch(path.name):
-                path.unlink(missing_ok=True)
+        discard_unfinished(folder)
         yield
+
+
+def discard_unfinished(folder: Path) -> None:
+    """Deletes what a killed `write_atomically` left. The caller must be the folder's only writer."""
+    for path in folder.glob(".*.part"):
+        if _UNFINISHED.fullmatch(path.name):
+            path.unlink(missing_ok=True)
 
 
 def _copy_access(old: os.stat_result, new: Path) -> None:

@@ -16,8 +16,7 @@ from provenance.config.keys import Network
 from provenance.model.codes import Reason
 from provenance.model.web import Hop, Response, Traffic
 from provenance.net.addresses import redirect_target, requestable
-from provenance.net.allowance import Allowance
-from provenance.net.bodies import GLIMPSE_BYTES, PAGE_BYTES, Undecodable, read_body
+from provenance.net.bodies import GLIMPSE_BYTES, PAGE_BYTES, Allowance, Undecodable, read_body
 from provenance.net.guard import Unreachable
 from provenance.net.hosts import LONGEST_PAUSE, Host, Pace, http_date, is_transient, retry_after
 from provenance.net.transport import Transport

@@ -1,6 +1,7 @@
 """Plain text and PDF to content."""
 
 import re
+import threading
 
 from provenance.pages.blocks import Block
 from provenance.pages.content import Content
@@ -9,6 +10,7 @@ from provenance.pages.volatile import strip_volatile
 from provenance.text.words import count_words
 
 MAX_PDF_PAGES = 300
+_PDFIUM = threading.Lock()  # it crashes if two threads use it, and diffs are made in the caller's thread
 # Publishers stamp each copy with who fetched it and when.
 _DOWNLOAD_STAMP = re.compile(r"(?im)^.{0,80}\bdownloaded (?:from|on|by)\b.{0,200}$")
 
@@ -24,7 +26,7 @@ def read_pdf(body: bytes) -> Content:
     import pypdfium2
 
     try:
-        with pypdfium2.PdfDocument(body) as document:
+        with _PDFIUM, pypdfium2.PdfDocument(body) as document:
             title = document.get_metadata_value("Title")
             pages = []
             for number in range(min(len(document), MAX_PDF_PAGES)):

@@ -24,33 +24,23 @@ def by_host(urls: Sequence[CitedUrl], postponed: Mapping[str, datetime]) -> list
 async def run_hosts(
     queues: Sequence[deque[CitedUrl]], client: Client, start: Callable[[CitedUrl], Awaitable[None]]
 ) -> None:
-    """Awaits `start` for every address, with as many at once on a site as its pace allows.
-
-    A second connection costs a handshake, and gains nothing while there are enough sites to fill every slot.
-    """
+    """Awaits `start` for every address, with as many at once on a site as its pace allows."""
     waiting = deque(queues)
-    slots = client.settings.concurrency
-    sites_left = len(queues)
 
-    async def work(queue: deque[CitedUrl], spare_workers: int, tasks: asyncio.TaskGroup) -> None:
+    async def work(queue: deque[CitedUrl]) -> None:
         while queue:
-            cited = queue.popleft()
-            while spare_workers and queue and (sites_left < slots or is_doi_resolver(cited.url)):
-                tasks.create_task(work(queue, 0, tasks))
-                spare_workers -= 1
-            await start(cited)
+            await start(queue.popleft())
 
     async def take_hosts() -> None:
-        nonlocal sites_left
         while waiting:
             queue = waiting.popleft()
             url = queue[0].url
             at_once = client.host(url).pace.concurrency * (RESOLVER_FAN_OUT if is_doi_resolver(url) else 1)
             async with asyncio.TaskGroup() as workers:
-                await work(queue, min(len(queue), at_once) - 1, workers)
-            sites_left -= 1
+                for _ in range(min(len(queue), at_once)):
+                    workers.create_task(work(queue))
 
     # More sites are open than there are request slots, to fill the pauses that pacing leaves.
     async with asyncio.TaskGroup() as takers:
-        for _ in range(min(len(waiting), 2 * slots)):
+        for _ in range(min(len(waiting), 2 * client.settings.concurrency)):
             takers.create_task(take_hosts())

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -60,7 +59,8 @@ def check_urls(
 
     _allow_many_sockets()
     try:
-        with asyncio.Runner(loop_factory=_new_loop) as runner:
+        # With a factory, the runner leaves the calling thread's own event loop as it was.
+        with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
             runner.run(main())
     except ExceptionGroup as group:
         error: BaseException = group
@@ -187,14 +187,6 @@ class _Run:
             if reach.wants_canaries(self._client.traffic()):
                 await self._client.get(canary, RequestOptions(retry=False))
         return reach.inconclusive_reason(self._client.traffic(), set(map(site, canaries)))
-
-
-def _new_loop() -> asyncio.AbstractEventLoop:
-    if sys.platform == "win32":
-        return asyncio.new_event_loop()
-    import uvloop  # its sockets and pipes are in C, which saves a twentieth of a first run
-
-    return uvloop.new_event_loop()
 
 
 def _allow_many_sockets() -> None:

@@ -1,18 +1,23 @@
 """One check: read the records, observe, judge, store and report."""
 
+import threading
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 
+from provenance import registries
+from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.config.loader import load_config
+from provenance.model.outcomes import RunContext
 from provenance.model.report import Report
 from provenance.records.files import is_address, read_chronicle
 from provenance.records.interface import ReadOptions
 from provenance.records.listing import display_name
-from provenance.run import background
 from provenance.text.redaction import redacted
+
+# Two threads that enter one package by different modules can each be given a half-imported one.
+_IMPORTING = threading.Lock()
 
 
 def run_check(
@@ -28,17 +33,7 @@ def run_check(
         config = load_config(None if config is None else Path(config))
     now = (now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
     named = [paths] if isinstance(paths, str | Path) else paths or config.records
-    read = background.started(partial(read_chronicle, named, ReadOptions.of(config, now.date())))
-    # These take about as long to import as a thousand records to read. The gate can do without the database.
-    from provenance import registries
-    from provenance.config.decisions import load_decisions
-    from provenance.model.outcomes import RunContext
-
-    if changed_since is None:
-        from provenance.run.recorded import check_and_record
-    else:
-        from provenance.run.gate import check_change
-    chronicle = read()
+    chronicle = read_chronicle(named, ReadOptions.of(config, now.date()))
     scope = _scope(named, config)
     run = RunContext(
         now,
@@ -50,8 +45,13 @@ def run_check(
         partial=bool(scope) or changed_since is not None,
         refresh_after_days=config.refresh_after_days,
     )
+    # Imported late, since the gate can do without the database, which is slow to import.
     if changed_since is not None:
+        with _IMPORTING:
+            from provenance.run.gate import check_change
         return check_change(changed_since, chronicle, config, run, progress)
+    with _IMPORTING:
+        from provenance.run.recorded import check_and_record
     return check_and_record(chronicle, scope, config, run, progress)
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +12,14 @@ import sqlalchemy as sa
 
 from provenance.config.keys import Config
 from provenance.errors import InputError, StateError
+from provenance.files.atomic import discard_unfinished
 from provenance.store.interface import DATABASE_FILE
 from provenance.store.lock import Busy, exclusive
 from provenance.store.schema import REVISION, metadata
 from provenance.store.warc_folder import WarcFolder
 
 _ADVISORY_KEY = 0x70726F76
+_MIGRATING = threading.Lock()  # Alembic keeps the migration in progress in its modules' globals
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def open_state(config: Config, *, write: bool = False, migrate: bool = True) -> 
             warcs = WarcFolder(config.state_dir / "snapshots")
             if write:
                 stack.enter_context(exclusive(config.state_dir, "writer"))
-                warcs.discard_unfinished()
+                discard_unfinished(warcs.folder)
             engine = _engine(config, create=write, read_only=not migrate)
             stack.callback(engine.dispose)
             if write and engine.dialect.name == "postgresql":
@@ -51,10 +54,8 @@ def open_state(config: Config, *, write: bool = False, migrate: bool = True) -> 
                 engine = _sqlite(":memory:")
                 stack.callback(engine.dispose)
                 metadata.create_all(engine)
-            elif revision is None and engine.dialect.name == "sqlite" and not sa.inspect(engine).has_table("runs"):
-                _create(engine)
             elif revision != REVISION:
-                with contextlib.nullcontext() if write else exclusive(config.state_dir, "writer"):
+                with contextlib.nullcontext() if write else exclusive(config.state_dir, "writer"), _MIGRATING:
                     _migrate(engine)
             yield State(engine, warcs, write, is_blank)
     except (sa.exc.DBAPIError, sqlite3.Error) as error:
@@ -71,15 +72,6 @@ def read_rows(state: State) -> Iterator[sa.Connection]:
             yield connection
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, OSError) as error:
         raise StateError(f"the history is damaged ({str(error)[:100]}); restore it from a backup") from None
-
-
-def _create(engine: sa.Engine) -> None:
-    """Quicker than importing Alembic. Only for SQLite, since the migrations give PostgreSQL indexes of another kind."""
-    version = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
-    with engine.begin() as connection:
-        metadata.create_all(connection)
-        version.create(connection, checkfirst=True)
-        connection.execute(version.insert().values(version_num=REVISION))
 
 
 def _migrate(engine: sa.Engine) -> None:

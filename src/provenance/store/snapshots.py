@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from provenance.model.web import Response, Snapshot
 from provenance.store import schema
 from provenance.store.database import State
+from provenance.store.warc import revisit
 from provenance.store.warc_folder import WarcFolder
 
 
@@ -18,9 +19,9 @@ def keep(connection: sa.Connection, warcs: WarcFolder, snapshots: Sequence[Snaps
     """
     if not snapshots:
         return set()
-    table, whole = schema.snapshots, warcs.whole_files()
+    table = schema.snapshots
     rows = connection.execute(table.select().where(table.c.digest.in_({each.sha256 for each in snapshots}))).all()
-    safe = [row for row in rows if row.file in whole and warcs.read(row.file, row.position, row.digest)]
+    safe = [row for row in rows if warcs.is_whole(row.file) and warcs.read(row.file, row.position, row.digest)]
     stored = {row.digest: (row.url, row.taken) for row in safe}
     lost = {row.digest: row.file for row in rows if row.digest not in stored}
     records: list[bytes] = []
@@ -28,8 +29,6 @@ def keep(connection: sa.Connection, warcs: WarcFolder, snapshots: Sequence[Snaps
     for snapshot in snapshots:
         record = snapshot.record
         if snapshot.sha256 in stored:
-            from provenance.store.warc import revisit
-
             record = revisit(snapshot, *stored[snapshot.sha256])
         else:
             stored[snapshot.sha256] = snapshot.url, snapshot.taken

@@ -7,9 +7,12 @@ import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from warcio.exceptions import ArchiveLoadFailed
+
 from provenance.errors import StateError
 from provenance.files.atomic import write_atomically
 from provenance.model.web import Response
+from provenance.store.warc import read_response
 
 SUFFIX = ".warc.gz"
 _STATED_SIZE = re.compile(r"-(\d+)B\.")
@@ -25,13 +28,16 @@ class WarcFolder:
         return {path.name for path in self.folder.glob(f"*{SUFFIX}")}
 
     def whole_files(self) -> set[str]:
-        """Those that have the size which their names state. The first release's names state none."""
-        sizes = {name: _STATED_SIZE.search(name) for name in self.files()}
-        return {name for name, size in sizes.items() if not size or int(size[1]) == (self.folder / name).stat().st_size}
+        return set(filter(self.is_whole, self.files()))
 
-    def discard_unfinished(self) -> None:
-        for path in self.folder.glob("*.part"):
-            path.unlink()
+    def is_whole(self, name: str) -> bool:
+        """Whether the file is there, with the size that its name states. The first release's names state none."""
+        stated = _STATED_SIZE.search(name)
+        try:
+            size = (self.folder / Path(name).name).stat().st_size
+        except FileNotFoundError:
+            return False
+        return not stated or int(stated[1]) == size
 
     def delete(self, files: Iterable[str]) -> None:
         for name in files:
@@ -48,10 +54,6 @@ class WarcFolder:
 
     def read(self, file: str, position: int, sha256: str) -> Response | None:
         """None if the snapshot is missing or damaged."""
-        from warcio.exceptions import ArchiveLoadFailed
-
-        from provenance.store.warc import read_response
-
         try:
             with (self.folder / Path(file).name).open("rb") as stream:
                 stream.seek(position)
