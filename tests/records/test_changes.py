@@ -41,6 +41,22 @@ def test_a_reworded_citation_is_checked_and_its_old_death_is_excused(project, ed
     assert ([result.verdict for result in report.citations], report.exit_code) == (["dead"], 0)
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "checked"),
+    [
+        ("a.csv", f"url,quote\n{LOST},It is WORD.\n", 1),
+        ("a.csv", f"id,url,claim\n1,{URL},First.\n1,{LOST},It is WORD.\n", 1),
+        ("a.md", f"It is [WORD]({LOST}).\n", 0),
+    ],
+)
+def test_a_new_quote_or_claim_is_an_edit_and_a_new_sentence_is_not(project, name, text, checked):
+    Path(name).write_text(text.replace("WORD", "old"))
+    commit()
+    Path(name).write_text(text.replace("WORD", "new"))
+    report = project.check(paths=name, changed_since="HEAD")
+    assert (len(report.citations), report.exit_code) == (checked, 0)
+
+
 def test_a_change_to_the_gates_own_rules_is_annotated(project):
     project.cite(URL, page())
     commit()

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from provenance.model.records import EventKind
-from provenance.records.tree import Document, Node, text_of
+from provenance.records.tree import Document, Entry, Node, text_of
 
 _NEXT_ADDRESS = re.compile(r"[;,]?\s+(?=https?://)")
 
@@ -18,17 +19,19 @@ class Entries:
         self._events: dict[str, Node] = {}
         self._keys: dict[str, Node] = {}
 
-    def add(self, key: Node | None, citations: Sequence[Node], **described: Node | None) -> None:
+    def add(self, key: Node | None, citations: Sequence[Node], written: Node, **described: Node | None) -> None:
         """One with no key goes by its first address, and never by its position, which any edit above would change."""
-        if not citations and self.document.kind == "entry":
-            self.document.unlinked += 1
-            return
-        key = key if key and text_of(key) else copy_of(citations[0].value["url"])
-        if text_of(key) not in self._events:
-            event = mapping(key.start, id=key, sources=Node([], key.start, key.start, None), **described)
+        if citations and not text_of(key):
+            key = copy_of(citations[0].value["url"])
+        event = self._events.get(text_of(key)) if citations else None
+        if event is None:
+            event = Entry(mapping(0, id=key, sources=constant([]), **described).value, written)
+            if not citations and self.document.kind == "entry":
+                self.document.unlinked.append(event)
+                return
             self._events[text_of(key)] = event
             self.document.events.append(event)
-        self._events[text_of(key)].value["sources"].value += citations
+        event.value["sources"].value += citations
 
     def insist_on_unique(self, key: Node | None) -> None:
         """For formats in which others refer to an entry by its key."""
@@ -49,7 +52,7 @@ def mapping(start: int, **children: Node | None) -> Node:
     return Node({name: child for name, child in children.items() if child}, start, start, None)
 
 
-def constant(value: str) -> Node:
+def constant(value: Any) -> Node:
     return Node(value, 0, 0, None)
 
 

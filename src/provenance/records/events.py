@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 from typing import Any, TypeVar
 
-from provenance.model.records import MAX_QUOTE_LENGTH, Citation, Event, Kind, Problem, Work
+from provenance.model.records import MAX_QUOTE_LENGTH, Citation, Event, Kind, Problem, UnlinkedEntry, Work
 from provenance.records import slips
 from provenance.records.interface import ReadOptions
 from provenance.records.tree import Document, Node, one_or_many, text_of
@@ -38,6 +38,13 @@ def read_events(document: Document, file: str, options: ReadOptions) -> tuple[li
     if not events and not problems and not document.unlinked:
         problems.append(Problem(file, 1, "holds no event records" if document.kind == "event" else "holds no entries"))
     return events, problems
+
+
+def read_unlinked(document: Document, file: str) -> list[UnlinkedEntry]:
+    return [
+        UnlinkedEntry(text_of(node.get("id")), file, document.line(node.start), _work(node))
+        for node in document.unlinked
+    ]
 
 
 def _work(node: Node) -> Work:

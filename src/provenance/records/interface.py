@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 
 from provenance.config.keys import Config, Fields
 from provenance.model.report import Step
-from provenance.records.tree import Derived, Document, Node
+from provenance.records.tree import Derived, Document, Entry, Node
 
 
 class Refused(Exception):
@@ -44,9 +44,31 @@ class Format:
 
     suffixes: tuple[str, ...]
     parse: Callable[[str, str, ReadOptions], Document]  # the text and the file's name; raises `Unreadable`
-    edit: Callable[[Document, Node, Step], list[Splice]]  # one step on one event; raises `Refused`
+    # One step on one event; raises `Refused`. A format that is only read has None.
+    edit: Callable[[Document, Node, Step], list[Splice]] | None
     recognises: Callable[[str], bool] = lambda text: False  # where the suffix does not settle it
     in_folders: bool = False  # such files are read for lying in a folder of records, and not only when named
+    # Given an entry's fields as the file has them, a name and a value. The entry lacks that field, or has it empty.
+    add_field: Callable[[Document, Node, str, str], Splice] | None = None
+
+    def splices(self, document: Document, event: Node, step: Step) -> list[Splice]:
+        """Raises `Refused` if the step cannot be made."""
+        if self.edit is None:
+            raise Refused("provenance reads this kind of file, and does not edit it; edit it by hand")
+        if not adds_field(step):
+            return self.edit(document, event, step)
+        name = step.path.removeprefix("/")
+        if self.add_field is None or not isinstance(event, Entry):
+            raise Refused(f"`{name}` cannot be added to this kind of file; edit it by hand")
+        present = event.written.find(name)
+        if present and present.value not in (None, ""):
+            raise Refused(f"the entry has another `{name}` now; run `provenance check` again")
+        return [self.add_field(document, event.written, name, step.value)]
+
+
+def adds_field(step: Step) -> bool:
+    """Such as `add /doi`, as against a step that adds an item to a list."""
+    return step.op == "add" and not step.path.endswith("/-")
 
 
 def target(event: Node, step: Step) -> list[Node]:

@@ -6,7 +6,7 @@ not with its square. Where the result is not as intended, each half is tried alo
 
 import bisect
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
@@ -16,12 +16,14 @@ from provenance.model.codes import Rule
 from provenance.model.report import Step, Suggestion
 from provenance.records.events import read_events
 from provenance.records.formats import format_of, parse
-from provenance.records.interface import Format, ReadOptions, Refused, Splice, target
-from provenance.records.tree import Document, Node, items_of, text_of
+from provenance.records.interface import Format, ReadOptions, Refused, Splice, adds_field, target
+from provenance.records.tree import Derived, Document, Node, items_of, text_of
 from provenance.records.vetting import vet
 
 NewUrls = Mapping[str, Mapping[str, Sequence[str]]]  # by event and pointer
 _ABSENT = object()
+# An id may be an address that was changed, a sentence may hold one, and a quote goes to a DOI that was added.
+_NOT_COMPARED = dict.fromkeys(("id", "claim", "quote"))
 _WRONG_RESULT = "the edited file would not read back as intended, so it was left alone; edit it by hand"
 
 
@@ -61,13 +63,15 @@ def patched(text: str, name: str, suggestions: Sequence[Suggestion], moves: NewU
 
 def is_applied(event: Node, suggestion: Suggestion) -> bool:
     """Whether an event has the suggested values, however its history note was worded."""
-    found = ((event.trail(step.path), step.value) for step in suggestion.patch if step.op == "replace")
+    found = (
+        (event.trail(step.path), step.value) for step in suggestion.patch if step.op == "replace" or adds_field(step)
+    )
     return all(trail and trail[-1].value == value for trail, value in found)
 
 
 def events_by_id(document: Document) -> dict[str, list[Node]]:
     by_id: dict[str, list[Node]] = defaultdict(list)
-    for event in document.events:
+    for event in (*document.events, *(entry for entry in document.unlinked if text_of(entry.get("id")))):
         by_id[text_of(event.get("id"))].append(event)
     return by_id
 
@@ -79,6 +83,7 @@ class _Edits:
         self.document = document
         self.done = Patched(document.text)
         self.postponed: list[Suggestion] = []
+        self.added: dict[str, dict[str, Any]] = {}  # the fields that entries gain, by the entry's id
         self._format = file_format
         self._moves = moves
         self._events = events_by_id(document)
@@ -93,7 +98,7 @@ class _Edits:
             if event is None:
                 self.done.already.append(suggestion)
                 return
-            splices = [splice for step in steps for splice in self._format.edit(self.document, event, step)]
+            splices = [splice for step in steps for splice in self._format.splices(self.document, event, step)]
         except Refused as error:
             self.done.refused.append((suggestion, str(error)))
             return
@@ -103,6 +108,9 @@ class _Edits:
         for splice in splices:
             bisect.insort(self._splices, splice, key=lambda each: each.start)
         for step in steps:
+            if adds_field(step):
+                self.added.setdefault(text_of(event.get("id")), {})[step.path.removeprefix("/")] = step.value
+                continue
             node = target(event, step)[-1]
             self._values[node] = [*self.data(node), step.value] if step.op == "add" else step.value
         self.done.applied.append(suggestion)
@@ -146,7 +154,9 @@ class _Edits:
 
     def _in_effect(self, event: Node, step: Step) -> bool:
         value = self._at(event, step.path.removesuffix("/-"))
-        return isinstance(value, list) and step.value in value if step.op == "add" else bool(value == step.value)
+        if step.path.endswith("/-"):
+            return isinstance(value, list) and step.value in value
+        return bool(value == step.value)
 
     def _at(self, event: Node, pointer: str) -> Any:
         trail = event.trail(pointer)
@@ -164,14 +174,28 @@ def _read_back(edits: _Edits, name: str, options: ReadOptions) -> Document | Non
         after = parse(edits.text(), name, options)
     except Unreadable:
         return None
-    is_as_meant = _content(after, Node.data) == _content(before, edits.data)
+    is_as_meant = _content(after, Node.data, edits.added) == _content(before, edits.data, edits.added)
+    entries = events_by_id(after)
+    has_new_fields = all(
+        any(text_of(entry.get(name)) == value for entry in entries[key])
+        for key, fields in edits.added.items()
+        for name, value in fields.items()
+    )
     has_new_problems = len(read_events(after, "", options)[1]) > len(read_events(before, "", options)[1])
-    return after if is_as_meant and not has_new_problems else None
+    return after if is_as_meant and has_new_fields and not has_new_problems else None
 
 
-def _content(document: Document, data: Callable[[Node], Any]) -> list[Any]:
-    """Of entries only the citations count, without their ids, which may be the addresses that were changed."""
+def _content(document: Document, data: Callable[[Node], Any], grown: Collection[str]) -> list[Any]:
+    """For a bibliography, table or text, only the citations are compared.
+
+    In the `grown` entries, which gain a field, only those whose addresses stand in the text: the field makes others.
+    """
     if document.kind == "event":
         return list(map(data, document.events))
-    citations = (citation for event in document.events for citation in items_of(event.get("sources")))
-    return [data(citation) | {"id": None} for citation in sorted(citations, key=lambda citation: citation.start)]
+    citations = [
+        citation
+        for event in document.events
+        for citation in items_of(event.get("sources"))
+        if not (text_of(event.get("id")) in grown and isinstance(citation.get("url"), Derived))
+    ]
+    return [data(citation) | _NOT_COMPARED for citation in sorted(citations, key=lambda citation: citation.start)]

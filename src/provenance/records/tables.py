@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from provenance.config.keys import Fields
 from provenance.records.entries import Entries, citation, copy_of
-from provenance.records.tree import Document, Node, TreeBuilder, items_of, text_of
+from provenance.records.tree import Document, Node, TreeBuilder, items_of, one_or_many, text_of
+from provenance.records.unread import leave_out_other_fields
 
 
 def as_events_or_table(tree: TreeBuilder, fields: Fields) -> Document:
@@ -17,27 +18,36 @@ def as_events_or_table(tree: TreeBuilder, fields: Fields) -> Document:
             _add_records(table, root, None, fields)
         has_levels = any((event.find("verification") or event).find("evidence_level") for event in events)
         if table.document.events and not (is_chronicle and has_levels):
+            holders = [*tree.roots, *_top_lists(tree.roots)]
+            leave_out_other_fields(table.document, holders, (fields.url, fields.sources))
             return table.document
     for fault in tree.repeated_keys:
         raise fault
     document.events = events
+    # A whole chronicle's other fields are its own business. Anything less may be a table that we took for one.
+    is_whole = all(event.find("verification") for event in events)
+    leave_out_other_fields(document, [] if is_whole else tree.roots, ("url", "sources", "artifacts"))
     return document
 
 
 def add_record(table: Entries, record: Node, fields: Fields, key: Node | None = None) -> None:
     """It cites its own address, and those that it lists."""
     listed = record.find(fields.sources)
-    sources = items_of(listed) if listed is None or isinstance(listed.value, list) else [listed]
     citations = list(_citations(record, fields)) if record.find(fields.url) else []
-    for source in sources:
+    for source in one_or_many(listed):
         if isinstance(source.value, dict) and not source.find(fields.url):
             table.document.fault(source.start, f"an item of `{fields.sources}` has no `{fields.url}`")
         elif isinstance(source.value, dict):
             citations += _citations(source, fields)
         elif text_of(source):
             citations.append(citation(text_of(source), source, within=listed if items_of(listed) else record))
+    claim, quote = record.find(fields.claim), record.find(fields.quote)
+    for cited in citations if claim else ():  # rows with one id may each have their own
+        cited.value.setdefault("claim", claim)
+    if citations and quote:
+        citations[0].value.setdefault("quote", quote)
     name = record.find(fields.id) or key
-    table.add(name and copy_of(name), citations, title=record.find(fields.title), claim=record.find(fields.claim))
+    table.add(name and copy_of(name), citations, record, title=record.find(fields.title), claim=claim)
 
 
 def _citations(record: Node, fields: Fields) -> Iterator[Node]:
@@ -53,6 +63,7 @@ def _citations(record: Node, fields: Fields) -> Iterator[Node]:
             published_date=record.find(fields.published_date),
             # One date cannot stand for several addresses: refreshing it for one would accept the others' changes.
             accessed_at=record.find(fields.accessed_at) if url is urls[0] else None,
+            quote=record.find(fields.quote) if url is urls[0] else None,
         )
 
 
@@ -60,13 +71,33 @@ def _add_records(table: Entries, node: Node, parent: Node | None, fields: Fields
     """Records may be listed, or be keyed by their ids, at any depth."""
     if node.find(fields.sources) or node.find(fields.url):
         add_record(table, node, fields, node.key)
+        for row in _rows_within(node, fields):
+            _add_records(table, row, None, fields)
     elif isinstance(node.value, dict | list):
         found = len(table.document.events)
         for child in node.value.values() if isinstance(node.value, dict) else node.value:
             _add_records(table, child, node, fields)
-        table.document.unlinked += bool(node.find(fields.id) and found == len(table.document.events))
+        if node.find(fields.id) and found == len(table.document.events):
+            add_record(table, node, fields)
     elif items_of(parent) and "://" in text_of(node) and " " not in text_of(node):
-        table.add(None, [citation(text_of(node), node, within=parent)])
+        table.add(None, [citation(text_of(node), node, within=parent)], node)
+
+
+def _rows_within(node: Node, fields: Fields) -> Iterator[Node]:
+    """The records below one that has an address itself. It takes an id to tell one from, say, an author."""
+    read = (node.find(fields.sources), node.find(fields.url))
+    for child in node.value.values() if isinstance(node.value, dict) else items_of(node):
+        if child in read:
+            continue
+        if child.find(fields.id) and (child.find(fields.url) or child.find(fields.sources)):
+            yield child
+        else:
+            yield from _rows_within(child, fields)
+
+
+def _top_lists(roots: list[Node]) -> list[Node]:
+    """A list at the top of a file may be the table, whatever it is called."""
+    return [child for root in roots if isinstance(root.value, dict) for child in root.value.values() if items_of(child)]
 
 
 def _listed_events(roots: list[Node]) -> list[Node]:

@@ -13,6 +13,7 @@ MAX_DEPTH = 100
 TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels"
 _INDEX = re.compile(r"0|[1-9][0-9]{0,8}")
 LINE_END = re.compile(r"\r\n?|\n")
+Span = tuple[int, int]
 
 
 class Node:
@@ -66,9 +67,19 @@ class Derived(Node):
 
     __slots__ = ("why",)
 
-    def __init__(self, value: str, start: int, why: str) -> None:
-        super().__init__(value, start, start, None)
+    def __init__(self, value: str, start: int, why: str, end: int = 0) -> None:
+        super().__init__(value, start, max(start, end), None)
         self.why = why
+
+
+class Entry(Node):
+    """An entry in the shape of an event. `written` is the mapping of its fields as the file has them."""
+
+    __slots__ = ("written",)
+
+    def __init__(self, value: dict[str, Node], written: Node) -> None:
+        super().__init__(value, written.start, written.start, None)
+        self.written = written
 
 
 def text_of(node: Node | None) -> str:
@@ -94,7 +105,8 @@ class Document:
     events: list[Node] = field(default_factory=list)
     faults: list[Unreadable] = field(default_factory=list)
     kind: EventKind = "event"
-    unlinked: int = 0  # entries that cite nothing
+    unlinked: list[Node] = field(default_factory=list)  # entries that cite nothing, in the same shape
+    left_out: list[Span] = field(default_factory=list)  # on purpose: code, comments, fields that we do not read
 
     def fault(self, offset: int, message: str) -> None:
         self.faults.append(Unreadable(message, self.line(offset)))

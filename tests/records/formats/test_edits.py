@@ -24,6 +24,7 @@ FILES = [
         '"accessed": {"date-parts": [[«2024,\n 1, 2»]]}}]',
     ),
     ("a.json", f'[{{"type": "book", "URL": «"{OLD}"», "accessed": {{"raw": «"{DAY}"»}}}}]'),
+    ("a.json", f'[{{"type": "book", "URL": «"{OLD}"», "accessed": {{"date-parts": [[«"{DAY}"»]]}}}}]'),
     ("CITATION.cff", f"cff-version: 1.2.0  # é\ntitle: «{TITLE}»\nurl: «'{OLD}'»\ndate-accessed: «{DAY}»\n"),
     ("a.md", f'# 论文 🙂\n\n[![b](x.png) `]( `]( «{OLD}» "é") and `{OLD}`\n'),
     ("a.md", f"é [a][R] [r]\n\n```\n[r]: https://code.test\n```\n\n> [r]: <«{OLD}»>\n"),

@@ -35,7 +35,11 @@ def parse(text: str, name: str, options: ReadOptions) -> Document:
             table.document.fault(row[0].start, f"has more cells than the header; quote any that holds a {delimiter!r}")
             continue
         record = dict(zip(names, row, strict=False))
-        for listing in record.keys() & {field_name(fields.url), field_name(fields.sources)}:
+        listings = record.keys() & {field_name(fields.url), field_name(fields.sources)}
+        if listings:  # in a row that stops short of them, the address may have slipped into another column
+            others = (cell for name, cell in zip(names, row, strict=False) if name and name not in listings)
+            table.document.left_out += [(cell.start, cell.end) for cell in others]
+        for listing in listings:
             record[listing] = _addresses(text, record[listing])
         add_record(table, Node(record, row[0].start, row[-1].end, None), fields)
     return table.document

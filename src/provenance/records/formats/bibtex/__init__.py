@@ -2,12 +2,14 @@
 
 import re
 
+from provenance.model.records import MAX_QUOTE_LENGTH
 from provenance.model.report import Step
-from provenance.records.entries import Entries, each_address
+from provenance.records.entries import Entries, constant, each_address
+from provenance.records.formats.bibtex.names import Authors, from_tex
 from provenance.records.formats.bibtex.syntax import BibEntry, read_entries
-from provenance.records.interface import Format, ReadOptions, Splice, target
+from provenance.records.interface import Format, ReadOptions, Refused, Splice, target
+from provenance.records.references import Reference
 from provenance.records.tree import Derived, Document, Node, text_of
-from provenance.records.works import Work
 
 _SCHOLARLY = frozenset(
     {"article", "book", "conference", "incollection", "inproceedings", "mastersthesis", "phdthesis", "report"}
@@ -15,6 +17,7 @@ _SCHOLARLY = frozenset(
 )
 _NOT_PAPERS = ("dataset", "inbook", "software")  # an @inbook's title may be the book's, and its DOI the chapter's
 _NEEDED = ("url", "doi", "title", "urldate")
+_VENUES = ("journal", "journaltitle", "booktitle")
 _WITH_LINKS = ("howpublished", "note", "addendum")
 _LINK = re.compile(r"\\(?:url|href)\s*\{\s*((?:[^{}]|\{[^{}]*\})*?)\s*\}|(https?://[^\s{}]*[^\s{}.,;)])")
 _TILDE = re.compile(r"\\textasciitilde\b|\$\\sim\$|\\string~")
@@ -25,10 +28,8 @@ _START = re.compile(r"(?:\s*%.*\n)*\s*@\w+\s*[{(]")
 
 def parse(text: str, name: str, options: ReadOptions) -> Document:
     entries = Entries(Document(text))
-    for entry in read_entries(entries.document, _NEEDED):
-        work = _work(entry)
-        entries.insist_on_unique(entry.key)
-        entries.add(entry.key, work.citations(entries.document), title=work.title)
+    for entry in read_entries(entries.document, _NEEDED, ("url", *_WITH_LINKS)):
+        _reference(entry).add_to(entries, entry.key)
     return entries.document
 
 
@@ -42,24 +43,48 @@ def edit(document: Document, event: Node, step: Step) -> list[Splice]:
     return [Splice(node.start, node.end, value)]
 
 
-def _work(entry: BibEntry) -> Work:
-    fields = entry.fields
+def add_field(document: Document, entry: Node, name: str, value: str) -> Splice:
+    """It goes before the last field, so that no comma has to be added, and is written as its neighbours are."""
+    text, fields = document.text, list(entry.value.values())
+    if (empty := entry.get(name)) and not isinstance(empty, Derived):
+        return Splice(empty.start, empty.end, value)
+    if not fields:
+        raise Refused("the entry has no fields to put it among; edit it by hand")
+    last = fields[-1].key
+    before = text[entry.start : last.start]
+    between = before[len(before.rstrip(", \t\r\n")) :]  # which has no comma if a comment comes after that
+    heads = [text[field.key.start : text.index("=", field.key.end)] for field in fields]
+    name = name.upper() if last.value.isupper() else name.capitalize() if last.value.istitle() else name
+    padded = next((head for head in heads if head.endswith("  ")), None)
+    head = name.ljust(len(padded)) if padded else name + heads[-1].removeprefix(last.value)
+    space = " " if text[last.start + len(heads[-1]) + 1].isspace() else ""
+    spelled = f'"{value}"' if any(field.style == '"' for field in fields) else f"{{{value}}}"
+    return Splice(last.start, last.start, f"{head}={space}{spelled}{'' if ',' in between else ','}{between}")
+
+
+def _reference(entry: BibEntry) -> Reference:
+    fields = entry.written.value
     scholarly = True if entry.type in _SCHOLARLY else False if entry.type in _NOT_PAPERS else None
     addresses = [("url", url) for url in _addresses(fields.get("url"))]
-    links = [(name, url) for name in _WITH_LINKS if name in fields for url in _links(fields[name])]
+    links = [(name, url) for name in _WITH_LINKS for value in entry.values_of(name) for url in _links(value)]
     # A paper's note may lead to its code or its slides.
     own = links[:1] if not addresses and links and (not scholarly or links[0][0] == "howpublished") else []
     archive = text_of(fields.get("eprinttype") or fields.get("archiveprefix")).lower() or "arxiv"
-    passed_over = ("title",) if "arxiv" in archive else ("title", "eprint")
-    return Work(
+    passed_over = ("title", "quote") if "arxiv" in archive else ("title", "quote", "eprint")
+    quotes = list(map(_quote, entry.values_of("quote")))
+    return Reference(
         title=_title(fields.get("title"), fields.get("subtitle")),
         issued=text_of(fields.get("year") or fields.get("date")),
         accessed=fields.get("urldate"),
         scholarly=scholarly,
+        written=entry.written,
+        authors=Authors(text_of(fields.get("author"))),
+        venue=_plain(next((text_of(fields[name]) for name in _VENUES if name in fields), "")),
+        quote=constant(quotes) if quotes else None,
         addresses=addresses[:1] + own,
         related=addresses[1:] + links[len(own) :],
-        dois=[("doi", _part(doi, 0, len(doi.value))) for doi in filter(None, [fields.get("doi")])],
-        texts=[pair for pair in fields.items() if pair[0] not in passed_over],
+        dois=[("doi", doi) for doi in _addresses(fields.get("doi"))],
+        texts=[pair for pair in entry.fields if pair[0] not in passed_over],
     )
 
 
@@ -97,10 +122,16 @@ def _title(title: Node | None, subtitle: Node | None) -> Node | None:
     return Node(_plain(title.value), title.start + protected, title.end - protected, title.style)
 
 
+def _quote(value: Node) -> Node:
+    """One that is far too long is left as it is, to be named as that: only so much TeX is ever converted."""
+    tex = " ".join(value.value.split())
+    return Node(tex if len(tex) > 2 * MAX_QUOTE_LENGTH else from_tex(tex), value.start, value.end, value.style)
+
+
 def _plain(tex: str) -> str:
     """Macros are left in, with the braces that they need, since titles are compared through TeX anyway."""
     text = " ".join(re.sub(r"\\([_%&#])", r"\1", tex).split())
     return text if "\\" in text else text.replace("{", "").replace("}", "")
 
 
-BIBTEX = Format((".bib", ".bibtex"), parse, edit, lambda text: _START.match(text) is not None)
+BIBTEX = Format((".bib", ".bibtex"), parse, edit, lambda text: _START.match(text) is not None, add_field=add_field)

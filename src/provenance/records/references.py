@@ -1,12 +1,13 @@
 """What a bibliography's entry cites: its addresses, its DOI and its arXiv id."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from provenance.records.entries import citation, constant
-from provenance.records.tree import Derived, Document, Node, text_of
+from provenance.model.records import Author
+from provenance.records.entries import Entries, citation, constant
+from provenance.records.tree import Derived, Document, Node, one_or_many, text_of
 from provenance.text.urls import as_address, as_doi, is_web
 
 _ID = r"(\d{2}[01]\d\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[a-z]{2})?/\d{7})(v\d+)?(?!\d)"
@@ -21,20 +22,37 @@ _IMPRECISE = re.compile(r"(?:\d{4}(?:-\d\d?)?)?")
 
 
 @dataclass
-class Work:
+class Reference:
     """One entry, with its fields as text. Each list pairs a field's name with a value."""
 
     title: Node | None
     issued: str  # of which only the year counts, since the day is often the venue's or a later version's
     accessed: Node | None
     scholarly: bool | None  # None if its type does not say, so that a DOI or an arXiv id decides
+    written: Node  # the mapping of its fields
+    authors: Sequence[Author] = ()
+    venue: str = ""
+    quote: Node | None = None
     addresses: list[tuple[str, Node]] = field(default_factory=list)  # of the work itself
     related: list[tuple[str, Node]] = field(default_factory=list)  # of its code, say, which has another title
     dois: list[tuple[str, Node]] = field(default_factory=list)
     texts: list[tuple[str, Node]] = field(default_factory=list)  # which may name an arXiv id
-    within: Node | None = None
 
-    def citations(self, document: Document) -> list[Node]:
+    def add_to(self, entries: Entries, key: Node | None) -> None:
+        year = _YEAR.search(self.issued)
+        work = {
+            "title": self.title,
+            "authors": constant(self.authors),
+            "venue": constant(self.venue),
+            "published_date": constant(year[0]) if year else None,
+        }
+        doi = next((node for _, node in self.dois if text_of(node)), None)
+        entries.insist_on_unique(key)
+        entries.add(key, self._citations(entries.document, work), self.written, doi=doi, **work)
+        # Each becomes an address that does not stand in the text, or else a problem.
+        entries.document.left_out += [(node.start, node.end) for _, node in self.dois]
+
+    def _citations(self, document: Document, work: dict[str, Node | None]) -> list[Node]:
         """An identifier that one of its addresses resolves already is not cited again."""
         own, related = list(self.addresses), list(self.related)
         resolved = {_identifier(text_of(url)) for _, url in (*own, *related)}
@@ -45,18 +63,18 @@ class Work:
         # The date belongs to one address, or refreshing it for another would accept this one's changes.
         dated = next((url for _, url in (*self.addresses, *self.related, *own)), None)
         accessed = None if _IMPRECISE.fullmatch(text_of(self.accessed)) else self.accessed
-        year = _YEAR.search(self.issued)
+        quoted = next((url for _, url in (*own, *related)), None)
 
         def cite(name: str, url: Node, *, is_own: bool) -> Node:
             is_paper = is_own and (bool(_identifier(text_of(url))) if self.scholarly is None else self.scholarly)
             return citation(
                 name,
                 url,
-                within=self.within,
+                within=self.written,
                 type="paper" if is_paper else "repository" if name.startswith("repository") else "",
-                title=self.title if is_own else None,
-                published_date=constant(year[0]) if is_own and year else None,
                 accessed_at=accessed if url is dated else None,
+                quote=self.quote if url is quoted else None,
+                **(work if is_own else {}),
             )
 
         return [*(cite(*pair, is_own=True) for pair in own), *(cite(*pair, is_own=False) for pair in related)]
@@ -83,6 +101,15 @@ class Work:
                 has_own |= is_own
                 url = as_address(f"arXiv:{match[1]}{match[2] or ''}")
                 yield "arxiv", Derived(url, node.start, "the address is made from an arXiv id"), is_own
+
+
+def authors_of(listed: Node | None, *family: str, given: str) -> tuple[Author, ...]:
+    """From YAML or JSON, where the fields in `family` together give a family name, or a group's."""
+    authors = []
+    for person in one_or_many(listed):
+        if name := " ".join(filter(None, (text_of(person.find(part)) for part in family))):
+            authors.append(Author(name, text_of(person.find(given))))
+    return tuple(authors)
 
 
 def _identifier(url: str) -> str | None:
