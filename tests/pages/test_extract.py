@@ -164,3 +164,8 @@ def test_a_paper_that_keeps_its_doi_and_abstract_is_not_replaced(doi, expected):
 
     full_text = "".join(f"<p>Section {n} of the full text is shown to every reader.</p>" for n in range(40))
     assert drift(paper("10.5555/a", full_text), paper(doi, "<p>Buy the article to read on.</p>")) is expected
+
+
+def test_a_scripts_charset_is_not_the_pages():
+    markup = page("该系统生成了完整的形式证明。", head='<script charset="utf-8"></script><meta charset="gbk">')
+    assert read(markup, "text/html", "gbk").prose == read(markup).prose

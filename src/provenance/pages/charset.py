@@ -5,7 +5,10 @@ import re
 
 import webencodings
 
-_LABEL = re.compile(rb"(?:charset|<\?xml[^>]{0,100}encoding)\s*=\s*[\"']?([\w:.-]+)", re.I)
+# In the header, which is put first, in a <meta> or in an XML declaration. A script's `charset` is not the page's.
+_LABEL = re.compile(
+    rb"(?:(?:\A.{0,200}?|<meta[^>]{0,200}?)charset|<\?xml[^>]{0,100}encoding)\s*=\s*[\"']?([\w:.-]+)", re.I
+)
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
