@@ -6,7 +6,8 @@ from enum import Enum, auto
 from typing import ClassVar, Generic, TypeVar
 
 from provenance.model.history import Reading, UrlHistory
-from provenance.model.registries import Absent, Answer, Capture, ListedCode, Ref, Replayed, Unavailable
+from provenance.model.records import Work
+from provenance.model.registries import Absent, Answer, Capture, IndexedWork, ListedCode, Ref, Replayed, Unavailable
 from provenance.model.web import Fetched, Page
 
 A = TypeVar("A")
@@ -102,6 +103,19 @@ class Lookup(Question[Answer]):
 
     ref: Ref
     want: Want = Want.RECORD
+
+
+@dataclass(frozen=True, slots=True)
+class Indexes(Question[tuple[str, ...]]):
+    """Which registries answer `Search`? Their names come in the order in which to ask them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Search(Question[tuple[IndexedWork, ...] | Unavailable]):
+    """Which works in this registry's index are most like this one? Their order proves nothing."""
+
+    work: Work
+    registry: str
 
 
 @dataclass(frozen=True, slots=True)

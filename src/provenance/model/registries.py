@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from provenance.model.codes import Code, Reason
+from provenance.model.records import Author
 from provenance.model.web import Fetched
 
 
@@ -69,6 +70,16 @@ class Record:
     full_text: str = ""  # the address of the cited version's whole text
     files: tuple[str, ...] | None = None  # a repository's, if they were asked for
     readme: str = ""
+    authors: tuple[Author, ...] = ()
+    venue: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class IndexedWork:
+    """A work that a search turned up. It may be a stranger, since an index returns its nearest whatever is asked."""
+
+    doi: str | None  # in lower case
+    record: Record
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from provenance.registries import arxiv, doi, github, heritage, huggingface, way
 from provenance.registries.interface import Registry, Service
 from provenance.text.urls import site
 
-# Where two know an address as a work, the earlier one's record is compared.
+# Where two know an address as a work, the earlier one's record is compared. The earlier is also searched first.
 REGISTRIES: tuple[type[Registry], ...] = (
     arxiv.Arxiv,
     doi.Doi,

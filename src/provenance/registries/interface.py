@@ -70,7 +70,7 @@ class Registry:
         raise NotImplementedError
 
     def handlers(self) -> Handlers:
-        """Any other kinds of question that it answers."""
+        """Any other kinds of question that it answers. `Search` is the only one that several may answer."""
         return {}
 
     def notes(self) -> list[str]:

@@ -12,6 +12,7 @@ from provenance.model.questions import (
     Candidate,
     Fetch,
     History,
+    Indexes,
     Lookup,
     MostSitesUnreached,
     Moves,
@@ -19,10 +20,11 @@ from provenance.model.questions import (
     Question,
     Quote,
     Reparse,
+    Search,
     SearchTurn,
     SimilarPages,
 )
-from provenance.model.registries import Answer, Ref
+from provenance.model.registries import Answer, IndexedWork, Ref, Unavailable
 from provenance.model.web import Page
 from provenance.registries import REGISTRIES
 from provenance.registries.interface import Context
@@ -55,6 +57,8 @@ class Sources:
             Reparse: self._reparse,
             History: self._history,
             Lookup: self._lookup,
+            Indexes: self._indexes,
+            Search: self._search,
             Quote: Quoter(context, parsers, writer, run.now).quote,
             SearchTurn: searcher.turn,
             Moves: searcher.moves,
@@ -62,8 +66,13 @@ class Sources:
             Candidate: searcher.candidate,
             MostSitesUnreached: self._most_sites_unreached,
         }
-        for registry in self._registries.values():
-            self._handlers |= registry.handlers()
+        # Several registries may answer `Search`, so it is routed by name.
+        self._searches: dict[str, Callable[[Search], Awaitable[tuple[IndexedWork, ...] | Unavailable]]] = {}
+        for name, registry in self._registries.items():
+            handlers = dict(registry.handlers())
+            if Search in handlers:
+                self._searches[name] = handlers.pop(Search)
+            self._handlers |= handlers
 
     async def settle(self, rule: Callable[[Evidence], T], asking: Callable[[Question[Any]], None] | None = None) -> T:
         """Runs a rule until it has every answer that it wants. `asking` is told of each question."""
@@ -95,6 +104,12 @@ class Sources:
 
     async def _lookup(self, question: Lookup) -> Answer:
         return await self._registries[question.ref.registry].lookup(question.ref, question.want)
+
+    async def _indexes(self, _: Indexes) -> tuple[str, ...]:
+        return tuple(self._searches)
+
+    async def _search(self, question: Search) -> tuple[IndexedWork, ...] | Unavailable:
+        return await self._searches[question.registry](question)
 
     async def _most_sites_unreached(self, _: MostSitesUnreached) -> bool:
         await self._context.pages_fetched.wait()

@@ -6,14 +6,15 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from provenance.model.codes import Reason
-from provenance.model.questions import Want
+from provenance.model.questions import Search, Want
 from provenance.model.registries import Absent, Answer, Record, Ref, Unavailable
 from provenance.model.web import Page, Response
 from provenance.net.hosts import Pace
 from provenance.registries.batching import Batcher
 from provenance.registries.doi.addresses import doi_in
 from provenance.registries.doi.records import crossref_record, datacite_record, handle_record
-from provenance.registries.interface import Context, Registry, Service
+from provenance.registries.doi.search import CrossrefSearch
+from provenance.registries.interface import Context, Handlers, Registry, Service
 from provenance.registries.json_api import AS_JSON, read_json, read_record
 from provenance.text.urls import is_doi_resolver
 
@@ -36,6 +37,7 @@ class Doi(Registry):
         super().__init__(context)
         self._crossref_host = context.client.host(context.address(CROSSREF))
         self._crossref = Batcher(self._crossref_batch, BATCH, lambda: self._crossref_host.wait, context.tasks)
+        self._search = CrossrefSearch(self._get_crossref, context.settings.time_budget)
 
     @classmethod
     def identify(cls, url: str, page: Page | None) -> Ref | None:
@@ -61,6 +63,9 @@ class Doi(Registry):
         address = f"{self.context.address(RESOLVER)}/api/handles/{quote(doi)}?type=URL"
         handle: Answer = read_record("doi.org", await self.context.client.get(address, AS_JSON), handle_record)
         return Absent(Reason.UNREGISTERED_DOI) if isinstance(handle, Absent) else handle
+
+    def handlers(self) -> Handlers:
+        return {Search: self._search.search}
 
     async def _ask_crossref(self, doi: str) -> Answer:
         if doi.startswith(_DATACITE_PREFIXES):

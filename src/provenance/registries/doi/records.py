@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 from provenance.model.codes import Code
+from provenance.model.records import Author
 from provenance.model.registries import Notice, Period, Record, Version
 from provenance.registries.json_api import text
 
@@ -30,6 +31,8 @@ def crossref_record(item: Any) -> Record:
         # `update-to` is on the notice and means the opposite, so it is not read.
         notices=tuple(_notices(item.get("updated-by", []))),
         published_as=text(published_as[0]).lower() if published_as else None,
+        authors=tuple(_authors(item.get("author") or [])),
+        venue=next(iter(_texts(item.get("container-title") or [])), ""),
     )
 
 
@@ -52,6 +55,13 @@ def handle_record(data: Any) -> Record:
     if data["responseCode"] not in (1, 200):
         raise ValueError(data["responseCode"])
     return Record("doi.org")
+
+
+def _authors(entries: list[Any]) -> Iterator[Author]:
+    """A group has only a `name`."""
+    for entry in entries:
+        if family := text(entry.get("family") or entry.get("name")):
+            yield Author(family, text(entry.get("given")))
 
 
 def _notices(updates: list[Any]) -> Iterator[Notice]:
