@@ -1,24 +1,25 @@
 """Readings from the archive: the page as it was when it was cited, and as it is now behind a wall."""
 
-import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from typing import TypeVar
 
 from provenance.judge import readings
 from provenance.judge.captures import good_capture, may_tell_the_archive, noon
 from provenance.judge.drift import Drift, drift
 from provenance.judge.evidence import Evidence
 from provenance.model.codes import Group, Reason, Verdict
-from provenance.model.history import Additions, Memo, Origin, Reading
+from provenance.model.history import Additions, Origin, Reading
+from provenance.model.memos import ARCHIVE_BASELINE, ARCHIVE_SAW, BASELINE, FIRST_ACCESSED, Topic
 from provenance.model.outcomes import Note, Observation, RunContext
 from provenance.model.questions import Job
-from provenance.model.records import Citation, Event
+from provenance.model.records import Citation
 from provenance.model.registries import Replayed, Unavailable
 
 DAYS_BEFORE = 30  # an older capture says too little about the day of citing
 SEARCH_AGAIN_DAYS = 30
-ARCHIVE_SAW = "archive_saw"  # when the archive last got past the wall
-_FIRST_ACCESSED = "first_accessed"  # by event, since a routine date may overwrite it before the archive is asked
+V = TypeVar("V")
 _THOROUGH_WOULD = Note(
     "For {} accessed before our first reading, `--thorough` would look for changes since then in the Wayback Machine.",
     "source",
@@ -47,30 +48,28 @@ class ArchiveReadings:
             return
         for event, citation in seen.cited.cited_by:
             if citation.kind == "source" and event.id in first_accessed:
-                self._find_baseline(date.fromisoformat(first_accessed[event.id]), citation)
+                self._find_baseline(first_accessed[event.id], citation)
         if seen.verdict.reason.group is Group.CLOSED or seen.verdict.reason is Reason.VOUCHED:
             self._look_behind_the_wall()
 
-    def _first_accessed(self) -> dict[str, str]:
+    def _first_accessed(self) -> Mapping[str, date]:
         """Of the events that accessed it before anything that we have read."""
-        memo = self.seen.history.memos.get(_FIRST_ACCESSED)
-        known: dict[str, str] = json.loads(memo.value) if memo else {}
+        known = self.seen.history.recall(FIRST_ACCESSED) or {}
         own = self._own_readings()
         first_read = own[0].at.date() if own else self.run.today
-
-        def is_new(event: Event, citation: Citation) -> bool:
-            return event.id not in known and citation.accessed_at is not None and citation.accessed_at < first_read
-
-        new = {e.id: str(citation.accessed_at) for e, citation in self.seen.cited.cited_by if is_new(e, citation)}
+        new = {
+            event.id: citation.accessed_at
+            for event, citation in self.seen.cited.cited_by
+            if event.id not in known and citation.accessed_at and citation.accessed_at < first_read
+        }
         if new:
-            self._remember(_FIRST_ACCESSED, json.dumps(known | new))
+            self._remember(FIRST_ACCESSED, {**known, **new})
             self.notes += [] if self.run.thorough else [_THOROUGH_WOULD]
-        return known | new
+        return {**known, **new}
 
     def _find_baseline(self, accessed: date, citation: Citation) -> None:
-        topic = f"archive_baseline:{accessed}"
-        searched = self.seen.history.memos.get(topic)
-        if searched and (searched.value or 0 <= (self.run.now - searched.at).days < SEARCH_AGAIN_DAYS):
+        topic, history = ARCHIVE_BASELINE.of(accessed), self.seen.history
+        if history.recall(topic) or history.is_recent(topic, self.run.now, SEARCH_AGAIN_DAYS):
             return
         own = self._own_readings()
         since = noon(max(accessed, date(1996, 1, 1))) - timedelta(DAYS_BEFORE, hours=12)
@@ -80,13 +79,13 @@ class ArchiveReadings:
             return
         is_useful = answer is not None and (not own or answer.at < own[0].at)
         found = self._store(answer) if answer and is_useful else None
-        self._remember(topic, found.snapshot if found else "")
+        self._remember(topic, found.snapshot if found else None)
         # Its own date may have been refreshed since, and another citation's capture may be nearer that date.
         wanted = found or (own[0] if own else None)
         current = readings.baseline(self.seen.history, citation.accessed_at)
         nobody_accepted_a_change = current not in own[1:]
         if wanted and current != wanted and nobody_accepted_a_change:
-            self._remember(readings.pin_topic(citation.accessed_at), wanted.snapshot)
+            self._remember(BASELINE.of(citation.accessed_at), wanted.snapshot)
 
     def _look_behind_the_wall(self) -> None:
         history = self.seen.history
@@ -96,7 +95,7 @@ class ArchiveReadings:
             self.gaps.append(f"{answer.registry} could not be used ({answer.why}), so its copy was not compared")
         if not isinstance(answer, Replayed) or answer.fetched.page is None:
             return
-        self._remember(ARCHIVE_SAW, answer.at.isoformat())
+        self._remember(ARCHIVE_SAW, answer.at)
         last = next(reversed(readings.comparable(self.seen.history.readings)), None)
         if last and last.at > answer.at:
             return
@@ -123,8 +122,8 @@ class ArchiveReadings:
         self._add(Additions(readings=((self.seen.cited.url, reading),), snapshots=snapshots))
         return reading
 
-    def _remember(self, topic: str, value: str) -> None:
-        self._add(Additions(memos=(Memo(self.seen.cited.url, topic, value, self.run.now),)))
+    def _remember(self, topic: Topic[V], value: V | None) -> None:
+        self._add(Additions(memos=(topic.memo(self.seen.cited.url, value, self.run.now),)))
 
     def _add(self, additions: Additions) -> None:
         self.additions.append(additions)

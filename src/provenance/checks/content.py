@@ -6,9 +6,10 @@ from dataclasses import replace
 from provenance.checks.figures import figures_gone
 from provenance.checks.interface import Acceptable, Case, Found, Gap, TextCompared, info, warning
 from provenance.judge.drift import Drift, change_id, drift, gained_notice, has_shrunk, is_mostly_gone
-from provenance.judge.readings import baseline_of, comparable, kept_topic, with_text
+from provenance.judge.readings import baseline_of, comparable, with_text
 from provenance.model.codes import TEXT_CODES, Code, Reason, Verdict
 from provenance.model.history import Origin, Reading
+from provenance.model.memos import KEPT
 from provenance.model.report import Finding
 from provenance.model.web import EXTRACTOR, Page
 from provenance.text.urls import is_root
@@ -21,8 +22,8 @@ def compare_text(case: Case) -> Iterator[Found]:
     before = baseline_of(seen.history, case.event, case.citation, case.confirmation)
     if before is None:
         return
-    if before != seen.history.readings[0] and kept_topic(before) not in seen.history.memos:
-        yield case.memo(kept_topic(before), "baseline")
+    if before != seen.history.readings[0] and not case.recall(KEPT.of(before.snapshot)):
+        yield case.memo(KEPT.of(before.snapshot), True)
     if case.verdict in (Verdict.DEAD, Verdict.SKIPPED):
         return
     current = seen.reading if seen.reading and seen.reading.page.kind != "opaque" else seen.stand_in

@@ -1,13 +1,11 @@
 """What an address's run of verdicts shows."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
-from provenance.checks.archive_readings import ARCHIVE_SAW
 from provenance.checks.interface import Case, Found, info, warning
 from provenance.judge import timeline
 from provenance.model.codes import Code, Reason, Verdict
-from provenance.model.history import POSTPONED
+from provenance.model.memos import ARCHIVE_SAW, POSTPONED
 
 UNCONFIRMED_DAYS = 60
 
@@ -22,8 +20,8 @@ def note_long_silence(case: Case) -> Iterator[Found]:
     if case.verdict is not Verdict.UNKNOWN or case.confirmation:
         return
     since = timeline.since(case.streaks).date()
-    if archive_saw := case.seen.history.memos.get(ARCHIVE_SAW):
-        since = max(since, datetime.fromisoformat(archive_saw.value).date())
+    if archive_saw := case.recall(ARCHIVE_SAW):
+        since = max(since, archive_saw.date())
     if (case.run.today - since).days >= UNCONFIRMED_DAYS:
         yield warning(Code.LONG_UNCONFIRMED, f"No check has been able to see it since {since}.")
 
@@ -32,6 +30,5 @@ def go_first_next_time(case: Case) -> Iterator[Found]:
     """Otherwise an address listed after those that make us leave a site alone would never be requested."""
     seen = case.seen
     skipped = Reason.NOT_ASKED in (seen.verdict.reason, seen.fetched and seen.fetched.failure)
-    memo = seen.history.memos.get(POSTPONED)
-    if skipped != bool(memo and memo.value):
-        yield case.memo(POSTPONED, "yes" if skipped else "")
+    if skipped != bool(case.recall(POSTPONED)):
+        yield case.memo(POSTPONED, skipped or None)

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from provenance.judge.evidence import Evidence
 from provenance.model.codes import Code, Rule, Verdict
-from provenance.model.history import Memo, Streak
+from provenance.model.history import Streak
+from provenance.model.memos import Memo, Topic
 from provenance.model.outcomes import Note, Observation, RunContext
 from provenance.model.records import Citation, Decision, Event
 from provenance.model.registries import Period, Record, Ref
@@ -118,8 +119,11 @@ class Case:
         fragment = split(self.citation.url).fragment
         return f"{url}#{fragment}" if fragment else url
 
-    def memo(self, topic: str, value: str) -> Memo:
-        return Memo(self.url, topic, value, self.run.now)
+    def recall(self, topic: Topic[T]) -> T | None:
+        return self.seen.history.recall(topic)
+
+    def memo(self, topic: Topic[T], value: T | None) -> Memo:
+        return topic.memo(self.url, value, self.run.now)
 
 
 Check = Callable[[Case], Iterable[Found]]

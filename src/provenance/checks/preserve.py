@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from provenance.checks.interface import Case, Found
-from provenance.checks.repair.archived_copy import as_memo, remembered_capture
 from provenance.judge.captures import may_tell_the_archive
+from provenance.model.memos import LATEST_CAPTURE
 from provenance.model.outcomes import Note
 from provenance.model.questions import Captures, Job, SaveCapture
 from provenance.model.registries import Unavailable
-
-_TOPIC = "capture:latest"
 
 
 def save_to_archive(case: Case) -> Iterator[Found]:
@@ -19,7 +17,7 @@ def save_to_archive(case: Case) -> Iterator[Found]:
         return
 
     since = case.run.now - timedelta(days)
-    remembered = remembered_capture(case.seen.history.memos.get(_TOPIC))
+    remembered = case.recall(LATEST_CAPTURE)
     if not may_tell_the_archive(case.url) or (remembered and remembered.at >= since):
         return
     recent = case.evidence[Captures(case.url, case.run.now, Job.SAVE, since)]
@@ -29,6 +27,6 @@ def save_to_archive(case: Case) -> Iterator[Found]:
     if isinstance(answer, Unavailable):
         yield Note(f"{{}} could not be saved to the Wayback Machine: {answer.why}.", "source")
         return
-    yield case.memo(_TOPIC, as_memo(answer))
+    yield case.memo(LATEST_CAPTURE, answer)
     if not recent:
         yield Note("The Wayback Machine saved {}.", "source")

@@ -10,7 +10,8 @@ from provenance.checks.suggestions import suggest
 from provenance.judge import timeline
 from provenance.judge.evidence import Evidence
 from provenance.model.codes import RETRACTIONS, TEXT_CODES, Verdict
-from provenance.model.history import Additions, HistoryUpdate, Memo
+from provenance.model.history import Additions, HistoryUpdate
+from provenance.model.memos import Memo
 from provenance.model.outcomes import CitationOutcome, Note, Observation, RunContext, UrlOutcome
 from provenance.model.report import Finding, Result
 

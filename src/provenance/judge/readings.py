@@ -1,21 +1,19 @@
 """An address's readings: which is the baseline, which is the latest, and when a page deserves a new one."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
 
 from provenance.judge.drift import Drift, drift
 from provenance.judge.evidence import Evidence
-from provenance.model.history import Additions, Memo, Origin, Reading, UrlHistory
+from provenance.model.history import Additions, Origin, Reading, UrlHistory
+from provenance.model.memos import BASELINE, KEPT, LAST_FETCH, LastFetch, Memo, topic_of
 from provenance.model.outcomes import RunContext
 from provenance.model.questions import Reparse
 from provenance.model.records import Citation, CitedUrl, Decision, Event
 from provenance.model.web import EXTRACTOR, Fetched, Page, Sign
 from provenance.text.urls import without_fragment
 from provenance.text.words import text_id
-
-LAST_FETCH = "last_fetch"  # the ETag and hash of the latest response, where only its noise has changed
 
 
 def with_text(readings: Sequence[Reading]) -> list[Reading]:
@@ -54,20 +52,10 @@ def baseline_of(history: UrlHistory, event: Event, citation: Citation, confirmat
 def baseline(history: UrlHistory, accepted: date | None) -> Reading | None:
     """The last reading on or before the day that a person vouched for the page, or else the earliest."""
     readings = with_text(history.readings)
-    if pin := history.memos.get(pin_topic(accepted)):
-        readings = [reading for reading in readings if reading.snapshot == pin.value][:1] or readings
+    if pin := history.recall(BASELINE.of(accepted)):
+        readings = [reading for reading in readings if reading.snapshot == pin][:1] or readings
     earlier = [reading for reading in readings if accepted and reading.at.date() <= accepted]
     return earlier[-1] if earlier else next(iter(readings), None)
-
-
-def pin_topic(accepted: date | None) -> str:
-    """A memo of this topic names the baseline for that date, where the readings' own dates would mislead."""
-    return f"baseline:{accepted or ''}"
-
-
-def kept_topic(reading: Reading) -> str:
-    """A memo of this topic says that the reading has been a baseline."""
-    return f"kept:{reading.snapshot}"
 
 
 def baselines(cited: CitedUrl, history: UrlHistory, confirmation: Decision | None) -> list[Reading]:
@@ -77,8 +65,8 @@ def baselines(cited: CitedUrl, history: UrlHistory, confirmation: Decision | Non
 
 
 def ever_baselines(history: UrlHistory) -> list[Reading]:
-    pinned = {memo.value for topic, memo in history.memos.items() if topic.startswith(pin_topic(None))}
-    later = [each for each in history.readings if kept_topic(each) in history.memos or each.snapshot in pinned]
+    pinned = {memo.value for memo in history.memos.values() if topic_of(memo) is BASELINE}
+    later = [each for each in history.readings if history.recall(KEPT.of(each.snapshot)) or each.snapshot in pinned]
     first_live = [each for each in history.readings if each.origin is Origin.LIVE][:1]
     return [*history.readings[:1], *with_text(history.readings)[:1], *first_live, *later]
 
@@ -103,10 +91,9 @@ def last_response(history: UrlHistory, now: datetime) -> Reading | None:
     last = latest_live(history, now)
     if last is None or not last.snapshot_kept or last.page.extractor != EXTRACTOR:
         return None
-    if memo := history.memos.get(LAST_FETCH):
-        of_snapshot, final_url, etag, sha256 = json.loads(memo.value)
-        if of_snapshot == last.snapshot:
-            return replace(last, final_url=final_url, etag=etag, snapshot=sha256)
+    served = history.recall(LAST_FETCH)
+    if served and served.reading == last.snapshot:
+        return replace(last, final_url=served.final_url, etag=served.etag, snapshot=served.sha256)
     return last
 
 
@@ -130,10 +117,10 @@ def take_reading(cited: CitedUrl, history: UrlHistory, fetched: Fetched, run: Ru
         return reading, Additions(
             readings=((cited.url, reading),), snapshots=snapshots, memos=_pins(cited, history, reading, run)
         )
-    served = [fetched.url, fetched.etag, fetched.sha256]
-    if served == [known.final_url, known.etag, known.snapshot]:
+    served = fetched.url, fetched.etag, fetched.sha256
+    if served == (known.final_url, known.etag, known.snapshot):
         return last, Additions()
-    return last, Additions(memos=(Memo(cited.url, LAST_FETCH, json.dumps([last.snapshot, *served]), run.now),))
+    return last, Additions(memos=(LAST_FETCH.memo(cited.url, LastFetch(last.snapshot, *served), run.now),))
 
 
 def new_reading(fetched: Fetched, at: datetime, origin: Origin) -> Reading:
@@ -156,7 +143,7 @@ def _pins(cited: CitedUrl, history: UrlHistory, reading: Reading, run: RunContex
     for day in {accepted_on(*pair) for pair in cited.cited_by}:
         before = baseline(history, day)
         if before and before != baseline(including(history, reading), day):
-            pins.append(Memo(cited.url, pin_topic(day), before.snapshot, run.now))
+            pins.append(BASELINE.of(day).memo(cited.url, before.snapshot, run.now))
     return tuple(pins)
 
 

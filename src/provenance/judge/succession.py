@@ -5,7 +5,8 @@ from dataclasses import replace
 from provenance.judge import readings
 from provenance.judge.drift import REPLACED_BELOW, surviving
 from provenance.judge.evidence import Evidence
-from provenance.model.history import FOUND_AT, POSTPONED, Additions, UrlHistory
+from provenance.model.history import Additions, UrlHistory
+from provenance.model.memos import topic_of
 from provenance.model.questions import History
 from provenance.model.records import CitedUrl
 from provenance.model.web import Page
@@ -23,8 +24,8 @@ def inherited(cited: CitedUrl, history: UrlHistory, page: Page | None, evidence:
             continue
         copies = [replace(each, id=None) for each in old.readings if (each.at, each.snapshot) not in have]
         have.update((each.at, each.snapshot) for each in copies)
-        not_inherited = {*history.memos, readings.LAST_FETCH, POSTPONED, FOUND_AT}
-        memos = [replace(memo, url=cited.url) for topic, memo in old.memos.items() if topic not in not_inherited]
+        still_true = [memo for memo in old.memos.values() if (topic := topic_of(memo)) and topic.follows_a_move]
+        memos = [replace(memo, url=cited.url) for memo in still_true if memo.topic not in history.memos]
         additions.append(replace(reparsed, readings=tuple((cited.url, each) for each in copies), memos=tuple(memos)))
     return additions
 

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum, auto
+from typing import TypeVar
 
 from provenance.model.codes import Reason, Verdict
+from provenance.model.memos import Memo, Topic
 from provenance.model.web import Page, Snapshot
 
-POSTPONED = "postponed"  # the topic of a memo that puts an address first in the next run
-FOUND_AT = "found_at"  # the topic of a memo of where a lost page was found: the address, a space, and the evidence
+V = TypeVar("V")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,16 +49,6 @@ class Reading:
 
 
 @dataclass(frozen=True, slots=True)
-class Memo:
-    """A small fact about an address that a later run needs, such as what a search found."""
-
-    url: str
-    topic: str
-    value: str
-    at: datetime
-
-
-@dataclass(frozen=True, slots=True)
 class UrlHistory:
     """All that is stored about one address, oldest first."""
 
@@ -65,6 +56,15 @@ class UrlHistory:
     readings: tuple[Reading, ...] = ()
     warned_since: Mapping[str, datetime] = field(default_factory=dict)  # open warnings, by code
     memos: Mapping[str, Memo] = field(default_factory=dict)  # by topic
+
+    def recall(self, topic: Topic[V]) -> V | None:
+        memo = self.memos.get(topic.name)
+        return topic.read(memo.value) if memo else None
+
+    def is_recent(self, topic: Topic[V], now: datetime, days: int) -> bool:
+        """Whether a memo of this topic was made in the last days. One from the future had a wrong clock."""
+        memo = self.memos.get(topic.name)
+        return memo is not None and 0 <= (now - memo.at).days < days
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,17 +10,8 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 
 from provenance.model.codes import Code, Reason, Verdict
-from provenance.model.history import (
-    FOUND_AT,
-    POSTPONED,
-    Additions,
-    HistoryUpdate,
-    Memo,
-    Origin,
-    Reading,
-    Streak,
-    UrlHistory,
-)
+from provenance.model.history import Additions, HistoryUpdate, Origin, Reading, Streak, UrlHistory
+from provenance.model.memos import FOUND_AT, POSTPONED, Memo
 from provenance.model.registries import SeenVersion
 from provenance.model.web import EXTRACTOR, Page, Response, Sign
 from provenance.store import schema, snapshots
@@ -48,17 +39,17 @@ class DatabaseStore(Store):
 
     def postponed(self) -> dict[str, datetime]:
         table = schema.memos
-        query = sa.select(table.c.url, table.c.at).where(table.c.topic == POSTPONED, table.c.value != "")
+        query = sa.select(table.c.url, table.c.at).where(table.c.topic == POSTPONED.name, table.c.value != "")
         with read_rows(self._state) as connection:
             return dict(connection.execute(query).all())
 
     def moves(self) -> dict[str, str]:
         readings, memos = schema.readings.c, schema.memos.c
         redirected = sa.select(readings.url, readings.final_url).where(readings.url != readings.final_url)
-        found = sa.select(memos.url, memos.value).where(memos.topic == FOUND_AT, memos.value != "")
+        found = sa.select(memos.url, memos.value).where(memos.topic == FOUND_AT.name, memos.value != "")
         with read_rows(self._state) as connection:
-            rows = [*connection.execute(redirected.order_by(readings.at)), *connection.execute(found)]
-        return {url: value.partition(" ")[0] for url, value in rows}
+            moves: dict[str, str] = dict(connection.execute(redirected.order_by(readings.at)).all())
+            return moves | {url: FOUND_AT.parse(value).url for url, value in connection.execute(found)}
 
     def versions(self) -> dict[str, dict[int, SeenVersion]]:
         table = schema.paper_versions

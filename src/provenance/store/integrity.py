@@ -1,6 +1,5 @@
 """Finding damage in the database and the snapshots."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -8,6 +7,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from provenance.errors import StateError
+from provenance.model.memos import topic_of
 from provenance.store import history, runs, schema
 from provenance.store.database import State, read_rows
 from provenance.store.warc_scan import Damaged, scan
@@ -46,8 +46,8 @@ def _can_load(state: State, urls: Sequence[str]) -> bool:
     try:
         for found in history.load_histories(state, urls, ()).values():
             for memo in found.memos.values():
-                if memo.value.startswith(("[", "{")):
-                    json.loads(memo.value)
+                if topic := topic_of(memo):
+                    topic.read(memo.value)
     except (StateError, ValueError, AttributeError, TypeError):
         return False
     return True

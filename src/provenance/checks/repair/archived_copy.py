@@ -1,7 +1,7 @@
 """An archived copy to cite in place of a lost source."""
 
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import datetime
 
 from provenance.checks.interface import ArchivedAt, Case, Edit, Found, Gap
 from provenance.checks.repair.lost import is_due, is_lost
@@ -10,7 +10,7 @@ from provenance.judge.drift import Drift, drift
 from provenance.judge.readings import accepted_on, baseline_of
 from provenance.judge.visit import Visit
 from provenance.model.codes import Rule
-from provenance.model.history import Memo
+from provenance.model.memos import COPY
 from provenance.model.questions import Job, RepositoryCopy
 from provenance.model.registries import Absent, Capture, Record, Replayed, Unavailable
 from provenance.model.web import EXTRACTOR
@@ -19,15 +19,15 @@ from provenance.model.web import EXTRACTOR
 def offer_copy(case: Case) -> Iterator[Found]:
     if not is_lost(case):
         return
-    topic = f"copy:{accepted_on(case.event, case.citation) or ''}"
-    capture = remembered_capture(case.seen.history.memos.get(topic))
+    topic = COPY.of(accepted_on(case.event, case.citation))
+    capture = case.recall(topic)
     if capture is None and is_due(case, topic):
         answer = _copy(case)
         if isinstance(answer, Unavailable):
             yield Gap(f"{answer.registry} could not be used ({answer.why}), so no copy was looked up")
             return
         capture = answer if isinstance(answer, Capture) else None
-        yield case.memo(topic, as_memo(capture) if capture else "")
+        yield case.memo(topic, capture)
     if capture:
         address = case.with_fragment(capture.url)
         yield ArchivedAt(address)
@@ -44,17 +44,6 @@ def capture_as_cited(case: Case) -> Replayed | Absent | Unavailable:
         return drift(before.page, visit.page) is not Drift.REPLACED
 
     return good_capture(case.seen, case.run, case.evidence, Job.REPAIR, _when_cited(case), also=is_the_source)
-
-
-def as_memo(capture: Capture) -> str:
-    return f"{capture.at.date()} {capture.url}"
-
-
-def remembered_capture(memo: Memo | None) -> Capture | None:
-    if memo is None or not memo.value:
-        return None
-    day, _, url = memo.value.partition(" ")
-    return Capture(url, noon(date.fromisoformat(day)))
 
 
 def _copy(case: Case) -> Capture | Absent | Unavailable:

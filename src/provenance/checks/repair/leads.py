@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 
 from provenance.checks.interface import Case
 from provenance.checks.repair.sameness import LostPage
+from provenance.model.memos import SEARCHED, Topic
 from provenance.model.questions import Captures, Job, Lookup, Moves, Replay, SimilarPages, Want
 from provenance.model.registries import Record, Replayed, Unavailable
 from provenance.text.urls import other_www, same_page, site
@@ -106,7 +107,7 @@ def _in_a_repository(case: Case) -> bool:
 
 
 # By the topic of the memo that remembers the search. They are remembered apart, since either may be cut short.
-FINDERS: dict[str, tuple[Finder, ...]] = {
-    "searched:site": (in_its_repository, under_the_other_name, like_its_neighbours, in_the_sitemap),
-    "searched:archive": (by_an_archived_redirect,),
+FINDERS: dict[Topic[None], tuple[Finder, ...]] = {
+    SEARCHED.of("site"): (in_its_repository, under_the_other_name, like_its_neighbours, in_the_sitemap),
+    SEARCHED.of("archive"): (by_an_archived_redirect,),
 }

@@ -1,8 +1,11 @@
 """Which citations are lost, and when to look for them again."""
 
+from typing import Any
+
 from provenance.checks.interface import Case
 from provenance.judge.captures import may_tell_the_archive
 from provenance.model.codes import Code, Verdict
+from provenance.model.memos import Topic
 
 SEARCH_AGAIN_DAYS = 30
 
@@ -17,7 +20,6 @@ def is_lost(case: Case) -> bool:
     return is_gone and not is_permanent and may_tell_the_archive(case.url)
 
 
-def is_due(case: Case, topic: str) -> bool:
+def is_due(case: Case, topic: Topic[Any]) -> bool:
     """Whether the search that this memo remembers is to be made now."""
-    last = case.seen.history.memos.get(topic)
-    return case.run.may_search and (last is None or not 0 <= (case.run.now - last.at).days < SEARCH_AGAIN_DAYS)
+    return case.run.may_search and not case.seen.history.is_recent(topic, case.run.now, SEARCH_AGAIN_DAYS)

@@ -13,7 +13,7 @@ from provenance.judge.readings import baselines, comparable
 from provenance.judge.statuses import moved_for_good
 from provenance.judge.visit import Visit, judged_address
 from provenance.model.codes import Code, Reason, Rule, Verdict
-from provenance.model.history import FOUND_AT
+from provenance.model.memos import FOUND_AT, FoundAt
 from provenance.model.outcomes import UrlVerdict
 from provenance.model.questions import Candidate, SearchTurn
 from provenance.model.registries import Replayed, Unavailable
@@ -34,37 +34,35 @@ class _Match:
 def offer_found_address(case: Case) -> Iterator[Found]:
     if not is_lost(case):
         return
-    memo = case.seen.history.memos.get(FOUND_AT)
-    found = memo.value if memo else ""
-    has_lapsed = bool(found) and case.run.may_search and (is_due(case, FOUND_AT) or _has_died(case, found))
+    found = case.recall(FOUND_AT)
+    has_lapsed = found is not None and case.run.may_search and (is_due(case, FOUND_AT) or _has_died(case, found.url))
     if has_lapsed or not found:
         found = yield from _search(case, afresh=has_lapsed)
         if found or has_lapsed:
             yield case.memo(FOUND_AT, found)
     if found:
-        url, _, evidence = found.partition(" ")
-        address = case.with_fragment(url)
-        yield info(Code.FOUND_AGAIN, f"It was found at a new address: {evidence}.", case.citation.url, address)
+        address = case.with_fragment(found.url)
+        yield info(Code.FOUND_AGAIN, f"It was found at a new address: {found.evidence}.", case.citation.url, address)
         yield Edit(Rule.URL, "url", address, f"It is now at {address}", offer="address")
 
 
-def _search(case: Case, *, afresh: bool) -> Generator[Found, None, str]:
-    """Returns the new address and the evidence, or nothing. A search that was cut short is not remembered."""
+def _search(case: Case, *, afresh: bool) -> Generator[Found, None, FoundAt | None]:
+    """A search that was cut short is not remembered."""
     due = [topic for topic in FINDERS if afresh or is_due(case, topic)]
     if not due:
-        return ""
+        return None
     no_turn = case.evidence[SearchTurn(case.url)]
     for topic in due:
         answer = no_turn or _follow(case, _lost_page(case), FINDERS[topic])
         if isinstance(answer, Unavailable):
             yield Gap(f"the search for a new address was cut short ({answer.registry}: {answer.why})")
         elif answer:
-            return f"{answer.url} {answer.evidence}"
+            return FoundAt(answer.url, answer.evidence)
         else:
-            yield case.memo(topic, "")
+            yield case.memo(topic, None)
         if no_turn:
             break
-    return ""
+    return None
 
 
 def _lost_page(case: Case) -> LostPage:
@@ -123,8 +121,7 @@ def _is_citable(case: Case, url: str, fetched: Fetched) -> bool:
     return is_usable and _verdict(case, url, fetched).reason in (Reason.READ, Reason.DOWNLOAD)
 
 
-def _has_died(case: Case, found: str) -> bool:
-    url = found.partition(" ")[0]
+def _has_died(case: Case, url: str) -> bool:
     fetched = case.evidence[Candidate(url)]
     return isinstance(fetched, Fetched) and _verdict(case, url, fetched).verdict is Verdict.DEAD
 
