@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import TypeVar
 
+from provenance.checks.interface import Gap
 from provenance.judge import readings
 from provenance.judge.captures import good_capture, may_tell_the_archive, noon
 from provenance.judge.drift import Drift, drift
@@ -34,23 +35,24 @@ class ArchiveReadings:
     run: RunContext
     evidence: Evidence
     additions: list[Additions] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 
-    def gather(self) -> None:
+    def gather(self) -> list[Gap]:
         seen = self.seen
         if not self.run.archive_baselines or seen.fetched is None or not may_tell_the_archive(seen.cited.url):
-            return
+            return []
         if seen.verdict.verdict is Verdict.SKIPPED or seen.verdict.reason in (Reason.DOWNLOAD, Reason.INVALID_URL):
-            return
+            return []
         first_accessed = self._first_accessed()
         if not self.run.thorough:
-            return
+            return []
         for event, citation in seen.cited.cited_by:
             if citation.kind == "source" and event.id in first_accessed:
                 self._find_baseline(first_accessed[event.id], citation)
         if seen.verdict.reason.group is Group.CLOSED or seen.verdict.reason is Reason.VOUCHED:
             self._look_behind_the_wall()
+        return self.gaps
 
     def _first_accessed(self) -> Mapping[str, date]:
         """Of the events that accessed it before anything that we have read."""
@@ -75,7 +77,7 @@ class ArchiveReadings:
         since = noon(max(accessed, date(1996, 1, 1))) - timedelta(DAYS_BEFORE, hours=12)
         answer = self._capture(Job.BASELINE, noon(accessed), since)
         if isinstance(answer, Unavailable):
-            self.gaps.append(f"{answer.registry} could not be used ({answer.why}), so earlier changes may be missed")
+            self.gaps.append(Gap.outage(answer, "earlier changes may be missed"))
             return
         is_useful = answer is not None and (not own or answer.at < own[0].at)
         found = self._store(answer) if answer and is_useful else None
@@ -92,7 +94,7 @@ class ArchiveReadings:
         read_live = [streak.last for streak in history.streaks if streak.reason is Reason.READ]
         answer = self._capture(Job.WALL, self.run.now, max(read_live, default=None))
         if isinstance(answer, Unavailable):
-            self.gaps.append(f"{answer.registry} could not be used ({answer.why}), so its copy was not compared")
+            self.gaps.append(Gap.outage(answer, "its copy was not compared"))
         if not isinstance(answer, Replayed) or answer.fetched.page is None:
             return
         self._remember(ARCHIVE_SAW, answer.at)

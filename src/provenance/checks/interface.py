@@ -10,7 +10,7 @@ from provenance.model.history import Streak
 from provenance.model.memos import Memo, Topic
 from provenance.model.outcomes import Note, Observation, RunContext
 from provenance.model.records import Citation, Decision, Event
-from provenance.model.registries import Period, Record, Ref
+from provenance.model.registries import Period, Record, Ref, Unavailable
 from provenance.model.report import Comparison, Finding, Offer
 from provenance.text.urls import split
 
@@ -39,6 +39,13 @@ class Gap:
 
     text: str
     lasting: bool = False
+
+    @classmethod
+    def outage(cls, answer: Unavailable, so: str) -> "Gap":
+        return cls(f"{answer.registry} could not be used ({answer.why}), so {so}")
+
+
+FAILED = Gap("a check failed because of a bug in provenance, so please report the traceback in the log")
 
 
 @dataclass(frozen=True, slots=True)

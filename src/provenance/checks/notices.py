@@ -23,7 +23,7 @@ def report_notices(case: Case) -> Iterator[Found]:
             if answer.published_as and not _is_cited(case, answer.published_as):
                 yield info(Code.PUBLISHED, f"It has been published with the DOI {answer.published_as}.")
         elif isinstance(answer, Unavailable) and ref.is_work:
-            yield Gap(f"{answer.registry} could not be used ({answer.why}), so its record was not compared")
+            yield Gap.outage(answer, "its record was not compared")
         elif isinstance(answer, Unavailable) and case.verdict is Verdict.UNKNOWN:
             yield Gap(f"{answer.registry} could not be used ({answer.why})")
     for notice in notices.values():

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from provenance.checks import CHECKS
 from provenance.checks.archive_readings import ArchiveReadings
-from provenance.checks.interface import ArchivedAt, Case, Check, Edit, Gap, TextCompared, TitleConfirmed
+from provenance.checks.interface import FAILED, ArchivedAt, Case, Check, Edit, Found, Gap, TextCompared, TitleConfirmed
 from provenance.checks.suggestions import suggest
 from provenance.judge import timeline
 from provenance.judge.evidence import Evidence
@@ -20,17 +21,21 @@ def check_citations(
     seen: Observation, run: RunContext, evidence: Evidence, checks: Sequence[Check] = CHECKS
 ) -> UrlOutcome:
     archive = ArchiveReadings(seen, run, evidence)
-    if checks:
-        archive.gather()
+    gaps = evidence.attempt(archive.gather, [FAILED]) if checks else []
+    gaps += [FAILED] if seen.met_a_bug else []
     streaks = timeline.extended(seen.history.streaks, seen.verdict, run.now)
     cases = [Case(event, citation, archive.seen, streaks, run, evidence) for event, citation in seen.cited.cited_by]
     for case in cases:
-        case.found.extend(map(Gap, dict.fromkeys(archive.gaps)))
+        case.found.extend(gaps)
         for check in checks:
-            case.found.extend(list(check(case)))
+            case.found.extend(evidence.attempt(partial(_found_by, check, case), [FAILED]))
     memos = tuple(dict.fromkeys(memo for case in cases for memo in case.all(Memo)))
     notes = tuple(dict.fromkeys([*archive.notes, *(note for case in cases for note in case.all(Note))]))
     return UrlOutcome(tuple(map(_outcome, cases)), _update(cases), (*archive.additions, Additions(memos=memos)), notes)
+
+
+def _found_by(check: Check, case: Case) -> list[Found]:
+    return list(check(case))
 
 
 def _update(cases: Sequence[Case]) -> HistoryUpdate:
@@ -70,7 +75,7 @@ def _outcome(case: Case) -> CitationOutcome:
         capture=next((copy.url for copy in case.all(ArchivedAt)), ""),
         waiver=f"{waiver.reason} (until {waiver.expires})" if waiver else "",
         weeks=timeline.weeks(case.streaks, case.run.today),
-        gaps=tuple(gap.text for gap in case.all(Gap)),
+        gaps=tuple(dict.fromkeys(gap.text for gap in case.all(Gap))),
     )
     # No field may be added to a record.
     suggestions = tuple(suggest(event, citation, edit) for edit in case.all(Edit) if edit.field in citation.written)

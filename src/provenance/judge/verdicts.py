@@ -1,7 +1,7 @@
 """The verdict on one address, from its page, its registries and its history."""
 
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import takewhile
 
 from provenance.judge import readings
@@ -35,17 +35,18 @@ def judge_url(
             verdict = _ripened(from_registry(answer), history, run)
             return Observation(cited, history, verdict, answers=((ref, answer),)), []
 
-    history, reparsed = readings.with_current_extractor(history, evidence)
-    seen_moves = inherited(cited, history, None, evidence)
+    upgraded = partial(readings.with_current_extractor, history, evidence)
+    history, reparsed = evidence.attempt(upgraded, (history, Additions()))
+    seen_moves = evidence.attempt(partial(inherited, cited, history, None, evidence), ())
     history = reduce(readings.with_additions, seen_moves, history)
     verdict, fetched = _from_page(cited, history, run, evidence)
-    other_moves = inherited(cited, history, fetched.page, evidence)
+    other_moves = evidence.attempt(partial(inherited, cited, history, fetched.page, evidence), ())
     history = reduce(readings.with_additions, other_moves, history)
     additions = [reparsed, *seen_moves, *other_moves]
 
-    answers = ask_registries(cited, history, verdict, fetched, run, evidence)
+    answers = evidence.attempt(partial(ask_registries, cited, history, verdict, fetched, run, evidence), ())
     for ref, answer in answers:
-        verdict = with_registry(verdict, fetched, ref, answer, run)
+        verdict = evidence.attempt(partial(with_registry, verdict, fetched, ref, answer, run), verdict)
     verdict = _ripened(verdict, history, run)
 
     reading = None
@@ -56,7 +57,7 @@ def judge_url(
         additions.append(taken)
     if fetched.snapshot:
         fetched = replace(fetched, snapshot=None)
-    return Observation(cited, history, verdict, fetched, answers, reading), additions
+    return Observation(cited, history, verdict, fetched, answers, reading, met_a_bug=bool(evidence.bugs)), additions
 
 
 def _without_asking(cited: CitedUrl) -> UrlVerdict | None:

@@ -24,7 +24,7 @@ class Memo:
     at: datetime
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Topic(Generic[V]):
     """A kind of memo. A value of None records that we looked and found nothing."""
 

@@ -53,6 +53,7 @@ class Observation:
     reading: Reading | None = None  # the text that it serves now, if we could read it
     stand_in: Reading | None = None  # if we could not, the text that the archive last saw
     stand_in_at: datetime | None = None
+    met_a_bug: bool = False  # the verdict was reached without some part that failed
 
     @property
     def work(self) -> tuple[Ref, Record] | None:

@@ -111,16 +111,16 @@ class Outline:
             return "Passed: there were no citations to check."
         if self.saw_nothing:
             return "Passed, but not one citation could be seen."
-        if self.coverage[DEAD]:
-            dead = counted(self.coverage[DEAD], "dead citation is", "dead citations are")
-            return f"Passed: nothing needs you, though {dead} waived."
         unread = len(report.citations) - self.coverage[READ]
-        if unread:
-            return f"Passed: nothing needs you, though {counted(unread, 'citation was', 'citations were')} not read."
-        if unchecked := sum(bool(event.gaps) for event in report.events):
-            return (
-                f"Passed: nothing needs you, though {counted(unchecked, 'event was', 'events were')} not fully checked."
-            )
+        reservations = (
+            (self.coverage[DEAD], "dead citation is", "dead citations are", "waived"),
+            (unread, "citation was", "citations were", "not read"),
+            (sum(bool(each.gaps) for each in report.citations), "citation was", "citations were", "not fully checked"),
+            (sum(bool(each.gaps) for each in report.events), "event was", "events were", "not fully checked"),
+        )
+        for count, one, many, what in reservations:
+            if count:
+                return f"Passed: nothing needs you, though {counted(count, one, many)} {what}."
         return "Passed. All clear: nothing needs you."
 
     def _needs(self) -> list[str]:

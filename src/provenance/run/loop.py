@@ -5,6 +5,7 @@ import contextlib
 import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,7 @@ from provenance.judge import reach
 from provenance.judge.evidence import Evidence
 from provenance.judge.verdicts import judge_url
 from provenance.model.codes import Reason, Verdict
-from provenance.model.history import HistoryUpdate, UrlHistory
+from provenance.model.history import HistoryUpdate
 from provenance.model.outcomes import (
     CitationOutcome,
     EventOutcome,
@@ -24,7 +25,6 @@ from provenance.model.outcomes import (
     Observation,
     RunContext,
     RunOutcome,
-    UrlOutcome,
     UrlVerdict,
 )
 from provenance.model.questions import Fetch, History, Question, Reparse
@@ -131,27 +131,24 @@ class _Run:
             if question != Fetch(cited.url) and not isinstance(question, (Reparse, History)):
                 released.set()
 
-        history = await self._writer.history_of(cited.url)
+        run, history = self._run, await self._writer.history_of(cited.url)
+        seen = Observation(cited, history, UrlVerdict(Verdict.UNKNOWN, Reason.INTERNAL_ERROR))
         try:
-            seen, additions = await self._sources.settle(partial(judge_url, cited, history, self._run), asking)
+            seen, additions = await self._sources.settle(partial(judge_url, cited, history, run), cited.url, asking)
             await self._writer.add(*additions)
             del additions  # its snapshot may be large, and the checks may wait long
-            outcome = await self._sources.settle(partial(check_citations, seen, self._run), asking)
+            outcome = await self._sources.settle(partial(check_citations, seen, run), cited.url, asking)
         except ProvenanceError:
             raise
-        except Exception as error:
+        except Exception:  # a verdict that was reached stands
             log.exception("could not check %r", cited.url)
-            outcome = self._internal_error(cited, history, error)
+            outcome = check_citations(replace(seen, met_a_bug=True), run, Evidence(), checks=())
         released.set()
         self._citations |= {each.key: each for each in outcome.citations}
         self._updates.append(outcome.update)
         self._notes.update(outcome.notes)
         self._progress(len(self._updates), len(self._urls))
         await self._writer.add(*outcome.additions)
-
-    def _internal_error(self, cited: CitedUrl, history: UrlHistory, error: Exception) -> UrlOutcome:
-        verdict = UrlVerdict(Verdict.UNKNOWN, Reason.INTERNAL_ERROR, type(error).__name__)
-        return check_citations(Observation(cited, history, verdict), self._run, Evidence(), checks=())
 
     async def _check_all_events(self) -> None:
         await self._writer.save()  # figures are looked for in this run's snapshots
@@ -170,14 +167,8 @@ class _Run:
         outcomes = [self._citations.get(event.key_of(citation)) for citation in event.citations]
         if not all(outcomes):  # only some of its citations were to be checked
             return
-        try:
-            rule = partial(check_event, event, list(filter(None, outcomes)), self._run)
-            self._events[event.key] = await self._sources.settle(rule)
-        except ProvenanceError:
-            raise
-        except Exception:
-            log.exception("could not check the event %r", event.id)
-            self._notes[Note("provenance failed on {}; report the traceback in the log as a bug.", "event")] += 1
+        rule = partial(check_event, event, list(filter(None, outcomes)), self._run)
+        self._events[event.key] = await self._sources.settle(rule, event.id)
 
     async def _inconclusive_reason(self) -> str:
         if self._parsers.never_started:

@@ -1,9 +1,11 @@
 """Everything that can answer a rule's questions."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
+from provenance.errors import ProvenanceError
 from provenance.judge.evidence import Evidence, Unanswered
 from provenance.judge.reach import most_sites_unreached
 from provenance.model.history import UrlHistory
@@ -35,6 +37,7 @@ from provenance.run.quoter import Quoter
 from provenance.run.searcher import Searcher
 from provenance.run.store_writer import StoreWriter
 
+log = logging.getLogger(__name__)
 A = TypeVar("A")
 T = TypeVar("T")
 
@@ -74,17 +77,29 @@ class Sources:
                 self._searches[name] = handlers.pop(Search)
             self._handlers |= handlers
 
-    async def settle(self, rule: Callable[[Evidence], T], asking: Callable[[Question[Any]], None] | None = None) -> T:
+    async def settle(
+        self, rule: Callable[[Evidence], T], about: str, asking: Callable[[Question[Any]], None] | None = None
+    ) -> T:
         """Runs a rule until it has every answer that it wants. `asking` is told of each question."""
         evidence = Evidence()
         while True:
             try:
-                return rule(evidence)
+                result = rule(evidence)
+                break
             except Unanswered as wanted:
                 question = wanted.question
             if asking:
                 asking(question)
-            evidence = evidence.plus(question, await self.answer(question))
+            try:
+                answer = await self.answer(question)
+            except ProvenanceError:
+                raise
+            except Exception as error:
+                answer = error
+            evidence = evidence.plus(question, answer)
+        for bug in evidence.bugs:
+            log.error("a check of %r failed", about, exc_info=bug)
+        return result
 
     def answer(self, question: Question[A]) -> Awaitable[A]:
         handler = self._handlers[type(question)]

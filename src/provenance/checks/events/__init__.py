@@ -1,10 +1,11 @@
 """Pure: what an event's citations mean for the event. A new check is a file and a line here."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from provenance.checks.events import claim, evidence_level, standing
 from provenance.checks.events.interface import EventCase, EventCheck
-from provenance.checks.interface import Gap
+from provenance.checks.interface import FAILED, Gap
 from provenance.judge.evidence import Evidence
 from provenance.model.outcomes import CitationOutcome, EventOutcome, RunContext
 from provenance.model.records import Event
@@ -22,10 +23,14 @@ EVENT_CHECKS: tuple[EventCheck, ...] = (
 def check_event(event: Event, outcomes: Sequence[CitationOutcome], run: RunContext, evidence: Evidence) -> EventOutcome:
     """`outcomes` are those of all its citations, in their order."""
     case = EventCase(event, tuple(zip(event.citations, outcomes, strict=True)), run, evidence)
-    found = [each for check in EVENT_CHECKS for each in check(case)]
+    found = [each for check in EVENT_CHECKS for each in evidence.attempt(partial(_found_by, check, case), [FAILED])]
     return EventOutcome(
         tuple(each for each in found if isinstance(each, Suggestion)),
         tuple(each for each in found if isinstance(each, Finding)),
         tuple(each for each in found if isinstance(each, Figure)),
-        tuple(each.text for each in found if isinstance(each, Gap)),
+        tuple(dict.fromkeys(each.text for each in found if isinstance(each, Gap))),
     )
+
+
+def _found_by(check: EventCheck, case: EventCase) -> list[object]:
+    return list(check(case))

@@ -24,7 +24,7 @@ def offer_copy(case: Case) -> Iterator[Found]:
     if capture is None and is_due(case, topic):
         answer = _copy(case)
         if isinstance(answer, Unavailable):
-            yield Gap(f"{answer.registry} could not be used ({answer.why}), so no copy was looked up")
+            yield Gap.outage(answer, "no copy was looked up")
             return
         capture = answer if isinstance(answer, Capture) else None
         yield case.memo(topic, capture)
