@@ -6,7 +6,7 @@ from support import CLAIM, URL, page, pdf
 from provenance.judge.drift import Drift, drift
 from provenance.model.web import Response
 from provenance.pages.extract import read_page, read_text_of
-from provenance.text.words import figures, unpack
+from provenance.text.words import unpack
 
 
 def read(answer, content_type="text/html", encoding="utf-8"):
@@ -99,10 +99,6 @@ def test_pdf_and_plain_text_are_compared_by_sentence_not_by_line():
             is Drift.CHANGED
         )
     assert read("%PDF-1.4 damaged", "application/pdf").kind == "opaque"
-
-
-def test_figures():
-    assert figures("GPT-4 and miniF2F: 6{,}336 or 65.70% of 12 000") == {"6336", "65.7", "12", "000", "12000"}
 
 
 def test_deep_nesting_keeps_its_text():

@@ -1,6 +1,6 @@
 import pytest
 
-from provenance.text.numbers import claimed, passages
+from provenance.text.numbers import claimed, lost, passages, spellings
 
 
 def test_names_and_dates_are_not_quantities():
@@ -29,3 +29,20 @@ def test_names_and_dates_are_not_quantities():
 )
 def test_spellings_and_roundings(figure, source, borne_out):
     assert bool(passages(f"it solved {figure} of them", [f"We got {source} in all."])) is borne_out
+
+
+@pytest.mark.parametrize(
+    ("claim", "before", "after", "gone"),
+    [
+        ("It proved seven of nine.", "Seven of nine fell.", "Six of nine fell.", ["seven"]),
+        ("It has 12,500 tasks.", "We give 12,500 tasks.", "We give 12.5K tasks.", []),
+        ("It has 12,500 tasks.", "We give 12 500 tasks.", "We give 14K tasks.", ["12,500"]),
+        ("It won in 2021.", "It won in 2021.", "It won in 2022.", []),
+        ("It has 2,000 tasks.", "In 2021, 2,000 tasks.", "In 2021, 900 tasks.", ["2,000"]),
+        ("It reads 2,048 tokens.", "Up to 2048 tokens.", "Up to 4096 tokens.", ["2,048"]),
+        ("Solved 4 tasks.", "GPT-4 solved 4.", "GPT-4 solved 3.", ["4"]),
+        ("2024年3月解决了25道题。", "3月，解决了25道题。", "4月，解决了24道题。", ["25"]),
+    ],
+)
+def test_a_figure_is_lost_when_no_spelling_of_it_is_left(claim, before, after, gone):
+    assert lost([claim], spellings(before), spellings(after)) == gone

@@ -10,9 +10,9 @@ from provenance.judge.captures import noon
 from provenance.model.codes import Code, Rule
 from provenance.model.questions import Lookup, Want
 from provenance.model.registries import Period, Record, Ref, Unavailable, Version
+from provenance.text.numbers import claimed, spellings
 from provenance.text.sentences import split_sentences
 from provenance.text.titles import plain, same_title
-from provenance.text.words import figures
 
 YEARS_BEFORE = 2  # by which a bare year may lie outside those of its registry
 YEARS_AFTER = 5
@@ -82,12 +82,12 @@ def compare_versions(case: Case) -> Iterator[Found]:
     yield replace(warning(Code.NEW_VERSION, message), since=noon(latest.released))
     if not any(notice.code is Code.WITHDRAWN for notice in record.notices):
         yield Acceptable(f"v{latest.number}")
-    if case.event.figures and latest.abstract:
+    if any(map(claimed, case.event.claim.values())) and latest.abstract:
         versions = _all_versions(case, ref, record)
         seen = [each for each in versions if each.number == 1 or (each.released and each.released <= accessed)]
         if seen:
             before, after = _figures_in(seen[-1]), _figures_in(latest)
-            now = " ".join(each for each in split_sentences(latest.abstract) if figures(each).difference(before))
+            now = " ".join(each for each in split_sentences(latest.abstract) if spellings(each).difference(before))
             for finding in figures_gone(case.event, before, after, "abstract", now):
                 yield replace(finding, since=noon(latest.released))
 
@@ -125,7 +125,7 @@ def _all_versions(case: Case, ref: Ref, record: Record) -> tuple[Version, ...]:
 
 
 def _figures_in(version: Version) -> frozenset[str]:
-    return figures(" ; ".join((*version.titles, version.abstract)))
+    return spellings(" ; ".join((*version.titles, version.abstract)))
 
 
 def _mismatch(recorded: str, actual: str, according_to: str) -> Found:

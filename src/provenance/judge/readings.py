@@ -12,6 +12,7 @@ from provenance.model.outcomes import RunContext
 from provenance.model.questions import Reparse
 from provenance.model.records import Citation, CitedUrl, Decision, Event
 from provenance.model.web import EXTRACTOR, Fetched, Page, Sign
+from provenance.text.numbers import borne_out
 from provenance.text.urls import without_fragment
 from provenance.text.words import text_id
 
@@ -157,13 +158,13 @@ def with_additions(history: UrlHistory, additions: Additions) -> UrlHistory:
 def _is_new_text(cited: CitedUrl, history: UrlHistory, page: Page, run: RunContext) -> bool:
     last = latest_live(history, run.now)
     assert last
-    claimed = frozenset[str]().union(*(event.figures for event, _ in cited.cited_by))
+    claims = {claim for event, _ in cited.cited_by for claim in event.claim.values()}
     earlier = comparable(baselines(cited, history, run.decisions.confirmed.get(cited.url)))
 
     def facts(each: Page) -> tuple[object, ...]:
         drifts = [drift(reading.page, each) for reading in (last, *earlier)]
         changed = [change is not Drift.NONE for change in drifts]
         about_it = each.kind, each.citation_doi, each.citation_title, Sign.ARCHIVED in each.signs
-        return *about_it, claimed.intersection(each.figures), changed
+        return *about_it, borne_out(claims, each.figures).keys(), changed
 
     return facts(page) != facts(last.page)

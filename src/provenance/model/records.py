@@ -79,7 +79,6 @@ class Event:
     claim: Mapping[str, str] = field(default_factory=dict)
     line: int = 1
     happened: date | None = None
-    figures: frozenset[str] = frozenset()
     level: str = ""
     status: str = ""
     last_reviewed: date | None = None

@@ -8,7 +8,7 @@ from typing import Literal
 from provenance.model.codes import Reason
 
 # Raise this whenever the same bytes would give other checksums, so that an upgrade is not taken for an edit.
-EXTRACTOR = 2
+EXTRACTOR = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ class Page:
     own_words: int = 0  # all that is its own text, and not its site's
     language: str = ""
     translations: tuple[int, ...] = ()  # checksums of the addresses at which it says that it has other languages
-    figures: tuple[str, ...] = ()
+    figures: tuple[str, ...] = ()  # its numbers, as they are spelled
     signs: tuple[Sign, ...] = ()
     prose: bytes = b""  # checksums of the sentences and rows that are watched
     other_text: bytes = b""  # checksums of the sentences anywhere else

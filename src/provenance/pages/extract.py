@@ -13,9 +13,10 @@ from provenance.pages.forwarding import refresh_target, stub_target
 from provenance.pages.html import read_html
 from provenance.pages.phrases import ABSTRACT, EDITORIAL_NOTICE, NOTICE_HINTS
 from provenance.pages.signs import read_signs
+from provenance.text.numbers import spellings
 from provenance.text.sentences import Sentence, Text, fold, split_sentences
 from provenance.text.urls import as_doi
-from provenance.text.words import WORD, checksum, figures, has_digit, pack
+from provenance.text.words import WORD, checksum, pack
 
 _ABSTRACT_TAGS = ("citation_abstract", "dc.description", "dcterms.abstract")
 _TAG = re.compile(rb"<(?:html|head|body|title|meta|div|p)\b", re.I)
@@ -61,7 +62,7 @@ def read_page(response: Response) -> Page:
         own_words=content.own_words,
         language=content.language or response.headers.get("content-language", "").lower()[:2],
         translations=_translations(content, response),
-        figures=tuple(sorted(figures(" ; ".join(block.text for block in own if has_digit(block.text))))),
+        figures=tuple(sorted(spellings(" ; ".join(block.text for block in own)))),
         signs=signs,
         prose=pack(prose),
         other_text=pack(other),

@@ -12,7 +12,6 @@ from provenance.records.interface import ReadOptions
 from provenance.records.tree import Document, Node, one_or_many, text_of
 from provenance.text.dates import read_date, read_flag
 from provenance.text.urls import as_address
-from provenance.text.words import figures
 
 MOST_DAYS_AHEAD = 366
 _EDITABLE = ("url", "title", "published_date", "accessed_at")
@@ -119,7 +118,6 @@ class _EventReader:
             claim=_translations(node.get("claim")),
             line=self.document.line((node.get("id") or node).start),
             happened=self.field(node.get("dates") or _NOTHING, "dates", "event", _loose_date),
-            figures=figures(" ; ".join(_translations(node.get("claim")).values())),
             level=level,
             status=text_of(verification.get("status")),
             last_reviewed=_last_reviewed(node),

@@ -1,6 +1,5 @@
 """What changed on a page. It comes from the snapshots each time, since page text never enters the database."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
@@ -11,15 +10,14 @@ from provenance.pages import diff
 from provenance.pages.phrases import EDITORIAL_NOTICE, NEGATION
 from provenance.store import snapshots
 from provenance.store.database import State
+from provenance.text.numbers import lost, spellings
 from provenance.text.sentences import Text
-from provenance.text.words import figures
 
 USUALLY_SHOWN = 3
 MOST_SHOWN = 8  # where that many are grave
 MOST_RUNS = 15  # of words, in one passage
 Passages = tuple[tuple[Words, ...], ...]
 _WITH_A_DIFF = (Code.CONTENT_CHANGED, Code.CONTENT_REPLACED)
-_NUMBER = re.compile(r"\d[\d.,]*")
 
 
 def whole_diff(state: State, before: str, after: str) -> Passages | None:
@@ -32,7 +30,7 @@ def whole_diff(state: State, before: str, after: str) -> Passages | None:
 
 def with_diffs(report: Report, state: State) -> Report:
     """Each change with its gravest passages, and the number of those left out."""
-    claims = {event.id: " ; ".join(event.claim.values()) for event in report.events}
+    claims = {event.id: event.claim.values() for event in report.events}
 
     @cache
     def changes(before: str, after: str) -> list[diff.Change] | None:
@@ -44,7 +42,7 @@ def with_diffs(report: Report, state: State) -> Report:
         found = changes(finding.recorded, finding.actual)
         if found is None:
             return replace(finding, message=f"{finding.message} No snapshot is at hand to show how.")
-        chosen = gravest(found, figures(claims.get(result.event, "")))
+        chosen = gravest(found, claims.get(result.event, ()))
         passages = tuple(diff.word_diff(change, context=7, longest=40)[:MOST_RUNS] for change in chosen)
         return replace(finding, diff=passages, diff_omitted=len(found) - len(chosen))
 
@@ -57,15 +55,16 @@ def with_diffs(report: Report, state: State) -> Report:
     return replace(report, citations=tuple(citations))
 
 
-def gravest(changes: Sequence[diff.Change], claimed: Collection[str]) -> list[diff.Change]:
+def gravest(changes: Sequence[diff.Change], claims: Collection[str]) -> list[diff.Change]:
     """First the claim's figures, then notices, then negations; after those numbers, and whole sentences."""
 
     def gravity(change: diff.Change) -> tuple[bool, ...]:
+        before, after = spellings(change.old), spellings(change.new)
         return (
-            bool(claimed) and bool((figures(change.old) - figures(change.new)).intersection(claimed)),
+            bool(lost(claims, before, after)),
             bool(EDITORIAL_NOTICE.search(change.new)) and not EDITORIAL_NOTICE.search(change.old),
             NEGATION.findall(change.old.lower()) != NEGATION.findall(change.new.lower()) and bool(change.new),
-            _NUMBER.findall(change.old) != _NUMBER.findall(change.new),
+            before != after,
             not (change.old and change.new),
         )
 

@@ -105,7 +105,7 @@ class _Run:
             inconclusive = await self._inconclusive_reason()
             if not inconclusive:
                 await self._check_all_events()
-        await self._writer.save()
+        await self._writer.finish()
         notes = [note.text.replace("{}", counted(count, note.noun), 1) for note, count in self._notes.items()]
         notes = [] if inconclusive else self._sources.notes() + notes
         return RunOutcome(self._citations, self._events, tuple(self._updates), tuple(notes), inconclusive)

@@ -11,6 +11,7 @@ from provenance.registries.interface import Context
 from provenance.run import parser_calls
 from provenance.run.parser_pool import ParserPool
 from provenance.run.store_writer import StoreWriter
+from provenance.text.words import short_hash
 
 
 class Quoter:
@@ -23,26 +24,34 @@ class Quoter:
         self._now = now
 
     async def quote(self, question: Quote) -> dict[int, str] | None:
-        response = await (self._page(question) if question.snapshot else self._full_text(question.url))
+        excerpts, key = self._writer.store.excerpts, short_hash(question.claim)
+        snapshot = question.snapshot or await self._stored_full_text(question.url)
+        if (known := excerpts.get(snapshot, key)) is not None:
+            return dict(known)
+        response = await self._writer.snapshot(snapshot)
+        if response is None and question.snapshot:  # the pull-request gate stores nothing, so it has to ask again
+            snapshot, response = "", await self._get(question.url)
+        elif response is None:
+            snapshot, response = await self._fetch_full_text(question.url)
         quoted = await self._parsers.run(parser_calls.quote, response, question.claim) if response else None
-        return quoted if isinstance(quoted, dict) else None
+        if not isinstance(quoted, dict):
+            return None
+        if snapshot:
+            excerpts.put(snapshot, key, list(quoted.items()))
+        return quoted
 
-    async def _page(self, question: Quote) -> Response | None:
-        """The pull-request gate stores nothing, so it has to ask again."""
-        return await self._writer.snapshot(question.snapshot) or await self._get(question.url)
+    async def _stored_full_text(self, url: str) -> str:
+        readings = (await self._writer.other_history(url)).readings
+        return readings[-1].snapshot if readings else ""
 
-    async def _full_text(self, url: str) -> Response | None:
-        history = await self._writer.other_history(url)
-        for reading in history.readings[-1:]:
-            if stored := await self._writer.snapshot(reading.snapshot):
-                return stored
+    async def _fetch_full_text(self, url: str) -> tuple[str, Response | None]:
         response = await self._get(url)
         fetched = await self._context.read(response) if response else None
         if not (fetched and fetched.snapshot and fetched.page and fetched.page.kind == "pdf"):
-            return None
+            return "", None
         reading = new_reading(fetched, self._now, Origin.LIVE)
         await self._writer.add(Additions(readings=((url, reading),), snapshots=(fetched.snapshot,)))
-        return response
+        return reading.snapshot, response
 
     async def _get(self, url: str) -> Response | None:
         response = await self._context.client.get(url, RequestOptions())

@@ -68,5 +68,10 @@ class StoreWriter:
         if self.store.writable and (additions or versions):
             await self.run(self.store.save, additions, versions)
 
+    async def finish(self) -> None:
+        await self.save()
+        if self.store.writable:
+            await self.run(self.store.excerpts.save)
+
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)

@@ -16,6 +16,7 @@ from provenance.model.registries import SeenVersion
 from provenance.model.web import EXTRACTOR, Page, Response, Sign
 from provenance.store import schema, snapshots
 from provenance.store.database import State, read_rows
+from provenance.store.excerpts import Excerpts
 from provenance.store.interface import Store, VersionUpdate
 from provenance.text.words import text_id
 
@@ -31,6 +32,7 @@ class DatabaseStore(Store):
 
     def __init__(self, state: State) -> None:
         self.writable = state.writable
+        self.excerpts = Excerpts(state.warcs.folder)
         self._state = state
         self._files = state.warcs.whole_files()  # as the run began
 

@@ -8,6 +8,7 @@ from typing import Any
 from provenance.model.history import Additions, UrlHistory
 from provenance.model.registries import SeenVersion
 from provenance.model.web import Response
+from provenance.store.excerpts import Excerpts
 
 DATABASE_FILE = "history.sqlite"
 
@@ -25,6 +26,9 @@ class Store:
     """One with no history, which keeps nothing. `DatabaseStore` is the real one."""
 
     writable = False
+
+    def __init__(self) -> None:
+        self.excerpts = Excerpts()
 
     def histories(self, urls: Sequence[str]) -> dict[str, UrlHistory]:
         """Addresses with no history are left out."""

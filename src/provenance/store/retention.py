@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from provenance.model.history import UrlHistory
 from provenance.store import schema
 from provenance.store.database import State
+from provenance.store.excerpts import Excerpts
 from provenance.store.history import all_urls, chunks, load_histories
 from provenance.store.runs import TREND_RUNS
 from provenance.store.warc_scan import Damaged, Stored, scan
@@ -80,6 +81,9 @@ def _prune_snapshots(state: State) -> tuple[str, ...]:
         listed = dict(connection.execute(sa.select(table.c.digest, table.c.file)).all())
         for chunk in chunks([digest for digest, file in listed.items() if file not in present]):
             connection.execute(table.delete().where(table.c.digest.in_(chunk)))
+    excerpts = Excerpts(state.warcs.folder)
+    excerpts.keep_only(live)
+    excerpts.save()
     known, damaged = set(listed.values()), []
     for file in sorted(present):
         path = state.warcs.folder / file

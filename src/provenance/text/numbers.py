@@ -1,10 +1,11 @@
-"""The quantities in a claim, and whether a text bears them out in any spelling."""
+"""The one reader of numbers: the figures in a claim, and whether a text bears them out in any spelling."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
-from provenance.text.words import THOUSANDS
+from provenance.text.words import THOUSANDS, has_digit
 
 LONGEST_PASSAGE = 300
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -21,11 +22,18 @@ _NUMBER = re.compile(
     r"(?P<percent> ?\\?%| per ?cent)?",
     re.I | re.A,
 )
+# Where a number can begin. Finding these first is several times as fast as trying `_NUMBER` at every character.
+_DIGIT = re.compile("[0-9]")
+_ONLY_LETTERS = bytes(code if chr(code).isalpha() and code < 128 else 32 for code in range(256)).lower()
+_WORD_BYTES = frozenset(word.encode() for word in _WORDS)
 _SPACED = re.compile(r"(?<=\d) (?=\d{3}\b)")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\b"
 _IN_A_NAME = re.compile(r"(?:[A-Za-z@#^_]|[A-Za-z][\w.]*-|\d[.:]|\d{4}[-/](?:\d\d[-/])?|[A-Za-z]\()\Z")
-_AFTER_A_NAME = re.compile(r"\b[A-Z][\w-]* \Z")
-_BEFORE_A_NAME = re.compile(rf"[A-Za-z]|[.:]\d| {_MONTH}")
+# "Lean 4" is a name. "All 30" and "Solved 25" only begin a sentence.
+_OPENERS = r"(?:A[lt]l?|About|After|Around|By|For|In|Nearly|Of|On|Only|Over|Some|The|These|With|[A-Z][a-z]+ed) "
+_AFTER_A_NAME = re.compile(rf"\b(?!{_OPENERS})[A-Z][\w-]* \Z")
+_GLUED_TO_A_NAME = re.compile(r"[A-Za-z]-?\Z")
+_BEFORE_A_NAME = re.compile(rf"[A-Za-z]|[.:]\d| {_MONTH}| ?[年月日]")
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _ROUGHLY = re.compile(r"(?:about|around|roughly|approximately|nearly|almost|some|over|than|least|[~≈]) ?\Z", re.I)
 
@@ -41,15 +49,44 @@ class Quantity:
     is_percentage: bool
 
     def is_borne_out_by(self, other: "Quantity") -> bool:
+        if _YEAR.fullmatch(other.text):  # 2048 bears out 2,048, but 2023 is not "about 2,000"
+            return other.value == self.value
         values = (other.value, other.value * 100) if self.is_percentage and other.value < 1 else (other.value,)
         # 8.8K bears out 8,792, but 66 does not bear out 65.7.
         slack = max(self.slack, other.slack if other.slack > 1 else 0)
         return any(abs(value - self.value) < slack for value in values)
 
 
-def claimed(claim: str) -> list[Quantity]:
+@lru_cache(maxsize=4096)
+def claimed(claim: str) -> tuple[Quantity, ...]:
     """Names and dates are left out, and so is "one", which is usually a pronoun."""
-    return [_quantity(match, is_claim=True) for match in _NUMBER.finditer(claim) if _is_a_quantity(match)]
+    return tuple(_quantity(match, is_claim=True) for match in _numbers(claim) if _is_a_quantity(match))
+
+
+def stated(text: str) -> Iterator[tuple[str, Quantity]]:
+    """Every number of a source, with the text that it was read in. "6 336" is both one number and two."""
+    for spelling in dict.fromkeys((text, _SPACED.sub("\u202f", text))):
+        yield from ((spelling, _quantity(match, is_claim=False)) for match in _numbers(spelling))
+
+
+def spellings(text: str) -> frozenset[str]:
+    """A text's numbers as they are written, to be kept without the text. The 4 of GPT-4 is not one of them."""
+    texts = dict.fromkeys((text, _SPACED.sub("\u202f", text))) if has_digit(text) else [text]
+    found = (match for each in texts for match in _numbers(each))
+    return frozenset(match[0].lower() for match in found if not _is_glued_to_a_name(match))
+
+
+def borne_out(claims: Iterable[str], numbers: Collection[str]) -> dict[float, str]:
+    """The claims' figures, by value and as first written, that some of these `spellings` bear out."""
+    wanted = [figure for claim in claims for figure in claimed(claim)]
+    present = [quantity for _, quantity in stated(" ; ".join(numbers))] if wanted else []
+    return {each.value: each.text for each in reversed(wanted) if any(map(each.is_borne_out_by, present))}
+
+
+def lost(claims: Collection[str], before: Collection[str], after: Collection[str]) -> list[str]:
+    """The claims' figures that the earlier `spellings` bear out, and the later ones do not."""
+    had, has = borne_out(claims, before), borne_out(claims, after)
+    return [had[value] for value in sorted(had.keys() - has.keys())]
 
 
 def passages(claim: str, sentences: Iterable[str]) -> dict[int, str]:
@@ -60,18 +97,29 @@ def passages(claim: str, sentences: Iterable[str]) -> dict[int, str]:
     wanted, words = claimed(claim), set(claim.lower().split())
     best: dict[int, tuple[int, str]] = {}
     for sentence in sentences:
-        for spelling, stated in _stated(sentence):
-            for figure in (each for each in wanted if each.is_borne_out_by(stated)):
-                passage = _around(spelling, stated.start)
+        for spelling, number in stated(sentence):
+            for figure in (each for each in wanted if each.is_borne_out_by(number)):
+                passage = _around(spelling, number.start)
                 fit = len(words.intersection(passage.lower().split()))
                 best[figure.start] = max(best.get(figure.start, (-1, "")), (fit, passage))
     return {start: passage for start, (_, passage) in best.items()}
 
 
-def _stated(sentence: str) -> Iterator[tuple[str, Quantity]]:
-    """A source is read generously: "6 336" is both one number and two."""
-    for spelling in dict.fromkeys((sentence, _SPACED.sub("\u202f", sentence))):
-        yield from ((spelling, _quantity(match, is_claim=False)) for match in _NUMBER.finditer(spelling))
+def _numbers(text: str) -> Iterator[re.Match[str]]:
+    letters = b" %s " % text.encode("ascii", "replace").translate(_ONLY_LETTERS)
+    words = _WORD_BYTES.intersection(letters.split())
+    starts = [each.start() for word in words for each in re.finditer(b" %s(?= )" % word, letters)]
+    end = 0
+    for start in sorted([*starts, *map(re.Match.start, _DIGIT.finditer(text))]):
+        if start >= end and (match := _NUMBER.match(text, start)):
+            end = match.end()
+            yield match
+
+
+def _is_glued_to_a_name(match: re.Match[str]) -> bool:
+    """The size in "Llama-7B" is a figure all the same."""
+    is_bare = match["digits"] and not (match["scale"] or match["percent"])
+    return bool(is_bare and _GLUED_TO_A_NAME.search(match.string, max(0, match.start() - 2), match.start()))
 
 
 def _around(sentence: str, offset: int) -> str:

@@ -1,4 +1,4 @@
-"""Words and numbers, read the same way in records, pages and abstracts."""
+"""Words and checksums, read the same way in records, pages and abstracts."""
 
 import hashlib
 import re
@@ -13,9 +13,6 @@ WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 THOUSANDS = re.compile(r"[,'’\u00a0\u2009\u202f{\\](?<=\d.)(?:(?<=\{),\}|(?<=\\),|(?<![{\\]))(?=\d{3}(?!\d))")
 
 _HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
-# Digits inside a name, such as GPT-4 or miniF2F, are not a figure.
-_FIGURE = re.compile(r"[0-9](?<![A-Za-z0-9].)(?<!\d\..)(?<![A-Za-z]-.)[0-9]{0,30}(?:\.[0-9]{1,30})?")
-_SPACED_THOUSANDS = re.compile(r"[0-9](?<![\d.].)\d{0,2}(?: \d{3}){1,9}(?!\d)")
 
 
 def has_digit(text: str) -> bool:
@@ -26,16 +23,6 @@ def count_words(text: str) -> int:
     if text.isascii() or not _HAS_UNSPACED.search(text):
         return len(text.split())
     return len(WORD.findall(text))
-
-
-def figures(text: str) -> frozenset[str]:
-    """The numbers in a text, without thousands separators or trailing zeros."""
-    if not has_digit(text):
-        return frozenset()
-    text = THOUSANDS.sub("", text)
-    found = {number.rstrip("0").rstrip(".") if "." in number else number for number in _FIGURE.findall(text)}
-    # "6 336" may be one number or two, so it counts as both.
-    return frozenset(found.union(number.replace(" ", "") for number in _SPACED_THOUSANDS.findall(text)))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
