@@ -18,9 +18,9 @@ OLD_REPORT = json.loads((RELEASE / "report.json").read_text())
 A_WEEK_LATER = datetime(2026, 3, 16, 12, tzinfo=UTC)
 
 
-def served(name):
+def served(name, release=RELEASE):
     content_type = "text/plain" if name.endswith(".txt") else "text/html"
-    return 200, {"Content-Type": content_type}, (RELEASE / "pages" / name).read_bytes()
+    return 200, {"Content-Type": content_type}, (release / "pages" / name).read_bytes()
 
 
 def field_names(value, path=""):
@@ -95,9 +95,10 @@ def test_commands_that_only_read_open_the_old_state(upgraded):
     assert "[-61%-] {+41%+}" in upgraded.run("diff", "http://lab.test/edited").stdout
 
 
-def test_the_same_bytes_give_the_same_digests_unless_the_extractor_is_newer():
-    released = json.loads((RELEASE / "digests.json").read_text())
+@pytest.mark.parametrize("release", sorted(RELEASE.parent.iterdir()), ids=lambda path: path.name)
+def test_the_same_bytes_give_the_same_digests_unless_the_extractor_is_newer(release):
+    released = json.loads((release / "digests.json").read_text())
     for name, digests in released["prose"].items():
-        _, headers, body = served(name)
+        _, headers, body = served(name, release)
         page = read_page(Response("http://lab.test/", 200, {"content-type": headers["Content-Type"]}, body))
         assert page.extractor > released["extractor"] or sorted(unpack(page.prose)) == digests

@@ -5,25 +5,15 @@ import difflib
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
-from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
-from provenance.errors import InputError
 from provenance.files.atomic import sole_writer, write_atomically
 from provenance.files.textfile import Unreadable, decode, read_bytes
 from provenance.model.codes import Rule
 from provenance.model.report import Report, Suggestion
 from provenance.records.interface import ReadOptions, Refused
 from provenance.records.patching import NewUrls, Patched, patched
-from provenance.report.diffs import with_diffs
-from provenance.report.formats.json import parse_report
-from provenance.report.offers import everywhere, rivals
-from provenance.report.stored import stored_report
-from provenance.store.database import open_state
-
-MAX_REPORT_BYTES = 512 * 2**20
 
 
 @dataclass
@@ -38,41 +28,8 @@ class FileEdit(Patched):
         return any(suggestion.id in named_ids or not self.before for suggestion, _ in self.refused)
 
     def diff(self) -> Iterator[str]:
-        old, new = (text.replace("\r\n", "\n").removesuffix("\n").split("\n") for text in (self.before, self.text))
+        old, new = (_lines(text) for text in (self.before, self.text))
         return difflib.unified_diff(old, new, f"a/{self.file}", f"b/{self.file}", lineterm="")
-
-
-def load_report(source: Path | None, config: Config, *, diffs: bool = False) -> Report:
-    """The report in a file, or else the latest check's."""
-    if source is None:
-        with open_state(config) as state:
-            return with_diffs(stored_report(state), state) if diffs else stored_report(state)
-    try:
-        return parse_report(decode(read_bytes(source, MAX_REPORT_BYTES)).text, str(source))
-    except Unreadable as error:
-        raise InputError(f"{source}:{error.line}: {error.message}") from None
-
-
-def named(report: Report, ids: Sequence[str]) -> list[Suggestion]:
-    by_id = {suggestion.id: suggestion for suggestion in report.suggestions}
-    if missing := [name for name in ids if name not in by_id]:
-        raise InputError(f"the check of {report.checked_at.date()} has no suggestion {', '.join(missing)}")
-    return [by_id[name] for name in dict.fromkeys(ids)]
-
-
-def choose(report: Report, ids: Sequence[str], config: Config, *, routine: bool) -> list[Suggestion]:
-    """Those named, in every place, and with `routine` or no names, the routine ones that nobody has dismissed."""
-    chosen = everywhere(report, named(report, ids))
-    for offers in rivals(chosen):
-        both = " and ".join(each.id for each in offers)
-        raise InputError(f"{both} would each replace {offers[0].replaces}; choose one. Nothing was changed")
-    if routine or not ids:
-        passed_over = {
-            *(each.id for each in chosen),
-            *load_decisions(config.decisions, datetime.now(UTC).date()).dismissed,
-        }
-        chosen += [each for each in report.suggestions if each.approval == "routine" and each.id not in passed_over]
-    return chosen
 
 
 def apply(report: Report, chosen: Sequence[Suggestion], config: Config, *, dry_run: bool) -> Iterator[FileEdit]:
@@ -100,6 +57,10 @@ def apply(report: Report, chosen: Sequence[Suggestion], config: Config, *, dry_r
                 why = f"cannot be written: {error.strerror}" if isinstance(error, OSError) else str(error)
                 edit = FileEdit("", file=name, refused=[(suggestion, why) for suggestion in suggestions])
             yield edit
+
+
+def _lines(text: str) -> list[str]:
+    return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
 
 
 def _record_path(name: str, roots: Sequence[Path]) -> Path:

@@ -24,8 +24,8 @@ def offer_date(case: Case) -> Iterator[Found]:
         # With a gap, moving the date could hide a notice or a version that we failed to look for.
         if (today - accessed).days >= case.run.refresh_after_days and not case.has_open_gap:
             yield _routine(today, f"Read on {today} with no warning.")
-    elif confirmation and accessed < confirmation.decided and case.verdict is not Verdict.DEAD:
-        yield _routine(confirmation.decided, f"Opened by a person: {confirmation.reason}")
+    elif confirmation and accessed < confirmation.as_of and case.verdict is not Verdict.DEAD:
+        yield _routine(confirmation.as_of, f"Opened by a person: {confirmation.reason}")
 
 
 def _routine(day: date, message: str) -> Edit:

@@ -14,6 +14,7 @@ from provenance.model.codes import RETRACTIONS, TEXT_CODES, Verdict
 from provenance.model.history import Additions, HistoryUpdate
 from provenance.model.memos import Memo
 from provenance.model.outcomes import CitationOutcome, Note, Observation, RunContext, UrlOutcome
+from provenance.model.records import Decision
 from provenance.model.report import Finding, Result
 
 
@@ -73,7 +74,9 @@ def _outcome(case: Case) -> CitationOutcome:
         content=next((compared.result for compared in case.all(TextCompared)), "not_compared"),
         snapshot=seen.history.readings[-1].snapshot if seen.history.readings else "",
         capture=next((copy.url for copy in case.all(ArchivedAt)), ""),
-        waiver=f"{waiver.reason} (until {waiver.expires})" if waiver else "",
+        waiver=_in_words(waiver),
+        confirmation=_in_words(case.confirmation),
+        text_id=seen.history.readings[-1].text_id if seen.history.readings else "",
         weeks=timeline.weeks(case.streaks, case.run.today),
         gaps=tuple(dict.fromkeys(gap.text for gap in case.all(Gap))),
     )
@@ -86,6 +89,10 @@ def _outcome(case: Case) -> CitationOutcome:
     return CitationOutcome(event.key_of(citation), result, suggestions, dates, seen.work, is_landing_page)
 
 
+def _in_words(decision: Decision | None) -> str:
+    return f"{decision.reason} (until {decision.expires})" if decision else ""
+
+
 def _dated(case: Case, finding: Finding) -> Finding:
     """A warning with its start. One that never goes away, such as a retraction, rests once a person has seen it.
 
@@ -94,10 +101,9 @@ def _dated(case: Case, finding: Finding) -> Finding:
     if finding.severity != "warning":
         return replace(finding, since=None)
     since = case.seen.history.warned_since.get(finding.code, case.run.now)
-    news = max(since, finding.since or since).date()
-    is_of_the_text = finding.code in TEXT_CODES and bool(
-        case.all(TextCompared)
-    )  # confirming moves its baseline instead
-    confirmed = case.confirmation is not None and case.confirmation.decided >= news and not is_of_the_text
+    confirmation = case.confirmation
+    was_seen = confirmation and confirmation.covers(since) and (finding.since or since).date() <= confirmation.as_of
+    is_of_the_text = finding.code in TEXT_CODES and case.all(TextCompared)  # confirming moves its baseline instead
+    confirmed = bool(was_seen and not is_of_the_text)
     dealt_with = case.event.status == "retracted" and case.has(*RETRACTIONS)
     return replace(finding, since=since, acknowledged=confirmed or dealt_with)

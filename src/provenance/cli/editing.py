@@ -6,20 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from provenance.cli.options import (
-    CONFIRMED_DAYS,
-    DISMISSED_DAYS,
-    LIVING_DAYS,
-    WAIVED_DAYS,
-    ConfigFile,
-    FromReport,
-    Url,
-    settings,
-)
+from provenance.cli.options import ConfigFile, FromReport, Url, settings
+from provenance.model.codes import USUAL_TERMS
 
 if TYPE_CHECKING:
+    from provenance.answers.carry_out import Terms
     from provenance.config.keys import Config
-    from provenance.model.records import Decision
+    from provenance.model.report import Choice, Report
 
 Because = Annotated[str, typer.Option("--reason", help="Why, for whoever reads the decision later.")]
 Days = Annotated[int, typer.Option(min=1, max=36500, help="For how many days it holds.")]
@@ -33,42 +26,42 @@ Until = Annotated[
 
 def apply(
     ids: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID]...", help="Suggestions; with none, the routine ones.")
+        list[str] | None,
+        typer.Argument(metavar="[ID]...", help="Suggestions and choices; with none, the routine dates."),
     ] = None,
-    routine: Annotated[bool, typer.Option("--routine", help="The routine ones as well as those named.")] = False,
+    routine: Annotated[bool, typer.Option("--routine", help="The routine dates as well as those named.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the diff and write nothing.")] = False,
+    reason: Annotated[
+        str | None, typer.Option(help="The reason to record with the decisions, if not the usual one.")
+    ] = None,
     source: FromReport = None,
     config: ConfigFile = None,
 ) -> None:
-    """Write suggestions into the records, changing no other byte.
+    """Carry out any mixture of a report's suggestions and choices, changing no other byte.
 
-    Exits 1 if one that was named, or a file, had to be left alone.
+    Exits 1 if one that was named, or a file, had to be left alone, and 2 if two contradict each other.
 
     Examples:
 
     - `provenance apply` refreshes the routine dates
     - `provenance apply --from drift-2026-12-21.json 3fa2c81b07 --dry-run`
     """
-    from provenance.answers import edits as applying
+    from provenance.answers.carry_out import Terms, carry_out
+    from provenance.answers.selection import load_report, named, routine_dates
     from provenance.cli.screen import Screen
-    from provenance.text.words import counted
 
-    chosen = settings(config)
-    report = applying.load_report(source, chosen)
-    wanted = applying.choose(report, ids or [], chosen, routine=routine)
-    edits = list(applying.apply(report, wanted, chosen, dry_run=dry_run))
+    chosen, ids = settings(config), ids or []
+    report = load_report(source, chosen)
+    answers = [*named(report, ids), *(routine_dates(report, chosen) if routine or not ids else ())]
+    done = carry_out(answers, report, chosen, Terms(reason), dry_run=dry_run)
     screen, errors = Screen(), Screen(errors=True)
-    for edit in edits:
-        if dry_run:
-            screen.show_diff(edit.diff())
+    if dry_run:
+        screen.show_diff(done.diff())
+    for edit in done.edits:
         for suggestion, why in edit.refused:
             errors.say(f"{edit.file}: left {suggestion.id} alone: {why}", "yellow")
-    applied = counted(sum(len(edit.applied) for edit in edits), "suggestion")
-    files = counted(sum(bool(edit.applied) for edit in edits), "file")
-    already = sum(len(edit.already) for edit in edits)
-    summary = f"{'Would apply' if dry_run else 'Applied'} {applied} to {files}"
-    (errors if dry_run else screen).say(summary + (f"; {already:,} already in place." if already else "."))
-    raise typer.Exit(int(any(edit.failed(ids or []) for edit in edits)))
+    (errors if dry_run else screen).say(done.summary(dry_run=dry_run))
+    raise typer.Exit(int(any(edit.failed(ids) for edit in done.edits)))
 
 
 def review(source: FromReport = None, config: ConfigFile = None) -> None:
@@ -87,7 +80,7 @@ def review(source: FromReport = None, config: ConfigFile = None) -> None:
 def dismiss(
     id: Annotated[str, typer.Argument(metavar="ID", help="A suggestion.")],
     reason: Because,
-    days: Days = DISMISSED_DAYS,
+    days: Days = USUAL_TERMS["dismiss"].days,
     until: Until = None,
     source: FromReport = None,
     config: ConfigFile = None,
@@ -98,28 +91,27 @@ def dismiss(
 
     - `provenance dismiss 3fa2c81b07 --reason "We cite the first title on purpose"`
     """
-    from provenance.answers import decide
-    from provenance.answers.edits import load_report
+    from provenance.answers.by_name import dismissal
+    from provenance.answers.selection import load_report
 
-    chosen = settings(config)
-    decision = decide.decision(reason, days, until)
-    decide.dismiss(id, load_report(source, chosen), decision, chosen)
-    _recorded(decision, chosen)
+    chosen, terms = settings(config), _terms(reason, days, until)
+    report = load_report(source, chosen)
+    _decide([dismissal(id, report)], terms, chosen, report)
 
 
-def waive(url: Url, reason: Because, days: Days = WAIVED_DAYS, until: Until = None, config: ConfigFile = None) -> None:
+def waive(
+    url: Url, reason: Because, days: Days = USUAL_TERMS["waive"].days, until: Until = None, config: ConfigFile = None
+) -> None:
     """Let a dead source stop failing CI. It is still reported.
 
     Examples:
 
     - `provenance waive https://example.org/paper --reason "Asked the author" --until 2027-03-01`
     """
-    from provenance.answers import decide
+    from provenance.answers.by_name import about_address
 
-    chosen = settings(config)
-    decision = decide.decision(reason, days, until)
-    decide.waive(url, decision, chosen)
-    _recorded(decision, chosen)
+    chosen, terms = settings(config), _terms(reason, days, until)
+    _decide([about_address("waive", url, chosen)], terms, chosen)
 
 
 def confirm(
@@ -128,7 +120,7 @@ def confirm(
     saved: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The page as you saved it from a browser, to keep as its copy.")
     ] = None,
-    days: Days = CONFIRMED_DAYS,
+    days: Days = USUAL_TERMS["confirm"].days,
     until: Until = None,
     config: ConfigFile = None,
 ) -> None:
@@ -139,31 +131,38 @@ def confirm(
     - `provenance confirm https://example.org/paper --reason "Opens in a browser"`
     - `provenance confirm https://example.org/paper --reason "Behind a wall" --saved paper.html`
     """
-    from provenance.answers import decide
+    from provenance.answers.by_name import confirmations
 
-    chosen = settings(config)
-    decision = decide.decision(reason, days, until)
-    decide.confirm(urls, saved, decision, chosen)
-    _recorded(decision, chosen)
+    chosen, terms = settings(config), _terms(reason, days, until)
+    _decide(confirmations(urls, saved, chosen), terms, chosen)
 
 
-def living(url: Url, reason: Because, days: Days = LIVING_DAYS, until: Until = None, config: ConfigFile = None) -> None:
+def living(
+    url: Url, reason: Because, days: Days = USUAL_TERMS["living"].days, until: Until = None, config: ConfigFile = None
+) -> None:
     """Record that a page is meant to change, so that its edits are information and not warnings.
 
     Examples:
 
     - `provenance living https://example.org/leaderboard --reason "New systems are added weekly"`
     """
-    from provenance.answers import decide
+    from provenance.answers.by_name import about_address
 
-    chosen = settings(config)
-    decision = decide.decision(reason, days, until)
-    decide.mark_living(url, decision, chosen)
-    _recorded(decision, chosen)
+    chosen, terms = settings(config), _terms(reason, days, until)
+    _decide([about_address("living", url, chosen)], terms, chosen)
 
 
-def _recorded(decision: "Decision", config: "Config") -> None:
+def _terms(reason: str, days: int, until: datetime | None) -> "Terms":
+    from provenance.answers.carry_out import Terms
+
+    return Terms(reason, days, until.date() if until else None)
+
+
+def _decide(choices: "list[Choice]", terms: "Terms", config: "Config", report: "Report | None" = None) -> None:
+    from provenance.answers.carry_out import carry_out
     from provenance.cli.screen import Screen
 
-    until = f"until {decision.expires}"
-    Screen().say(f"Recorded in {config.decisions}, {until}. Commit it; it takes effect at the next check.")
+    decision, *_ = carry_out(choices, report, config, terms).decisions.values()
+    Screen().say(
+        f"Recorded in {config.decisions}, until {decision.expires}. Commit it; it takes effect at the next check."
+    )

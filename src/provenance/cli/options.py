@@ -13,19 +13,13 @@ import typer
 if TYPE_CHECKING:
     from provenance.config.keys import Config
 
-# How long each kind of decision holds, unless a person says otherwise.
-DISMISSED_DAYS = 365
-WAIVED_DAYS = 30
-CONFIRMED_DAYS = 180
-LIVING_DAYS = 3650
-
 ConfigFile = Annotated[
     Path | None,
     typer.Option("--config", metavar="FILE", help="The configuration, if not config/provenance.toml."),
 ]
 FromReport = Annotated[
     Path | None,
-    typer.Option("--from", metavar="REPORT.json", help="Take the suggestions from this report, not from the history."),
+    typer.Option("--from", metavar="REPORT.json", help="Answer this report, and not the latest in the history."),
 ]
 Url = Annotated[str, typer.Argument(metavar="URL", help="A cited address.")]
 

@@ -1,16 +1,18 @@
 """How `show` and `diff` print an address or an event."""
 
 import sys
+from collections.abc import Sequence
 
 from provenance.cli.screen import Screen
 from provenance.errors import InputError
 from provenance.evidence.copies import Copies, Copy
 from provenance.pages.extract import read_text_of
 from provenance.report import advice
+from provenance.report.commands import Command, to_apply, to_dismiss
 from provenance.report.diffs import Passages
 from provenance.report.dossiers import Dossier
 from provenance.report.entries import distinct_findings
-from provenance.report.formats.terminal import TONES, finding_lines, passage_spans, wrapped
+from provenance.report.formats.terminal import TONES, command_line, finding_lines, passage_spans, wrapped
 from provenance.text.words import counted
 
 
@@ -32,11 +34,7 @@ def print_account(copies: Copies) -> None:
     ]
     stored = [f"{copy.label}: {copies.locate(copy)}" for copy in copies.all()]
     for heading, lines in (("Cited by", cited_by), ("History", streaks), ("Snapshots", stored)):
-        if lines:
-            screen.say()
-            screen.say(heading, "bold")
-        for line in lines:
-            screen.say(line, indent=2)
+        _print_section(screen, heading, lines)
 
 
 def print_page(copies: Copies, copy: Copy, *, raw: bool) -> None:
@@ -75,15 +73,24 @@ def print_dossier(dossier: Dossier, language: str) -> None:
         )
         for each in event.figures
     ]
-    findings = [f"{f.message} {f.code.advice} Or `{advice.dismiss_command(f.id)}`" for f in event.findings]
-    for heading, lines in (
-        ("Claim", [claim, *figures] if claim else []),
-        ("Evidence", [f"{result.url} {dossier.contribution(result)}" for result in dossier.results]),
-        ("Findings", [*findings, *(f"Not fully checked: {gap}." for gap in event.gaps)]),
-        ("Suggestions", [f"{each.message} `provenance apply {each.id}`" for each in dossier.suggestions]),
-    ):
-        if lines:
-            screen.say()
-            screen.say(heading, "bold")
-        for line in lines:
+    _print_section(screen, "Claim", [claim, *figures] if claim else [])
+    _print_section(screen, "Evidence", [f"{each.url} {dossier.contribution(each)}" for each in dossier.results])
+    findings: list[str | Command] = []
+    for finding in event.findings:
+        findings += f"{finding.message} {finding.code.advice}", to_dismiss("If it is wrong", finding.id)
+    _print_section(screen, "Findings", [*findings, *(f"Not fully checked: {gap}." for gap in event.gaps)])
+    suggestions: list[str | Command] = []
+    for suggestion in dossier.suggestions:
+        suggestions += suggestion.message, to_apply(suggestion.label, [suggestion.id])
+    _print_section(screen, "Suggestions", suggestions)
+
+
+def _print_section(screen: Screen, heading: str, lines: Sequence[str | Command]) -> None:
+    if lines:
+        screen.say()
+        screen.say(heading, "bold")
+    for line in lines:
+        if isinstance(line, Command):
+            screen.show([command_line(line, 4)])
+        else:
             screen.say(line, indent=2)

@@ -1,10 +1,12 @@
 """What people have decided, kept in git beside the configuration."""
 
+from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, ValidationError
 
 from provenance.config.keys import Section
 from provenance.config.loader import read_toml
@@ -16,7 +18,8 @@ from provenance.text.dates import read_date
 from provenance.text.urls import without_fragment
 
 Verb = Literal["dismiss", "waive", "confirm", "living"]
-_HEADER = "# Written by `provenance dismiss`, `waive`, `confirm` and `living`. To take one back, delete its entry.\n"
+NewDecisions = Mapping[tuple[Verb, str], Decision]  # by verb and target
+_HEADER = "# What people have told provenance. To take a decision back, delete its entry.\n"
 _Text = Annotated[str, BeforeValidator(str), Field(min_length=1)]
 _Day = Annotated[date, BeforeValidator(read_date)]
 
@@ -26,6 +29,7 @@ class _Entry(Section):
     decided: _Day
     expires: _Day
     seen: str = ""
+    checked_at: AwareDatetime | None = None
 
 
 class _Dismissal(_Entry):
@@ -47,7 +51,8 @@ def load_decisions(path: Path, today: date) -> Decisions:
     """Those in force: a decision holds through the day that it expires."""
 
     def in_force(entries: tuple[_Dismissal | _AboutUrl, ...]) -> dict[str, Decision]:
-        return {e.target: Decision(e.reason, e.decided, e.expires, e.seen) for e in entries if e.expires >= today}
+        current = (entry for entry in entries if entry.expires >= today)
+        return {e.target: Decision(e.reason, e.decided, e.expires, e.seen, e.checked_at) for e in current}
 
     _, entries = _read(path)
     return Decisions(
@@ -55,37 +60,38 @@ def load_decisions(path: Path, today: date) -> Decisions:
     )
 
 
-def record_decision(path: Path, verb: Verb, target: str, decision: Decision) -> None:
-    """Replaces an earlier decision on the same target, and leaves the rest of the file as it is."""
+def record_decisions(path: Path, decisions: NewDecisions) -> None:
+    """Each replaces an earlier one on the same target. The rest of the file stays as it is."""
     real_path = path.resolve()
     with sole_writer(real_path.parent):
-        write_atomically(real_path, _with_decision(path, verb, target, decision))
+        file, text = with_decisions(path, decisions)
+        write_atomically(real_path, file.encode(text))
 
 
-def _with_decision(path: Path, verb: Verb, target: str, decision: Decision) -> bytes:
+def with_decisions(path: Path, decisions: NewDecisions) -> tuple[TextFile, str]:
+    """The file as it is, and its text as it would be."""
     import tomlkit  # a check only reads
 
     file, entries = _read(path)
     document = tomlkit.parse(file.text.replace("\r\n", "\n"))
-    values = {
-        "id" if verb == "dismiss" else "url": target,
-        "reason": decision.reason,
-        "decided": decision.decided,
-        "expires": decision.expires,
-        **({"seen": decision.seen} if decision.seen else {}),
-    }
-    earlier = [place for place, entry in enumerate(getattr(entries, verb)) if entry.target == target]
-    listed: Any = document.get(verb)
-    if earlier:
-        listed[earlier[-1]].pop("seen", None)
-        listed[earlier[-1]].update(values)
-        text = tomlkit.dumps(document)
-    elif isinstance(listed, tomlkit.items.Array):
-        listed.append(values)
-        text = tomlkit.dumps(document)
-    else:
-        text = f"{tomlkit.dumps(document).rstrip()}\n\n{tomlkit.dumps({verb: [values]})}"
-    return file.encode(text.replace("\n", "\r\n") if "\r\n" in file.text else text)
+    places = {(verb, entry.target): place for verb, listed in entries for place, entry in enumerate(listed)}
+    appended = []
+    for (verb, target), decision in decisions.items():
+        stated = {name: value for name, value in asdict(decision).items() if value}
+        values = {"id" if verb == "dismiss" else "url": target, **stated}
+        listed: Any = document.get(verb)
+        if (verb, target) in places:
+            earlier = listed[places[verb, target]]
+            for name in earlier.keys() - values.keys():
+                del earlier[name]
+            earlier.update(values)
+        elif isinstance(listed, tomlkit.items.Array):
+            listed.append(values)
+        else:
+            appended.append(tomlkit.dumps({verb: [values]}))
+    text = tomlkit.dumps(document)
+    text = "\n".join([f"{text.rstrip()}\n", *appended]) if appended else text
+    return file, text.replace("\n", "\r\n") if "\r\n" in file.text else text
 
 
 def _read(path: Path) -> tuple[TextFile, _File]:

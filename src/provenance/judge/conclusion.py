@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from provenance.judge.choices import choices_of
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.outcomes import EventOutcome, RunContext, RunOutcome
 from provenance.model.records import Chronicle, Citation, CitedUrl, Event
@@ -41,7 +42,7 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
     offered = [each for each in _with_distinct_ids(suggestions) if each.id not in run.decisions.dismissed]
     gaps = Counter(("citation", gap) for result in results for gap in result.gaps)
     gaps.update(("event", gap) for event in events for gap in event.gaps)
-    return Report(
+    report = Report(
         checked_at=run.now,
         outcome=_outcome(chronicle, results, found.inconclusive),
         citations=tuple(results),
@@ -58,6 +59,7 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
         events=tuple(events),
         trend=(*trend, *([] if found.inconclusive else [_health(results, run)])),
     )
+    return replace(report, choices=choices_of(report))
 
 
 def _ended_warnings(found: RunOutcome) -> list[str]:

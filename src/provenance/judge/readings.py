@@ -41,12 +41,8 @@ def baseline_of(history: UrlHistory, event: Event, citation: Citation, confirmat
     by_date = baseline(history, accepted_on(event, citation))
     if by_date is None or confirmation is None:
         return by_date
-    seen = [
-        each
-        for each in history.readings
-        if each.text_id == confirmation.seen and each.at.date() <= confirmation.decided
-    ]
-    confirmed = seen[-1] if seen else baseline(history, confirmation.decided)
+    seen = [each for each in history.readings if each.text_id == confirmation.seen and confirmation.covers(each.at)]
+    confirmed = seen[-1] if seen else baseline(history, confirmation.as_of)
     return confirmed if confirmed and confirmed.at > by_date.at else by_date
 
 

@@ -1,7 +1,7 @@
 """The codes in a report: verdicts, their reasons, findings and kinds of suggestion, each with its plain words."""
 
 from enum import Enum, StrEnum, auto
-from typing import Self
+from typing import NamedTuple, Self
 
 NOTHING = "Nothing."
 FIND_IT = "Find where it went and change the URL, or cite an archived copy."
@@ -177,3 +177,18 @@ class Rule(_Labelled):
     TITLE = "title", "Change the title"
     PUBLISHED_DATE = "published_date", "Correct the date"
     ACCESSED_AT = "accessed_at", "Refresh accessed_at"
+
+
+class UsualTerms(NamedTuple):
+    """The reason that is recorded for a kind of decision, and how long it holds, unless a person says otherwise."""
+
+    reason: str
+    days: int
+
+
+USUAL_TERMS = {
+    "dismiss": UsualTerms("Not wanted", 365),
+    "waive": UsualTerms("Looking for its new address", 30),
+    "confirm": UsualTerms("Read it", 180),
+    "living": UsualTerms("It is kept up to date", 3650),
+}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import Any, Literal
 
 Kind = Literal["source", "artifact"]
@@ -156,6 +156,15 @@ class Decision:
     decided: date
     expires: date
     seen: str = ""  # for a confirmation, the id of the text that was current
+    checked_at: datetime | None = None  # for a confirmation that answers a report, the time of that check
+
+    @property
+    def as_of(self) -> date:
+        return self.checked_at.date() if self.checked_at else self.decided
+
+    def covers(self, moment: datetime) -> bool:
+        """Whether the person could have known of something that we first saw then."""
+        return moment <= self.checked_at if self.checked_at else moment.date() <= self.decided
 
 
 @dataclass(frozen=True, slots=True)

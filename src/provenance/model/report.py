@@ -10,6 +10,7 @@ from provenance.model.web import Hop
 
 Outcome = Literal["passed", "failed", "inconclusive", "invalid"]
 Offer = Literal["", "address", "copy"]
+ChoiceKind = Literal["waive", "confirm", "living", "dismiss"]
 Comparison = Literal["unchanged", "changed", "not_compared_yet", "not_compared"]
 EXIT_CODES: dict[Outcome, int] = {"passed": 0, "failed": 1, "invalid": 2, "inconclusive": 3}
 
@@ -74,6 +75,8 @@ class Result:
     waiver: str = ""
     weeks: str = ""
     gaps: tuple[str, ...] = ()
+    confirmation: str = ""
+    text_id: str = ""  # names the latest text that was read
 
     @property
     def warnings(self) -> list[Finding]:
@@ -123,6 +126,23 @@ class Suggestion:
 
 
 @dataclass(frozen=True, slots=True)
+class Choice:
+    """An answer that a person may give, other than accepting a suggestion."""
+
+    id: str
+    kind: ChoiceKind
+    event: str = ""
+    urls: tuple[str, ...] = ()
+    message: str = ""
+    file: str = ""
+    target: str = ""  # the suggestion or finding that it dismisses
+    text_id: str = ""  # the text that it confirms
+
+
+Answer = Suggestion | Choice
+
+
+@dataclass(frozen=True, slots=True)
 class Figure:
     """A quantity in the English claim, with the source and the passage that bear it out, if any does."""
 
@@ -169,6 +189,7 @@ class Report:
     outcome: Outcome
     citations: tuple[Result, ...] = ()
     suggestions: tuple[Suggestion, ...] = ()
+    choices: tuple[Choice, ...] = ()
     problems: tuple[Problem, ...] = ()
     inconclusive: str = ""
     notes: tuple[str, ...] = ()
@@ -177,6 +198,11 @@ class Report:
     partial: bool = False  # only some of the records were checked
     cautions: tuple[Problem, ...] = ()  # about files that a pull request edits
     name: str = ""  # of its files in reports/, if it has any
+
+    @property
+    def answers(self) -> tuple[Answer, ...]:
+        """Everything that a person can say to it."""
+        return (*self.suggestions, *self.choices)
 
     @property
     def exit_code(self) -> int:

@@ -1,11 +1,9 @@
 """What to tell a person, where it depends on more than one code."""
 
-import shlex
-
 from provenance.model.codes import FIND_IT, NOTHING
 from provenance.model.report import Result
 
-__all__ = ["DEAD_ARTIFACT", "FIND_IT", "NOTHING", "WAIVED", "dismiss_command", "why"]
+__all__ = ["DEAD_ARTIFACT", "FIND_IT", "NOTHING", "WAIVED", "why"]
 
 DEAD_ARTIFACT = "Find where it went and change the URL, or remove the artifact."
 WAIVED = "Nothing until the waiver expires."
@@ -13,8 +11,3 @@ WAIVED = "Nothing until the waiver expires."
 
 def why(result: Result) -> str:
     return result.reason.label + (f": {result.detail}" if result.detail else "")
-
-
-def dismiss_command(suggestion_id: str, report_file: str = "") -> str:
-    source = f" --from {shlex.quote(report_file)}" if report_file else ""
-    return f'provenance dismiss {suggestion_id}{source} --reason "Not wanted"'

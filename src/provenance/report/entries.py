@@ -1,19 +1,18 @@
 """A report's citations gathered into one entry for each address that there is something to say about."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from provenance.model.codes import Code, Group, Reason, Rule, Verdict
-from provenance.model.report import Finding, Report, Result, Suggestion
+from provenance.model.report import Choice, Finding, Report, Result, Suggestion
 from provenance.report import advice
+from provenance.report.commands import Command, to_apply, to_choose, to_dismiss
 from provenance.report.offers import rivals
 from provenance.text.urls import site, without_fragment
 from provenance.text.words import counted
 
 MOST_DISMISSALS = 3
-_NOT_FOR_A_PERSON = (Reason.INTERNAL_ERROR, Reason.INVALID_URL)
 _NEW_ADDRESS = (Code.MOVED, Code.FOUND_AGAIN)
 MANY_PAGES = 3  # of one site, for the same change on all of them to be one entry
 
@@ -26,6 +25,7 @@ class Entry:
     results: tuple[Result, ...]
     findings: tuple[Finding, ...]
     suggestions: tuple[Suggestion, ...]
+    choices: tuple[Choice, ...]  # about the address itself
 
     @property
     def first(self) -> Result:
@@ -36,9 +36,8 @@ class Entry:
         """More than one where the same change was made to many pages of a site."""
         return list(dict.fromkeys(without_fragment(result.url) for result in self.results))
 
-    @property
-    def changes_often(self) -> bool:
-        return any(finding.code is Code.CHANGES_OFTEN for finding in self.findings)
+    def choices_of(self, kind: str) -> list[Choice]:
+        return [choice for choice in self.choices if choice.kind == kind]
 
     @property
     def is_waived(self) -> bool:
@@ -98,44 +97,31 @@ class Entry:
         return self.first.reason.advice
 
     @property
-    def offers(self) -> list[str]:
+    def offers(self) -> list[Command]:
         """The command for each kind of edit that is ready."""
         ids: dict[str, list[str]] = {}
         for suggestion in self.suggestions:
             label = f"Or {suggestion.label.lower()}" if self.is_second_choice(suggestion) else suggestion.label
             ids.setdefault(label, []).append(suggestion.id)
-        return [f"{label}: `provenance apply {' '.join(names[:100])}`" for label, names in ids.items()]
+        return [to_apply(label, names) for label, names in ids.items()]
 
     def is_second_choice(self, suggestion: Suggestion) -> bool:
         return any(suggestion in offers[1:] for offers in rivals(self.suggestions))
 
     @property
-    def decisions(self) -> list[str]:
-        """The whole command for each decision that would settle it."""
-        url = shlex.quote(self.url)
-        commands = []
-        if any(result.fails for result in self.results):
-            commands.append(f'To let CI pass for now: `provenance waive {url} --reason "Looking for its new address"`')
-        elif self.tone in ("warning", "unknown") and self.first.reason not in _NOT_FOR_A_PERSON:
-            urls = " ".join(map(shlex.quote, self.urls[:100]))
-            commands.append(f'If you opened it and it is sound: `provenance confirm {urls} --reason "Read it"`')
-        if self.changes_often:
-            commands.append(f'If it is meant to change: `provenance living {url} --reason "It is kept up to date"`')
-        return commands
+    def decisions(self) -> list[Command]:
+        """The command for each kind of choice that would settle it."""
+        return [to_choose(self.choices_of(kind)) for kind in dict.fromkeys(each.kind for each in self.choices)]
 
     @property
-    def dismissals(self) -> list[str]:
+    def dismissals(self) -> list[Command]:
         shown = self.suggestions[:MOST_DISMISSALS]
-        names = [f"“{each.label}”" if len(shown) > 1 else "it" for each in shown]
-        return [
-            f"To stop offering {name}: `{advice.dismiss_command(each.id)}`"
-            for name, each in zip(names, shown, strict=True)
-        ]
+        return [to_dismiss("To stop offering " + (f"“{each.label}”" if shown[1:] else "it"), each.id) for each in shown]
 
-    def rest_of_diff(self, finding: Finding) -> str:
-        """How to see the passages that a diff leaves out, or nothing."""
+    def rest_of_diff(self, finding: Finding) -> Command | None:
+        """How to see the passages that a diff leaves out."""
         more = counted(finding.diff_omitted, "more passage")
-        return f"{more} changed: `provenance diff {shlex.quote(self.url)}`" if finding.diff_omitted else ""
+        return Command(f"{more} changed", ("diff", self.url)) if finding.diff_omitted else None
 
     @property
     def problems_since(self) -> list[datetime]:
@@ -175,8 +161,12 @@ def entries_of(
         if suggestion.rule not in (Rule.STATUS, Rule.EVIDENCE_LEVEL, Rule.ARTIFACT) or len(suggestion.urls) == 1:
             for url in suggestion.urls:
                 offered.setdefault(without_fragment(url), []).append(suggestion)
+    choices: dict[str, list[Choice]] = {}
+    for choice in (choice for choice in report.choices if choice.kind != "dismiss"):
+        for url in choice.urls:
+            choices.setdefault(without_fragment(url), []).append(choice)
     entries = [
-        Entry(url, tuple(results), distinct_findings(results), tuple(offered.get(url, ())))
+        Entry(url, tuple(results), distinct_findings(results), tuple(offered.get(url, ())), tuple(choices.get(url, ())))
         for url, results in grouped.items()
     ]
     return sorted(_site_wide_changes_merged(entries), key=lambda entry: entry.rank), quiet
@@ -195,7 +185,8 @@ def _site_wide_changes_merged(entries: Sequence[Entry]) -> list[Entry]:
             continue
         results = tuple(result for entry in group for result in entry.results)
         suggestions = tuple(suggestion for entry in group for suggestion in entry.suggestions)
-        merged.append(Entry(group[0].url, results, group[0].findings, suggestions))
+        choices = tuple(choice for entry in group for choice in entry.choices)
+        merged.append(Entry(group[0].url, results, group[0].findings, suggestions, choices))
     return merged
 
 

@@ -39,7 +39,10 @@ def _markdown_words(text: str) -> str:
 
 
 def markdown_code(text: str) -> str:
-    return f"`{one_line(text).replace('`', '%60')}`"
+    """A longer fence lets the text keep backquotes of its own."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    space = " " if len(fence) > 1 else ""
+    return f"{fence}{space}{one_line(text)}{space}{fence}"
 
 
 def markdown_link(url: str, text: str = "") -> str:
@@ -56,9 +59,3 @@ def workflow_data(text: str) -> str:
 
 def workflow_property(text: str) -> str:
     return workflow_data(text).replace(":", "%3A").replace(",", "%2C")
-
-
-def with_commands(advice: str) -> str:
-    """Advice of ours that ends in a `command`, which may hold an address with backquotes of its own."""
-    words, _, command = advice.partition("`")
-    return words + markdown_code(command.removesuffix("`")) if command else words

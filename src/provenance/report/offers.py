@@ -1,23 +1,23 @@
-"""Suggestions as an editor chooses among them: one offer for one address is one choice, wherever it is cited."""
+"""How answers bear on each other: which go together, and which exclude each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from provenance.model.report import Report, Suggestion
+from provenance.model.report import Answer, Suggestion
 
 
 def one_of_each(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
-    """A suggestion to stand for each choice. A new address comes before a copy, as it does in the report."""
+    """One offer for one address is one question, wherever it is cited. A new address comes before a copy."""
     first: dict[str, Suggestion] = {}
     for suggestion in suggestions:
         first.setdefault(suggestion.choice, suggestion)
     return list(first.values())
 
 
-def everywhere(report: Report, chosen: Iterable[Suggestion]) -> list[Suggestion]:
+def everywhere(offered: Iterable[Suggestion], chosen: Iterable[Suggestion]) -> list[Suggestion]:
     """These, and those that make the same offers in other places."""
     by_id = {each.id: each for each in chosen}
     choices = {each.choice for each in by_id.values()}
-    return list(({each.id: each for each in report.suggestions if each.choice in choices} | by_id).values())
+    return list(({each.id: each for each in offered if each.choice in choices} | by_id).values())
 
 
 def rivals(suggestions: Iterable[Suggestion]) -> list[list[Suggestion]]:
@@ -26,3 +26,23 @@ def rivals(suggestions: Iterable[Suggestion]) -> list[list[Suggestion]]:
     for suggestion in one_of_each(each for each in suggestions if each.replaces):
         by_address.setdefault(suggestion.replaces, []).append(suggestion)
     return [offers for offers in by_address.values() if len(offers) > 1]
+
+
+def contradictions(answers: Iterable[Answer], offered: Sequence[Suggestion]) -> Iterator[tuple[Answer, Answer]]:
+    """Pairs that answer one question in two ways."""
+    by_id = {each.id: each for each in offered}
+    given: dict[str, dict[str, Answer]] = {}
+    for answer in answers:
+        for question, stance in stances(answer, by_id).items():
+            earlier = given.setdefault(question, {})
+            yield from ((other, answer) for other_stance, other in earlier.items() if other_stance != stance)
+            earlier.setdefault(stance, answer)
+
+
+def stances(answer: Answer, offered: Mapping[str, Suggestion]) -> dict[str, str]:
+    """The questions that an answer settles, and how it settles each. `offered` are the report's suggestions by id."""
+    if isinstance(answer, Suggestion):
+        return {answer.choice: "accept", **({answer.replaces: answer.offer} if answer.replaces else {})}
+    if answer.target in offered:
+        return {offered[answer.target].choice: "dismiss"}
+    return {}

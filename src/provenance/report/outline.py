@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.records import COMMAND_LINE
-from provenance.model.report import Digest, EventSummary, Finding, Report, Result, Suggestion
+from provenance.model.report import Choice, Digest, EventSummary, Finding, Report, Result, Suggestion
+from provenance.report.commands import Command, to_apply
 from provenance.report.entries import Entry, entries_of
 from provenance.report.offers import one_of_each
 from provenance.text.words import counted
@@ -58,13 +59,22 @@ class Outline:
         """As against only the entries of bibliographies, or links."""
         return any(event.kind == "event" for event in self.report.events)
 
+    @cached_property
+    def dismissals(self) -> dict[str, Choice]:
+        """By the id of what they dismiss."""
+        return {choice.target: choice for choice in self.report.choices if choice.kind == "dismiss"}
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for section in self.sections for entry in section.entries]
+
     @property
     def open_entries(self) -> list[Entry]:
         return [entry for section in self.sections if section.urgent for entry in section.entries]
 
     @property
     def waived_entries(self) -> list[Entry]:
-        return [entry for section in self.sections for entry in section.entries if entry.is_waived]
+        return [entry for entry in self.entries if entry.is_waived]
 
     @cached_property
     def event_findings(self) -> list[tuple[EventSummary, Finding]]:
@@ -148,9 +158,9 @@ class Outline:
         return f"{total}{holders and ' in '}{holders}: {parts}." if parts else ""
 
     @property
-    def routine_line(self) -> str:
+    def routine_command(self) -> Command:
         dates = counted(len(self.routine), "accessed_at date" if self.has_events else "access date")
-        return f"{dates} can be refreshed: `provenance apply`" if self.routine else ""
+        return to_apply(f"{dates} can be refreshed", ())
 
     def event_title(self, event: str) -> str:
         return self.event_titles.get(event) or event

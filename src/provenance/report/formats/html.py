@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import re
-import shlex
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup, escape
 
-from provenance.report import advice, chart
+from provenance.report import advice, chart, commands
 from provenance.report.dossiers import dossiers_of
 from provenance.report.entries import compared_values
 from provenance.report.escaping import href, printable
@@ -35,7 +34,7 @@ def render_html(outline: Outline) -> Iterator[str]:
             bars=chart.bars(outline.report.trend),
             open_dossiers=[each for each in dossiers if not each.is_settled],
             settled_dossiers=[each for each in dossiers if each.is_settled],
-            command=f"provenance apply --from {shlex.quote(outline.setting.json_file)}",
+            command=commands.Command("", ("apply", "--from", outline.setting.json_file)).line,
             style=_asset("report.css"),
             script=_asset("report.js"),
         )
@@ -61,8 +60,10 @@ def templates() -> "jinja2.Environment":
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters.update(href=href, link=_link, with_code=_with_code, csp=_csp_source, weeks=_weeks)
-    environment.globals.update(advice=advice, compared_values=compared_values, content_words=_CONTENT)
+    environment.filters.update(href=href, link=_link, advice=_advice, command=_command, csp=_csp_source, weeks=_weeks)
+    environment.globals.update(
+        advice=advice, commands=commands, compared_values=compared_values, content_words=_CONTENT
+    )
     return environment
 
 
@@ -84,9 +85,13 @@ def _link(url: str, text: str = "") -> Markup:
     return Markup(f'<a href="{escape(target)}">{shown}</a>') if (target := href(url)) else shown
 
 
-def _with_code(advice_text: str) -> Markup:
-    """Our own advice marks commands with backquotes."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(printable(advice_text)))))
+def _advice(advice_text: str) -> Markup:
+    """Only for the fixed advice in `model/codes.py`, which marks the names of fields with backquotes."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(advice_text))))
+
+
+def _command(command: commands.Command) -> Markup:
+    return Markup("{}: <code>{}</code>").format(command.purpose, printable(command.line))
 
 
 def _weeks(strip: str) -> list[str]:

@@ -2,13 +2,14 @@
 
 import zlib
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from provenance.errors import InputError
+from provenance.judge.choices import choices_of
 from provenance.model.report import Report
 
 _BATCH = 500
@@ -47,7 +48,7 @@ def parse_report(content: bytes | str, name: str) -> Report:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"]))
         raise InputError(f"{name} is not a provenance report: {where}{': ' * bool(where)}{fault['msg']}") from None
-    return report
+    return replace(report, choices=report.choices or choices_of(report))  # earlier releases wrote none
 
 
 def report_schema() -> dict[str, Any]:

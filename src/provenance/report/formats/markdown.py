@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from provenance.model.report import Words
 from provenance.report import advice
+from provenance.report.commands import Command, to_apply, to_dismiss
 from provenance.report.entries import Entry, compared_values
-from provenance.report.escaping import markdown, markdown_code, markdown_link, with_commands
+from provenance.report.escaping import markdown, markdown_code, markdown_link
 from provenance.report.outline import Outline
 from provenance.text.words import counted
 
@@ -21,7 +22,7 @@ def render_markdown(outline: Outline, limit: int = LIMIT, *, for_chat: bool = Fa
     """What does not fit is dropped from the end, where the least serious is."""
     head = [f"# {outline.title}\n", f"**{markdown(outline.headline)}** {outline.tally}\n"]
     head += [f"**{markdown_code(each.file)}**: {each.message}\n" for each in outline.report.cautions]
-    foot = [f"{outline.routine_line}\n"] if outline.routine else []
+    foot = [f"{_command(outline.routine_command)}\n"] if outline.routine else []
     foot += [f"> {markdown(note[:500])}\n" for note in outline.report.notes[:10]]
     room = limit - sum(len(part) + 1 for part in head + foot) - 200
     body, left_out = [], 0
@@ -53,13 +54,14 @@ def _items(outline: Outline) -> Iterator[tuple[str, str]]:
     doubts = (
         f"- **{finding.code.label}**: {markdown(outline.event_title(event.id)[:200])}, "
         f"{_place(outline, event.file, event.line)}. {markdown(finding.message)} "
-        f"**Next:** {finding.code.advice} Or `{advice.dismiss_command(finding.id)}`\n"
+        f"**Next:** {finding.code.advice} {_command(to_dismiss('If it is wrong', finding.id))}\n"
         for event, finding in outline.event_findings
     )
     yield from headed("Events to review", len(outline.event_findings), doubts)
     waiting = (
         f"- **{each.label}** of {markdown(outline.event_title(each.event)[:200])}. "
-        f"{markdown(each.message)} `provenance apply {each.id}` or `{advice.dismiss_command(each.id)}`\n"
+        f"{markdown(each.message)} {_command(to_apply('To accept it', [each.id]))} "
+        f"{_command(to_dismiss('To stop offering it', each.id))}\n"
         for each in outline.for_editors
     )
     yield from headed("Awaiting an editor", len(outline.for_editors), waiting)
@@ -75,7 +77,7 @@ def _entry(outline: Outline, entry: Entry) -> str:
         lines.append(f"  - {markdown(f'{finding.message} {entry.records_with(finding)}'.strip())}")
         lines += [f"    - {name}: {markdown(value[:300])}" for name, value in compared_values(finding)]
         lines += [f"    - {_passage(passage)}" for passage in finding.diff]
-        lines += [f"    - {with_commands(rest)}" for rest in filter(None, [entry.rest_of_diff(finding)])]
+        lines += [f"    - {_command(rest)}" for rest in filter(None, [entry.rest_of_diff(finding)])]
     lines += [f"  - Archived at {markdown_link(url)}" for url in filter(None, [entry.first.capture])]
     for result in entry.results[:SHOWN_CITATIONS]:
         by = filter(None, [markdown(outline.cited_by(result)[:200]), _place(outline, result.file, result.line)])
@@ -84,7 +86,7 @@ def _entry(outline: Outline, entry: Entry) -> str:
         lines.append(f"  - … and {more:,} more")
     lines += [
         f"  - **Next:** {entry.next_step}",
-        *(f"    - {with_commands(each)}" for each in (*entry.offers, *entry.dismissals, *entry.decisions)),
+        *(f"    - {_command(each)}" for each in (*entry.offers, *entry.dismissals, *entry.decisions)),
     ]
     return "\n".join(lines) + "\n"
 
@@ -92,8 +94,12 @@ def _entry(outline: Outline, entry: Entry) -> str:
 def _brief(entry: Entry) -> str:
     said = " ".join(filter(None, [entry.explanation, *(finding.message for finding in entry.findings)]))
     step = "" if entry.next_step == advice.NOTHING else f" **Next:** {entry.next_step}"
-    commands = "".join(f" {with_commands(each)}" for each in (*entry.offers, *entry.decisions))
+    commands = "".join(f" {_command(each)}" for each in (*entry.offers, *entry.decisions))
     return f"- {markdown_link(entry.url)}: {markdown(said or 'It is alive again.')}{step}{commands}\n"
+
+
+def _command(command: Command) -> str:
+    return f"{command.purpose}: {markdown_code(command.line)}"
 
 
 def _passage(passage: Sequence[Words]) -> str:

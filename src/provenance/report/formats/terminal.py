@@ -7,6 +7,7 @@ from rich.text import Text
 
 from provenance.model.report import Finding, Words
 from provenance.report import advice
+from provenance.report.commands import Command
 from provenance.report.entries import Entry, compared_values
 from provenance.report.escaping import one_line
 from provenance.report.outline import Outline
@@ -32,6 +33,11 @@ def wrapped(spans: Iterable[Span], width: int | None, indent: int = 0) -> Text:
             used += cell_len(word)
             in_command ^= word.count("`") % 2 == 1
     return text
+
+
+def command_line(command: Command, indent: int = 0, style: str = "") -> Text:
+    """The command ends its line, which is never wrapped, so that it can be copied whatever it holds."""
+    return wrapped([(f"{command.purpose}:", style), (command.line, style)], None, indent)
 
 
 def passage_spans(passage: Sequence[Words]) -> list[Span]:
@@ -81,7 +87,7 @@ def render_terminal(outline: Outline, width: int | None = None) -> Iterator[Text
     for note in report.notes:
         yield wrapped([(note, "dim")], width)
     if outline.routine:
-        yield wrapped([(outline.routine_line, "")], width)
+        yield command_line(outline.routine_command)
     yield wrapped([(outline.headline, TONES[outline.tone]), (outline.tally, "")], width)
 
 
@@ -95,8 +101,8 @@ def entry_lines(
         yield from list(finding_lines(finding, width, 4))[: 1 if brief and finding.diff else None]
         if records := entry.records_with(finding):
             yield wrapped([(records, "dim")], width, 6)
-        if not brief and entry.rest_of_diff(finding):
-            yield wrapped([(entry.rest_of_diff(finding), "dim")], width, 6)
+        if not brief and (rest := entry.rest_of_diff(finding)):
+            yield command_line(rest, 6, "dim")
     if not brief:
         yield from (
             wrapped([("Archived at:", "dim"), (url, "")], width, 4) for url in filter(None, [entry.first.capture])
@@ -107,7 +113,7 @@ def entry_lines(
             yield wrapped([(place, "dim"), (outline.cited_by(result), "dim"), *since], width, 4)
     if advise and entry.next_step != advice.NOTHING:
         yield wrapped([("Next:", "bold"), (entry.next_step, "")], width, 4)
-        yield from (wrapped([(offer, "")], width, 6) for offer in (*entry.offers, *entry.dismissals, *entry.decisions))
+        yield from (command_line(each, 6) for each in (*entry.offers, *entry.dismissals, *entry.decisions))
 
 
 def render_plain(outline: Outline) -> str:

@@ -1,0 +1,41 @@
+"""From a report and some ids to the answers that a person means."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from provenance.config.decisions import load_decisions
+from provenance.config.keys import Config
+from provenance.errors import InputError
+from provenance.files.textfile import Unreadable, decode, read_bytes
+from provenance.model.report import Answer, Report, Suggestion
+from provenance.report.diffs import with_diffs
+from provenance.report.formats.json import parse_report
+from provenance.report.stored import stored_report
+from provenance.store.database import open_state
+
+MAX_REPORT_BYTES = 512 * 2**20
+
+
+def load_report(source: Path | None, config: Config, *, diffs: bool = False) -> Report:
+    """The report in a file, or else the latest check's."""
+    if source is None:
+        with open_state(config) as state:
+            return with_diffs(stored_report(state), state) if diffs else stored_report(state)
+    try:
+        return parse_report(decode(read_bytes(source, MAX_REPORT_BYTES)).text, str(source))
+    except Unreadable as error:
+        raise InputError(f"{source}:{error.line}: {error.message}") from None
+
+
+def named(report: Report, ids: Sequence[str]) -> list[Answer]:
+    by_id = {answer.id: answer for answer in report.answers}
+    if missing := [name for name in ids if name not in by_id]:
+        raise InputError(f"the check of {report.checked_at.date()} has no suggestion or choice {', '.join(missing)}")
+    return [by_id[name] for name in dict.fromkeys(ids)]
+
+
+def routine_dates(report: Report, config: Config) -> list[Suggestion]:
+    """Those that nobody has dismissed since the check."""
+    dismissed = load_decisions(config.decisions, datetime.now(UTC).date()).dismissed
+    return [each for each in report.suggestions if each.approval == "routine" and each.id not in dismissed]
