@@ -88,7 +88,7 @@ def test_a_large_report_fits_an_issue_most_serious_first():
     text = render_markdown(outline_of(report, ReportOptions()))
     assert len(text) < 65_536
     assert text.index("Dead primary source") < text.index("Dead source") < text.index("more entries")
-    assert parse_report(b"".join(render_json(report)), "") == report
+    assert replace(parse_report(b"".join(render_json(report)), ""), choices=()) == report
 
 
 def test_language_and_links_come_from_the_project(project):

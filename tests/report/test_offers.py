@@ -38,7 +38,7 @@ def test_both_at_once_are_refused(project, lost):
 
 def test_the_report_offers_each_once_and_the_address_first(project, lost):
     shown = project.run("check").stdout
-    assert shown.index("Cite the new address: `") < shown.index("Or cite the archived copy: `")
+    assert shown.index("Cite the new address: provenance") < shown.index("Or cite the archived copy: provenance")
     assert "2 suggestions await" in shown
 
 

@@ -14,6 +14,8 @@ OWN_FILES = {
         ".history.sqlite.*.part",
         "writer.lock",
         "daemon.lock",
+        "snapshots/excerpts.json",
+        "snapshots/.excerpts.json.*.part",
         "snapshots/*.warc.gz",
         "snapshots/*.warc.gz*.part",
     ),

@@ -3,6 +3,7 @@
 import bisect
 import html
 import re
+import threading
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -36,6 +37,7 @@ _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
 _OUTWARD = re.compile(r"[a-z]+:/|https?\W|www\.|doi:|arxiv:", re.I)
 # What ends an address, or comes right before one, in scripts that are written without spaces.
 _LIKE_A_SPACE = re.compile(f"[，。；：！？、（）【】《》「」“”]|[{UNSPACED}](?=https?://)")
+_LINKIFYING = threading.Lock()  # the linkifier keeps its place in a text, so threads take turns
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,7 +190,9 @@ class Links:
         if "://" not in text and "www." not in text:
             return
         done = 0
-        for match in _linkifier().match(_LIKE_A_SPACE.sub(" ", text)) or ():
+        with _LINKIFYING:
+            matches = _linkifier().match(_LIKE_A_SPACE.sub(" ", text))
+        for match in matches or ():
             written = match.raw.rstrip("_\\")
             start += len(text[done : match.index].encode())
             done = match.index
