@@ -45,6 +45,10 @@ CLEAN = [
     ("a.json", json.dumps({"data": [{"url": A}, B]}), [A, B]),
     ("a.md", f"Top\n\n---\nkey: {A}\n\n---\n", [A]),
     ("a.md", f"---\nRead {A}\n\n---\n", [A]),
+    ("a.md", f"---\n\nSource: {A}\n\n---\n", [A]),
+    ("a.md", f"---\n# First slide\n\n[a]({A})\n\n---\n{B}", [A, B]),
+    ("a.md", f"---\n# A comment\n\nurl: {B}\n---\n{A}", [A]),
+    ("a.md", f"+++\n\nurl = '{B}'\n+++\n{A}", [A]),
     ("a.md", f"<table><tr><td>\n[a]({A}), ![i]({PAPER}) `{DOI}`<br>{B}</td></tr></table>", [A, B]),
     ("a.md", f"Use a <style> or <pre> tag.\n\n{A} <b>{B}</b>", [A, B]),
     ("a.md", f"<div><pre>\n\n{PAPER}\n\n{DOI}\n\n</pre>{A}</div>", [A]),
@@ -95,6 +99,11 @@ def test_what_is_broken_is_named_and_the_rest_is_read(name, text, line, cause):
     assert problem.line == line
     assert cause in problem.message
     assert B in [citation.url for citation in cited]
+
+
+def test_a_definition_in_a_comment_is_not_where_a_link_stands():
+    [citation], _ = read("a.md", f"[x]\n\n<!--\n[x]: {B}\n-->\n\n[x]: {A}\n")
+    assert (citation.url, citation.line) == (A, 7)
 
 
 def test_only_the_work_itself_has_the_title_and_only_one_address_the_date():

@@ -12,9 +12,11 @@ from provenance.records.formats.markdown.prose import Prose
 from provenance.records.tree import Span
 from provenance.text.words import UNSPACED
 
-# The parser would take what lies between any two rules for front matter. It is at the top, and begins with a key.
+# The parser would take what lies between any two rules for front matter. It is at the top, and begins with a key,
+# after any comments. A blank line after the dashes makes them a rule, as in Pandoc.
 _FRONT_MATTER = re.compile(
-    rb"\s*(---|\+\+\+)[ \t]*\r?\n(?=\s*(?:[\w\x80-\xff\"'. -]{1,80}(?::\s|=)|[#{]|\[[\w.]+\]\s))"
+    rb"\s*(---(?![ \t\r]*\n[ \t\r]*\n)|\+\+\+)[ \t]*\r?\n"
+    rb"(?=\s*+(?:#[^\n]*\s*+)*+(?:[\w\x80-\xff\"'. -]{1,80}(?::\s|=)|\{|\[[\w.]+\]\s))"
     rb".*?\n(?:\1|\.\.\.)[ \t\r]*(?=\n|\Z)",
     re.S,
 )
@@ -70,7 +72,7 @@ class Links:
         self._open_tags: dict[bytes, int] = {}  # where the HTML tags began in which text is not an address
         self._text: list[int] = []  # the span of the text so far
         self._html: list[int] = []
-        self._code: list[range] = []
+        self._verbatim: list[range] = []  # blocks of code or HTML, in which nothing is a link's definition
         self._referred: dict[str, tuple[str, int]] = {}  # by label: the address, and where it is first used
         self._images: set[str] = set()  # the labels that images refer to
         self._last_end = 0
@@ -107,7 +109,9 @@ class Links:
 
     def _pass_edge_of_block(self, kind: str, tag: str, start: int, end: int) -> None:
         self.prose.end_block(start if kind == "Start" else end)
-        if kind == "End" and tag != "HtmlBlock":
+        if kind == "End" and tag == "HtmlBlock":
+            self._verbatim.append(range(start, end))
+        elif kind == "End":
             # A tag that is left open, or only mentioned, ends with its paragraph. A <pre> from before goes on.
             earlier = {name: at for name, at in self._open_tags.items() if at < start}
             self._open_tags = {name: at for name, at in earlier.items() if name not in (b"a", b"code")}
@@ -118,7 +122,7 @@ class Links:
             return
         _, details = self._open.pop()
         if tag == "CodeBlock":
-            self._code.append(range(start, end))
+            self._verbatim.append(range(start, end))
             is_left_out = details == "Indented" or self._data[start:end].rstrip().endswith((b"```", b"~~~"))
         elif tag == "Image":
             self._images.add(_label(details["id"]))
@@ -141,10 +145,10 @@ class Links:
 
     def _add_definitions(self) -> None:
         """A link by reference stands where it is defined, however often it is used."""
-        starts = [block.start for block in self._code]
+        starts = [block.start for block in self._verbatim]
         for match in _DEFINITION.finditer(self._data):
             block = bisect.bisect(starts, match.start(1))
-            if block > 0 and match.start(1) in self._code[block - 1]:
+            if block > 0 and match.start(1) in self._verbatim[block - 1]:
                 continue
             label = _label(match[1].decode())
             url, used_at = self._referred.pop(label, ("", 0))
