@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import random
 import re
 import shutil
 import statistics
@@ -17,6 +18,9 @@ from pathlib import Path
 from web import PORT, address, serving
 
 import provenance
+from provenance.model.excerpts import FindPassages, SourceText
+from provenance.model.web import Response
+from provenance.pages.excerpts import excerpt
 from provenance.records.files import read_chronicle
 
 BIN = Path(sys.executable).parent
@@ -162,6 +166,36 @@ def year() -> None:
                 print(f"week {week}: {seconds:.2f} s, snapshots {snapshots:,} bytes, database {database:,} bytes")
 
 
+def passages() -> None:
+    """A 100-page PDF of 50,000 words, with a vocabulary as uneven as a language's."""
+    chance = random.Random(1)
+    vocabulary = ["".join(chance.choices("etaoinshrdlu", k=chance.randint(2, 10))) for _ in range(8000)]
+    words = chance.choices(vocabulary, [1 / rank for rank in range(1, len(vocabulary) + 1)], k=50_000)
+    sentences = [" ".join(words[start : start + 20]).capitalize() + "." for start in range(0, len(words), 20)]
+    response = Response("", 200, body=pdf([sentences[start : start + 25] for start in range(0, len(sentences), 25)]))
+    seconds = []
+    for sentence in sentences[:2]:  # the second question finds the PDF extracted
+        started = time.process_time()
+        found = excerpt(FindPassages(SourceText(""), (sentence,)), response)
+        seconds.append(time.process_time() - started)
+        assert found and found.best[0] == sentence
+    print(f"passages in 100 pages: {seconds[1]:.2f} s of CPU, beside {seconds[0] - seconds[1]:.2f} s to extract them")
+
+
+def pdf(pages: Sequence[Sequence[str]]) -> bytes:
+    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+    kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
+    for lines in pages:
+        text = "".join(f"({line}) Tj T* " for line in lines)
+        objects.append(
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 900 800]/Contents {len(objects) + 2} 0 R/Resources{font}>>"
+        )
+        objects.append(f"<<>>stream\nBT /F 8 Tf 12 TL 9 700 Td {text}ET\nendstream")
+    body = "".join(f"{number} 0 obj{each}\nendobj\n" for number, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>".encode()
+
+
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "lychee": lychee,
     "scale": scale,
@@ -169,6 +203,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "slow-host": slow_host,
     "year": year,
     "bibliography": bibliography,
+    "passages": passages,
 }
 
 if __name__ == "__main__":

@@ -2,11 +2,12 @@
 
 import json
 import shutil
+import sqlite3
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from support import page, redirect, status
+from support import URL, codes, edition, page, redirect, status
 
 import provenance
 from provenance.model.web import Response
@@ -102,3 +103,13 @@ def test_the_same_bytes_give_the_same_digests_unless_the_extractor_is_newer(rele
         _, headers, body = served(name, release)
         page = read_page(Response("http://lab.test/", 200, {"content-type": headers["Content-Type"]}, body))
         assert page.extractor > released["extractor"] or sorted(unpack(page.prose)) == digests
+
+
+def test_a_reading_of_the_second_extractor_is_compared_even_without_its_snapshot(project, site):
+    project.cite(URL, edition(1))
+    project.check(-7)
+    with sqlite3.connect("state/history.sqlite") as database:
+        database.execute("update readings set page = json_set(page, '$.extractor', 2)")
+    shutil.rmtree("state/snapshots")
+    site.serve(URL, edition(2))
+    assert codes(project.result()) == {"content_changed"}

@@ -104,3 +104,21 @@ def test_a_review_needs_no_terminal(week):
     review.give(item.of_kind("dismiss"), "We keep the old one")
     assert load_decisions(DECISIONS, TODAY).dismissed[item.offers[0].id].reason == "We keep the old one"
     assert (review.items(), review.tally) == ([], {"dismissed": 1})
+
+
+def test_an_old_report_does_not_undo_a_later_decision(project, week):
+    project.run("waive", LOST, "--reason", "Mine", "--days", "300")
+    before = DECISIONS.read_text()
+    assert answer(week, *of_kind(week, "waive")).decided_already == 1
+    assert DECISIONS.read_text() == before
+
+
+def test_an_old_report_does_not_take_back_a_later_confirmation(project, site):
+    project.cite(URL)
+    reports = []
+    for number in range(3):
+        site.serve(URL, edition(number))
+        reports.append(project.check(number - 3))
+    for report in (reports[2], reports[1]):
+        answer(report, *of_kind(report, "confirm"))
+    assert not project.result().warnings

@@ -46,7 +46,7 @@ def test_decisions_keep_comments_and_replace_their_like(tmp_path):
     path = tmp_path / "d.toml"
     path.write_bytes(b"# ours\r\n")
     for verb, reason in (("waive", "first"), ("dismiss", 'a "b"'), ("waive", "second")):
-        record_decisions(path, {(verb, "x"): Decision(reason, TODAY, TODAY + timedelta(1))})
+        record_decisions(path, {(verb, "x", ""): Decision(reason, TODAY, TODAY + timedelta(1))})
     decisions = load_decisions(path, TODAY)
     assert (decisions.waived["x"].reason, decisions.dismissed["x"].reason) == ("second", 'a "b"')
     assert path.read_bytes().startswith(b"# ours\r\n")

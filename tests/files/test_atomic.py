@@ -51,5 +51,5 @@ def test_what_a_kill_left_is_cleared_and_nothing_else(project):
 def test_decisions_made_at_once_are_all_kept(project):
     path, urls = Path("config/decisions.toml"), {f"{URL}/{n}" for n in range(24)}
     with ThreadPoolExecutor(8) as threads:
-        list(threads.map(lambda url: record_decisions(path, {("waive", url): Terms().decision("waive")}), urls))
+        list(threads.map(lambda url: record_decisions(path, {("waive", url, ""): Terms().decision("waive")}), urls))
     assert load_decisions(path, TODAY).waived.keys() == urls

@@ -1,6 +1,7 @@
 import pytest
 
-from provenance.text.numbers import claimed, lost, passages, spellings
+from provenance.text.numbers import claimed, lost, spellings
+from provenance.text.passages import figure_passages
 
 
 def test_names_and_dates_are_not_quantities():
@@ -28,7 +29,7 @@ def test_names_and_dates_are_not_quantities():
     ],
 )
 def test_spellings_and_roundings(figure, source, borne_out):
-    assert bool(passages(f"it solved {figure} of them", [f"We got {source} in all."])) is borne_out
+    assert bool(figure_passages(f"it solved {figure} of them", [f"We got {source} in all."])) is borne_out
 
 
 @pytest.mark.parametrize(
@@ -40,6 +41,10 @@ def test_spellings_and_roundings(figure, source, borne_out):
         ("It won in 2021.", "It won in 2021.", "It won in 2022.", []),
         ("It has 2,000 tasks.", "In 2021, 2,000 tasks.", "In 2021, 900 tasks.", ["2,000"]),
         ("It reads 2,048 tokens.", "Up to 2048 tokens.", "Up to 4096 tokens.", ["2,048"]),
+        ("It gives a 10x speedup.", "A 10x speedup.", "A 3x speedup.", ["10"]),
+        ("It has 2000 tasks.", "All 2000 tasks.", "All 1500 tasks.", ["2000"]),
+        ("Tern Proves 25 of 30.", "25 of 30.", "20 of 30.", ["25"]),
+        ("It has 8,200 tasks.", "GSM8K has 8,200.", "GSM8K has 7,000.", ["8,200"]),
         ("Solved 4 tasks.", "GPT-4 solved 4.", "GPT-4 solved 3.", ["4"]),
         ("2024年3月解决了25道题。", "3月，解决了25道题。", "4月，解决了24道题。", ["25"]),
     ],

@@ -6,8 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from provenance.answers.saved_page import store_saved_page
+from provenance.config.decisions import check_quote
 from provenance.config.keys import Config
 from provenance.errors import InputError
+from provenance.evidence.excerpts import lacks_quote
 from provenance.model.history import UrlHistory
 from provenance.model.report import Choice, ChoiceKind, Report
 from provenance.records.files import read_configured
@@ -43,6 +45,29 @@ def confirmations(urls: Sequence[str], saved: Path | None, config: Config) -> li
         with open_state(config) as state:
             texts = {url: text_of_today(history) for url, history in load_histories(state, urls, ()).items()}
     return [Choice("", "confirm", urls=(url,), text_id=texts.get(url, "")) for url in urls]
+
+
+def quotation(url: str, text: str, config: Config) -> Choice:
+    (url,) = _cited([url], config)
+    try:
+        text = check_quote(text)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    with open_state(config) as state:
+        if missing := lacks_quote(url, text, config, state):
+            nearest = f"; the nearest wording is “{missing.wording}”" if missing.wording else ""
+            raise InputError(f"our copy of {url} does not have those words{nearest}")
+    return Choice("", "quote", urls=(url,), value=text)
+
+
+def reviews(ids: Sequence[str], config: Config) -> list[Choice]:
+    chronicle = read_configured(config)
+    files = {event.id: event.file for event in chronicle.events if event.kind == "event"}
+    for name in (name for name in ids if name not in files):
+        hints = [f"; did you mean {close}?" for close in difflib.get_close_matches(name, files, n=1, cutoff=0.8)]
+        hints += [f"; it may be in {problem}" for problem in chronicle.problems]
+        raise InputError(f"no record has the id {name}{''.join(hints[:1])}")
+    return [Choice(name, "reviewed", name, file=files[name]) for name in dict.fromkeys(ids)]
 
 
 def _cited(typed: Sequence[str], config: Config) -> list[str]:

@@ -10,7 +10,6 @@ from pathlib import Path
 from provenance.config.keys import Config
 from provenance.files.atomic import sole_writer, write_atomically
 from provenance.files.textfile import Unreadable, decode, read_bytes
-from provenance.model.codes import Rule
 from provenance.model.report import Report, Suggestion
 from provenance.records.interface import ReadOptions, Refused
 from provenance.records.patching import NewUrls, Patched, patched
@@ -32,12 +31,12 @@ class FileEdit(Patched):
         return difflib.unified_diff(old, new, f"a/{self.file}", f"b/{self.file}", lineterm="")
 
 
-def apply(report: Report, chosen: Sequence[Suggestion], config: Config, *, dry_run: bool) -> Iterator[FileEdit]:
+def apply(report: Report | None, chosen: Sequence[Suggestion], config: Config, *, dry_run: bool) -> Iterator[FileEdit]:
     """Each file is written once, with all of its suggestions that could be applied."""
-    files = {result.event: result.file for result in report.citations}
+    files = {result.event: result.file for result in report.citations} if report else {}
     moves: dict[str, dict[str, list[str]]] = {}
-    for move in (suggestion for suggestion in report.suggestions if suggestion.rule is Rule.URL):
-        for step in (step for step in move.patch if step.op == "replace"):
+    for move in report.answers if report else ():
+        for step in (step for step in move.patch if step.op == "replace" and step.path.endswith("/url")):
             moves.setdefault(move.event, {}).setdefault(step.path, []).append(str(step.value))
     by_file: dict[str, list[Suggestion]] = {}
     for suggestion in chosen:

@@ -17,7 +17,14 @@ from provenance.report.offers import one_of_each
 from provenance.report.outline import ReportOptions, outline_of
 from provenance.text.urls import without_fragment
 
-_DONE = {"dismiss": "dismissed", "confirm": "confirmed", "waive": "waived", "living": "marked as living"}
+_DONE = {
+    "dismiss": "dismissed",
+    "confirm": "confirmed",
+    "waive": "waived",
+    "living": "marked as living",
+    "pin": "pinned",
+    "quote": "quoted",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +82,7 @@ class Review:
         choices = [self.outline.dismissals[offer.id] for offer in offers]
         entry = self.entry_of(offers[0].urls[0]) if offers[0].urls else None
         if entry:
-            choices += entry.choices
+            choices += [each for each in entry.choices if each.kind != "pin" or each.event == offers[0].event]
             if offers[0].rule is Rule.ACCEPT_CHANGE and not entry.choices_of("living"):
                 choices.append(Choice("", "living", urls=(entry.url,)))
         return choices

@@ -10,6 +10,7 @@ from provenance.errors import InputError
 from provenance.files.textfile import Unreadable, decode, read_bytes
 from provenance.model.report import Answer, Report, Suggestion
 from provenance.report.diffs import with_diffs
+from provenance.report.files import with_passages
 from provenance.report.formats.json import parse_report
 from provenance.report.stored import stored_report
 from provenance.store.database import open_state
@@ -21,7 +22,8 @@ def load_report(source: Path | None, config: Config, *, diffs: bool = False) -> 
     """The report in a file, or else the latest check's."""
     if source is None:
         with open_state(config) as state:
-            return with_diffs(stored_report(state), state) if diffs else stored_report(state)
+            report = with_passages(stored_report(state), config)
+            return with_diffs(report, state) if diffs else report
     try:
         return parse_report(decode(read_bytes(source, MAX_REPORT_BYTES)).text, str(source))
     except Unreadable as error:

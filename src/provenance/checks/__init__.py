@@ -1,6 +1,20 @@
 """Pure: what else there is to say about a citation, given its verdict. A new check is a file and a line here."""
 
-from provenance.checks import access_date, content, history, metadata, moved, notices, preserve, restless
+from provenance.checks import (
+    access_date,
+    anchors,
+    content,
+    history,
+    metadata,
+    moved,
+    notices,
+    pin,
+    preserve,
+    quotes,
+    restless,
+    statement,
+    versions,
+)
 from provenance.checks.interface import Check
 from provenance.checks.repair import archived_copy, search
 
@@ -9,12 +23,18 @@ CHECKS: tuple[Check, ...] = (
     metadata.compare_title,
     metadata.compare_date,
     metadata.compare_year,
-    metadata.compare_versions,
+    quotes.watch_quotes,
+    statement.follow_passage,
+    versions.compare_versions,
     notices.report_notices,
     content.compare_text,
     content.own_up_to_unread_text,
     restless.offer_living,
     moved.offer_new_address,
+    anchors.find_anchor,
+    pin.offer_version,
+    pin.offer_capture,
+    statement.offer_quote,
     history.note_recovery,
     history.note_long_silence,
     history.go_first_next_time,

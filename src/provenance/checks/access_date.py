@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from provenance.checks.interface import Acceptable, Case, Edit, Found, TextCompared
-from provenance.model.codes import Reason, Rule, Verdict
+from provenance.model.codes import Code, Reason, Rule, Verdict
 
 _READ_ITSELF = (Reason.READ, Reason.DOWNLOAD, Reason.ARXIV_RECORD)
 
@@ -18,8 +18,8 @@ def offer_date(case: Case) -> Iterator[Found]:
     if changes := case.all(Acceptable):
         message = "Move the access date to today, if the source still says what it is cited for."
         yield Edit(Rule.ACCEPT_CHANGE, "accessed_at", str(today), message, changes[-1].name)
-    elif case.has_warning or TextCompared("changed") in case.found:  # no routine step may accept a change
-        return
+    elif case.has_warning or case.has(Code.NEW_VERSION) or TextCompared("changed") in case.found:
+        return  # no routine step may accept a change
     elif case.seen.verdict.reason in _READ_ITSELF:
         # With a gap, moving the date could hide a notice or a version that we failed to look for.
         if (today - accessed).days >= case.run.refresh_after_days and not case.has_open_gap:

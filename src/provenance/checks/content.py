@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from provenance.checks.editions import current_reading
 from provenance.checks.figures import figures_gone
-from provenance.checks.interface import Acceptable, Case, Found, Gap, TextCompared, info, warning
+from provenance.checks.interface import Acceptable, Case, Found, Gap, QuotesIntact, TextCompared, info, warning
 from provenance.judge.drift import Drift, change_id, drift, gained_notice, has_shrunk, is_mostly_gone
 from provenance.judge.readings import baseline_of, comparable, with_text
 from provenance.model.codes import TEXT_CODES, Code, Reason, Verdict
 from provenance.model.history import Origin, Reading
 from provenance.model.memos import KEPT
-from provenance.model.report import Finding
-from provenance.model.web import EXTRACTOR, Page
+from provenance.model.report import Finding, Statement
+from provenance.model.web import Page
 from provenance.text.urls import is_root
 
 _WHOSE = {Origin.ARCHIVE: "the Wayback Machine's copy of ", Origin.EDITOR: "an editor's copy of ", Origin.LIVE: ""}
@@ -26,11 +27,11 @@ def compare_text(case: Case) -> Iterator[Found]:
         yield case.memo(KEPT.of(before.snapshot), True)
     if case.verdict in (Verdict.DEAD, Verdict.SKIPPED):
         return
-    current = seen.reading if seen.reading and seen.reading.page.kind != "opaque" else seen.stand_in
+    current = current_reading(case)
     if seen.reading and not current:
         yield Gap("a document that used to be readable no longer is")
     after = current or _last_seen(case)
-    lost = before.page.extractor != EXTRACTOR or after.page.extractor != EXTRACTOR
+    lost = not (before.page.is_comparable and after.page.is_comparable)
     findings = _without_snapshots(case, before, after) if lost else list(_differences(case, before, after))
     yield from findings
     if lost:
@@ -64,7 +65,11 @@ def is_living(case: Case) -> bool:
 
 def _turns_over(case: Case) -> bool:
     """A front page or a leaderboard may replace all of its text, and be none the worse."""
-    return case.seen.cited.living or case.url in case.run.decisions.living or is_root(case.url)
+    return _is_marked_living(case) or is_root(case.url)
+
+
+def _is_marked_living(case: Case) -> bool:
+    return case.seen.cited.living or case.url in case.run.decisions.living
 
 
 def _last_seen(case: Case) -> Reading:
@@ -82,6 +87,7 @@ def _differences(case: Case, before: Reading, after: Reading) -> Iterator[Findin
     since = f"since {_WHOSE[before.origin]}{before.at.date()}"
     if after.origin is not Origin.LIVE:
         since += f", going by {_WHOSE[after.origin]}{after.at.date()}"
+    lost_figures = list(figures_gone(case.event, before.page.figures, after.page.figures, "page"))
     if change is Drift.REPLACED:
         title = after.page.title
         now = f"; it is now titled “{title}”" if title and title != before.page.title else ""
@@ -89,18 +95,24 @@ def _differences(case: Case, before: Reading, after: Reading) -> Iterator[Findin
         yield warning(Code.CONTENT_REPLACED, message, before.snapshot, after.snapshot)
     elif change is Drift.CHANGED:
         alarm = _alarm(case, before.page, after.page)
-        kind = warning if alarm or not living else info
+        is_harmless = living or (case.all(QuotesIntact) and not lost_figures)
+        kind = info if is_harmless and not alarm else warning
         finding = kind(Code.CONTENT_CHANGED, f"The text has changed {since}.{alarm}", before.snapshot, after.snapshot)
         yield replace(finding, change=change_id(before.page, after.page))
-    yield from figures_gone(case.event, before.page.figures, after.page.figures, "page")
+    yield from lost_figures
 
 
 def _alarm(case: Case, before: Page, after: Page) -> str:
     """Why a change matters even on a living page, as a further sentence."""
     if gained_notice(before, after):
         return " It has gained a notice of a withdrawal or a correction."
+    if case.all(QuotesIntact):
+        return ""
     if is_mostly_gone(before, after) and (has_shrunk(before, after) or not _turns_over(case)):
         return " Most of it has gone."
+    is_living_by_default = is_living(case) and not _is_marked_living(case)
+    if is_living_by_default and case.citation.primary and any(each.is_touched for each in case.all(Statement)):
+        return " That touches the passage which it seems to be cited for."
     return ""
 
 
@@ -108,7 +120,7 @@ def _without_snapshots(case: Case, before: Reading, after: Reading) -> list[Find
     """Readings of different extractors cannot be compared. Those since the upgrade are, and open warnings stay open."""
     history = case.seen.history
     usable = [reading for reading in comparable(history.readings) if reading.at >= before.at]
-    findings = list(_differences(case, usable[0], after)) if usable and after.page.extractor == EXTRACTOR else []
+    findings = list(_differences(case, usable[0], after)) if usable and after.page.is_comparable else []
     found = {finding.code for finding in findings}
     for code in TEXT_CODES:
         since = history.warned_since.get(code)

@@ -6,12 +6,13 @@ from typing import TypeVar
 
 from provenance.judge.evidence import Evidence
 from provenance.model.codes import Code, Rule, Verdict
+from provenance.model.excerpts import Passages
 from provenance.model.history import Streak
 from provenance.model.memos import Memo, Topic
 from provenance.model.outcomes import Note, Observation, RunContext
 from provenance.model.records import Citation, Decision, Event
 from provenance.model.registries import Period, Record, Ref, Unavailable
-from provenance.model.report import Comparison, Finding, Offer
+from provenance.model.report import Choice, Comparison, Finding, Offer, Statement
 from provenance.text.urls import split
 
 T = TypeVar("T")
@@ -76,7 +77,13 @@ class ArchivedAt:
     url: str
 
 
-Found = Finding | Edit | Gap | Acceptable | TextCompared | TitleConfirmed | ArchivedAt | Memo | Note
+@dataclass(frozen=True, slots=True)
+class QuotesIntact:
+    """The citation has quotes, and all the sentences that hold them are still there."""
+
+
+Marker = Acceptable | TextCompared | TitleConfirmed | ArchivedAt | QuotesIntact  # for later checks to read
+Found = Finding | Edit | Choice | Gap | Passages | Statement | Marker | Memo | Note
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,17 +1,12 @@
 """A citation's title and dates beside its registry's record, and beside its page's own `citation_title`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
 
-from provenance.checks.figures import figures_gone
-from provenance.checks.interface import Acceptable, Case, Edit, Found, Gap, TitleConfirmed, info, warning
-from provenance.judge.captures import noon
+from provenance.checks.editions import all_versions
+from provenance.checks.interface import Case, Edit, Found, Gap, TitleConfirmed, info, warning
 from provenance.model.codes import Code, Rule
-from provenance.model.questions import Lookup, Want
-from provenance.model.registries import Period, Record, Ref, Unavailable, Version
-from provenance.text.numbers import claimed, spellings
-from provenance.text.sentences import split_sentences
+from provenance.model.registries import Period, Record, Ref, Unavailable
 from provenance.text.titles import plain, same_title
 
 YEARS_BEFORE = 2  # by which a bare year may lie outside those of its registry
@@ -69,29 +64,6 @@ def compare_year(case: Case) -> Iterator[Found]:
         yield warning(Code.DATE_MISMATCH, message, str(year), str(years[0]))
 
 
-def compare_versions(case: Case) -> Iterator[Found]:
-    """Whether a work that is cited without a version has gained one since it was accessed."""
-    accessed = case.citation.accessed_at
-    if not accessed or not case.work:
-        return
-    ref, record = case.work
-    latest = record.versions[-1] if record.versions else Version()
-    if ref.version or latest.number == 1 or not latest.released or latest.released <= accessed:
-        return
-    message = f"v{latest.number} appeared on {latest.released}, after this source was last accessed."
-    yield replace(warning(Code.NEW_VERSION, message), since=noon(latest.released))
-    if not any(notice.code is Code.WITHDRAWN for notice in record.notices):
-        yield Acceptable(f"v{latest.number}")
-    if any(map(claimed, case.event.claim.values())) and latest.abstract:
-        versions = _all_versions(case, ref, record)
-        seen = [each for each in versions if each.number == 1 or (each.released and each.released <= accessed)]
-        if seen:
-            before, after = _figures_in(seen[-1]), _figures_in(latest)
-            now = " ".join(each for each in split_sentences(latest.abstract) if spellings(each).difference(before))
-            for finding in figures_gone(case.event, before, after, "abstract", now):
-                yield replace(finding, since=noon(latest.released))
-
-
 def days_from(day: date, period: Period) -> int:
     return max(0, (period.first - day).days, (day - period.last).days)
 
@@ -100,7 +72,7 @@ def _compare_with_versions(case: Case, ref: Ref, record: Record, *, page_agrees:
     title = case.citation.title
     versions = record.versions
     if not any(same_title(title, each.titles, each.subtitles) for each in versions):
-        versions = _all_versions(case, ref, record)
+        versions = all_versions(case, ref, record)
     matching = [each for each in versions if same_title(title, each.titles, each.subtitles)]
     latest = versions[-1]
     if matching:
@@ -115,17 +87,6 @@ def _compare_with_versions(case: Case, ref: Ref, record: Record, *, page_agrees:
     elif not page_agrees:
         cited = next((each for each in versions if each.number == ref.version), latest)
         yield _mismatch(title, ": ".join((cited.titles[0], *cited.subtitles[:1])), record.agency)
-
-
-def _all_versions(case: Case, ref: Ref, record: Record) -> tuple[Version, ...]:
-    if len(record.versions) >= record.version_count:
-        return record.versions
-    answer = case.evidence[Lookup(ref, Want.ALL_VERSIONS)]
-    return answer.versions if isinstance(answer, Record) and answer.versions else record.versions
-
-
-def _figures_in(version: Version) -> frozenset[str]:
-    return spellings(" ; ".join((*version.titles, version.abstract)))
 
 
 def _mismatch(recorded: str, actual: str, according_to: str) -> Found:

@@ -16,7 +16,8 @@ def offer_living(case: Case) -> Iterator[Found]:
     if seen.reading is None or len(seen.history.readings) < 2 or not seen.history.streaks or is_living(case):
         return
     earlier = case.recall(RECENT_CHANGES) or ()
-    is_new_text = seen.reading.id is None and seen.reading.at == case.run.now
+    is_new_reading = seen.reading.id is None and seen.reading.at == case.run.now
+    is_new_text = is_new_reading and seen.reading.page.prose != seen.history.readings[-2].page.prose
     recent = (*earlier, is_new_text)[-RUNS_REMEMBERED:]
     if recent != earlier:
         yield case.memo(RECENT_CHANGES, recent)

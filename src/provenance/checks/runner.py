@@ -10,12 +10,14 @@ from provenance.checks.interface import FAILED, ArchivedAt, Case, Check, Edit, F
 from provenance.checks.suggestions import suggest
 from provenance.judge import timeline
 from provenance.judge.evidence import Evidence
+from provenance.judge.pointers import quotes_of
 from provenance.model.codes import RETRACTIONS, TEXT_CODES, Verdict
+from provenance.model.excerpts import Passages
 from provenance.model.history import Additions, HistoryUpdate
 from provenance.model.memos import Memo
 from provenance.model.outcomes import CitationOutcome, Note, Observation, RunContext, UrlOutcome
 from provenance.model.records import Decision
-from provenance.model.report import Finding, Result
+from provenance.model.report import Choice, Finding, Result, Statement
 
 
 def check_citations(
@@ -79,6 +81,10 @@ def _outcome(case: Case) -> CitationOutcome:
         text_id=seen.history.readings[-1].text_id if seen.history.readings else "",
         weeks=timeline.weeks(case.streaks, case.run.today),
         gaps=tuple(dict.fromkeys(gap.text for gap in case.all(Gap))),
+        passages=next((each.best for each in case.all(Passages)), ()),
+        passages_sought=bool(case.all(Passages)),
+        quotes=tuple(map(str, quotes_of(citation, case.run.decisions))),
+        statement=next(iter(case.all(Statement)), None),
     )
     # No field may be added to a record.
     suggestions = tuple(suggest(event, citation, edit) for edit in case.all(Edit) if edit.field in citation.written)
@@ -86,7 +92,8 @@ def _outcome(case: Case) -> CitationOutcome:
     page = seen.reading.page if seen.reading else None
     is_landing_page = page is not None and page.kind == "html" and bool(case.work or page.citation_title)
     dates = confirmed[0].dates if confirmed else None
-    return CitationOutcome(event.key_of(citation), result, suggestions, dates, seen.work, is_landing_page)
+    choices = tuple(each for each in case.all(Choice) if not each.patch or "url" in citation.written)
+    return CitationOutcome(event.key_of(citation), result, suggestions, dates, seen.work, is_landing_page, choices)
 
 
 def _in_words(decision: Decision | None) -> str:

@@ -21,7 +21,16 @@ app = typer.Typer(
 )
 _PANELS = {
     "Check": (checking.check, checking.report, inspecting.show, inspecting.diff),
-    "Edit": (editing.review, editing.apply, editing.dismiss, editing.waive, editing.confirm, editing.living),
+    "Edit": (
+        editing.review,
+        editing.apply,
+        editing.dismiss,
+        editing.waive,
+        editing.confirm,
+        editing.living,
+        editing.quote,
+        editing.reviewed,
+    ),
     "Run unattended": (unattended.daemon, unattended.status, unattended.verify, unattended.prune, unattended.history),
     "Start": (starting.demo, starting.init),
 }

@@ -8,14 +8,15 @@ import typer
 
 from provenance.cli.options import ConfigFile, FromReport, Url, settings
 from provenance.model.codes import USUAL_TERMS
+from provenance.model.records import MAX_QUOTE_LENGTH
 
 if TYPE_CHECKING:
-    from provenance.answers.carry_out import Terms
+    from provenance.answers.carry_out import Done, Terms
     from provenance.config.keys import Config
     from provenance.model.report import Choice, Report
 
 Because = Annotated[str, typer.Option("--reason", help="Why, for whoever reads the decision later.")]
-Days = Annotated[int, typer.Option(min=1, max=36500, help="For how many days it holds.")]
+Days = Annotated[int | None, typer.Option(min=1, max=36500, help="For how many days it holds.")]
 Until = Annotated[
     datetime | None,
     typer.Option(
@@ -48,12 +49,16 @@ def apply(
     """
     from provenance.answers.carry_out import Terms, carry_out
     from provenance.answers.selection import load_report, named, routine_dates
-    from provenance.cli.screen import Screen
 
     chosen, ids = settings(config), ids or []
     report = load_report(source, chosen)
     answers = [*named(report, ids), *(routine_dates(report, chosen) if routine or not ids else ())]
-    done = carry_out(answers, report, chosen, Terms(reason), dry_run=dry_run)
+    _tell(carry_out(answers, report, chosen, Terms(reason), dry_run=dry_run), ids, dry_run=dry_run)
+
+
+def _tell(done: "Done", ids: list[str], *, dry_run: bool) -> None:
+    from provenance.cli.screen import Screen
+
     screen, errors = Screen(), Screen(errors=True)
     if dry_run:
         screen.show_diff(done.diff())
@@ -152,7 +157,45 @@ def living(
     _decide([about_address("living", url, chosen)], terms, chosen)
 
 
-def _terms(reason: str, days: int, until: datetime | None) -> "Terms":
+def quote(
+    url: Url,
+    text: Annotated[str, typer.Argument(metavar="TEXT", help=f"Its own words, up to {MAX_QUOTE_LENGTH:,} characters.")],
+    reason: Annotated[str | None, typer.Option(help="Why, for whoever reads the decision later.")] = None,
+    config: ConfigFile = None,
+) -> None:
+    """Pin the words that a source is cited for. Then only a change to their sentence is a warning.
+
+    Exits 2 if our copy of the source does not have them.
+
+    Examples:
+
+    - `provenance quote https://example.org/blog/result "solved 25 of the 30 problems"`
+    """
+    from provenance.answers.by_name import quotation
+    from provenance.answers.carry_out import Terms
+
+    chosen, terms = settings(config), Terms(reason or USUAL_TERMS["quote"].reason)
+    _decide([quotation(url, text, chosen)], terms, chosen)
+
+
+def reviewed(
+    events: Annotated[list[str], typer.Argument(metavar="EVENT_ID...", help="Events that you have reviewed.")],
+    config: ConfigFile = None,
+) -> None:
+    """Set `editorial.last_reviewed` to today, changing no other byte.
+
+    Examples:
+
+    - `provenance reviewed evt-2023-baldur evt-2023-copra`
+    """
+    from provenance.answers.by_name import reviews
+    from provenance.answers.carry_out import carry_out
+
+    chosen = settings(config)
+    _tell(carry_out(reviews(events, chosen), None, chosen), events, dry_run=False)
+
+
+def _terms(reason: str, days: int | None, until: datetime | None) -> "Terms":
     from provenance.answers.carry_out import Terms
 
     return Terms(reason, days, until.date() if until else None)
@@ -163,6 +206,5 @@ def _decide(choices: "list[Choice]", terms: "Terms", config: "Config", report: "
     from provenance.cli.screen import Screen
 
     decision, *_ = carry_out(choices, report, config, terms).decisions.values()
-    Screen().say(
-        f"Recorded in {config.decisions}, until {decision.expires}. Commit it; it takes effect at the next check."
-    )
+    until = f", until {decision.expires}" if decision.expires else ""
+    Screen().say(f"Recorded in {config.decisions}{until}. Commit it; it takes effect at the next check.")

@@ -1,5 +1,6 @@
 """`show` and `diff`."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Annotated
 
@@ -31,13 +32,14 @@ def show(
     """
     from provenance.cli.show import print_account, print_dossier, print_page
     from provenance.evidence.copies import Copies
+    from provenance.evidence.excerpts import as_they_stand
     from provenance.report.stored import stored_dossier
     from provenance.store.database import open_state
 
     chosen = settings(config)
     with open_state(chosen) as state:
         if dossier := stored_dossier(url, state, chosen):
-            print_dossier(dossier, chosen.language)
+            print_dossier(replace(dossier, results=as_they_stand(dossier.results, chosen, state)), chosen.language)
             return
         copies = Copies(url, chosen, state)
         if text or raw or at:

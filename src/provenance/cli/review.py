@@ -20,6 +20,8 @@ _CHOICE_KEYS = {
     "d": ("dismiss", "[d]ismiss", "Why? "),
     "c": ("confirm", "[c]onfirm", "What did you see? "),
     "w": ("waive", "[w]aive", "Why? "),
+    "p": ("pin", "[p]in it as it was", ""),
+    "u": ("quote", "q[u]ote the passage", ""),
     "l": ("living", "mark as [l]iving", ""),
 }
 

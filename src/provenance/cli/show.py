@@ -6,14 +6,22 @@ from collections.abc import Sequence
 from provenance.cli.screen import Screen
 from provenance.errors import InputError
 from provenance.evidence.copies import Copies, Copy
-from provenance.pages.extract import read_text_of
+from provenance.model.codes import Code
+from provenance.model.report import Choice, Result
 from provenance.report import advice
-from provenance.report.commands import Command, to_apply, to_dismiss
+from provenance.report.commands import Command, to_apply, to_choose, to_dismiss
 from provenance.report.diffs import Passages
 from provenance.report.dossiers import Dossier
 from provenance.report.entries import distinct_findings
 from provenance.report.formats.terminal import TONES, command_line, finding_lines, passage_spans, wrapped
+from provenance.report.statements import NO_PASSAGE, how_borne_out, lacks_passage
 from provenance.text.words import counted
+
+Line = str | Command
+
+
+class _Indented(str):
+    """A line that belongs to the one above it."""
 
 
 def print_account(copies: Copies) -> None:
@@ -27,13 +35,18 @@ def print_account(copies: Copies) -> None:
             screen.say(f"HTTP {result.status} {result.final_url or copies.url}", indent=2)
     for finding in distinct_findings(copies.results):
         screen.show(finding_lines(finding, screen.width, 2))
-    cited_by = [f"{r.file}:{r.line} {r.event}, accessed {r.accessed_at or 'never'}" for r in copies.results]
+    citations = copies.citations()
+    cited_by: list[Line] = []
+    for each in citations:
+        cited_by += f"{each.file}:{each.line} {each.event}, accessed {each.accessed_at or 'never'}", *_passages(each)
+        cited_by += [_Indented(NO_PASSAGE)] if lacks_passage(each) else []
+    quotes = [f"“{quote}”" for quote in dict.fromkeys(quote for each in citations for quote in each.quotes)]
     streaks = [
         f"{s.first.date()} to {s.last.date()}: {s.verdict} ({s.reason}), {counted(s.runs, 'check')}"
         for s in copies.history.streaks
     ]
     stored = [f"{copy.label}: {copies.locate(copy)}" for copy in copies.all()]
-    for heading, lines in (("Cited by", cited_by), ("History", streaks), ("Snapshots", stored)):
+    for heading, lines in (("Cited by", cited_by), ("Quotes", quotes), ("History", streaks), ("Snapshots", stored)):
         _print_section(screen, heading, lines)
 
 
@@ -42,7 +55,7 @@ def print_page(copies: Copies, copy: Copy, *, raw: bool) -> None:
     Screen(errors=True).say(f"The copy of {copy.label}:", "dim")
     if not raw:
         screen = Screen()
-        for sentence in read_text_of(response).watched:
+        for sentence in copies.text(copy).watched:
             screen.say(sentence.text)
     elif sys.stdout.isatty():
         raise InputError("--raw writes a website's own bytes, so send them to a file or a pipe")
@@ -66,26 +79,33 @@ def print_dossier(dossier: Dossier, language: str) -> None:
     screen.say(f"{dossier.standing}. {event.file}:{event.line}", "dim")
     claim = "".join(f"[{text}]" if figure else text for text, figure in dossier.claim_pieces())
     figures = [
-        " ".join(
-            filter(
-                None, [f"{each.text}:", each.passage and f"“{each.passage}”", each.url or "not found in what we read"]
-            )
-        )
+        f"{each.text} {how_borne_out(each)}" + (f": “{each.passage}” {each.url}" if each.passage else f". {each.url}")
         for each in event.figures
     ]
     _print_section(screen, "Claim", [claim, *figures] if claim else [])
-    _print_section(screen, "Evidence", [f"{each.url} {dossier.contribution(each)}" for each in dossier.results])
-    findings: list[str | Command] = []
+    evidence: list[Line] = []
+    for result in dossier.results:
+        quotes = (_Indented(f"Quote: “{quote}”") for quote in result.quotes)
+        evidence += f"{result.url} {dossier.contribution(result)}", *quotes, *_passages(result)
+    _print_section(screen, "Evidence", evidence)
+    findings: list[Line] = []
     for finding in event.findings:
-        findings += f"{finding.message} {finding.code.advice}", to_dismiss("If it is wrong", finding.id)
+        findings.append(f"{finding.message} {finding.code.advice}")
+        if finding.code is Code.REVIEW_DUE:
+            findings.append(to_choose([Choice("", "reviewed", event.id)]))
+        findings.append(to_dismiss("If it is wrong", finding.id))
     _print_section(screen, "Findings", [*findings, *(f"Not fully checked: {gap}." for gap in event.gaps)])
-    suggestions: list[str | Command] = []
+    suggestions: list[Line] = []
     for suggestion in dossier.suggestions:
         suggestions += suggestion.message, to_apply(suggestion.label, [suggestion.id])
     _print_section(screen, "Suggestions", suggestions)
 
 
-def _print_section(screen: Screen, heading: str, lines: Sequence[str | Command]) -> None:
+def _passages(result: Result) -> list[_Indented]:
+    return [_Indented(f"“{passage}”") for passage in result.passages]
+
+
+def _print_section(screen: Screen, heading: str, lines: Sequence[Line]) -> None:
     if lines:
         screen.say()
         screen.say(heading, "bold")
@@ -93,4 +113,4 @@ def _print_section(screen: Screen, heading: str, lines: Sequence[str | Command])
         if isinstance(line, Command):
             screen.show([command_line(line, 4)])
         else:
-            screen.say(line, indent=2)
+            screen.say(line, indent=4 if isinstance(line, _Indented) else 2)

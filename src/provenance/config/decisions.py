@@ -13,12 +13,14 @@ from provenance.config.loader import read_toml
 from provenance.errors import InputError
 from provenance.files.atomic import sole_writer, write_atomically
 from provenance.files.textfile import TextFile
-from provenance.model.records import Decision, Decisions
+from provenance.model.records import MAX_QUOTE_LENGTH, Decision, Decisions
 from provenance.text.dates import read_date
+from provenance.text.sentences import fold
 from provenance.text.urls import without_fragment
 
-Verb = Literal["dismiss", "waive", "confirm", "living"]
-NewDecisions = Mapping[tuple[Verb, str], Decision]  # by verb and target
+Verb = Literal["dismiss", "waive", "confirm", "living", "quote"]
+Subject = tuple[Verb, str, str]  # the verb, the id or address, and for a quote its text
+NewDecisions = Mapping[Subject, Decision]
 _HEADER = "# What people have told provenance. To take a decision back, delete its entry.\n"
 _Text = Annotated[str, BeforeValidator(str), Field(min_length=1)]
 _Day = Annotated[date, BeforeValidator(read_date)]
@@ -40,11 +42,28 @@ class _AboutUrl(_Entry):
     target: Annotated[_Text, AfterValidator(without_fragment)] = Field(alias="url")
 
 
+def check_quote(text: str) -> str:
+    """Raises ValueError unless it can serve as a quote."""
+    if not fold(text):
+        raise ValueError("the quote is empty")
+    if len(text) > MAX_QUOTE_LENGTH:
+        raise ValueError(f"the quote is longer than the limit of {MAX_QUOTE_LENGTH:,} characters")
+    return " ".join(text.split())
+
+
+class _Quote(Section):
+    target: Annotated[_Text, AfterValidator(without_fragment)] = Field(alias="url")
+    text: Annotated[str, AfterValidator(check_quote)]
+    reason: str = ""
+    decided: _Day | None = None
+
+
 class _File(Section):
     dismiss: tuple[_Dismissal, ...] = ()
     waive: tuple[_AboutUrl, ...] = ()
     confirm: tuple[_AboutUrl, ...] = ()
     living: tuple[_AboutUrl, ...] = ()
+    quote: tuple[_Quote, ...] = ()
 
 
 def load_decisions(path: Path, today: date) -> Decisions:
@@ -55,8 +74,11 @@ def load_decisions(path: Path, today: date) -> Decisions:
         return {e.target: Decision(e.reason, e.decided, e.expires, e.seen, e.checked_at) for e in current}
 
     _, entries = _read(path)
+    quoted: dict[str, list[str]] = {}
+    for quote in entries.quote:
+        quoted.setdefault(quote.target, []).append(quote.text)
     return Decisions(
-        in_force(entries.dismiss), in_force(entries.waive), in_force(entries.confirm), in_force(entries.living)
+        in_force(entries.dismiss), in_force(entries.waive), in_force(entries.confirm), in_force(entries.living), quoted
     )
 
 
@@ -74,14 +96,19 @@ def with_decisions(path: Path, decisions: NewDecisions) -> tuple[TextFile, str]:
 
     file, entries = _read(path)
     document = tomlkit.parse(file.text.replace("\r\n", "\n"))
-    places = {(verb, entry.target): place for verb, listed in entries for place, entry in enumerate(listed)}
+    places = {
+        (verb, entry.target, getattr(entry, "text", "")): place
+        for verb, listed in entries
+        for place, entry in enumerate(listed)
+    }
     appended = []
-    for (verb, target), decision in decisions.items():
-        stated = {name: value for name, value in asdict(decision).items() if value}
+    for subject, decision in decisions.items():
+        verb, target, quoted = subject
+        stated = {name: value for name, value in {"text": quoted, **asdict(decision)}.items() if value}
         values = {"id" if verb == "dismiss" else "url": target, **stated}
         listed: Any = document.get(verb)
-        if (verb, target) in places:
-            earlier = listed[places[verb, target]]
+        if subject in places:
+            earlier = listed[places[subject]]
             for name in earlier.keys() - values.keys():
                 del earlier[name]
             earlier.update(values)
@@ -107,7 +134,7 @@ def _read(path: Path) -> tuple[TextFile, _File]:
 def _explain(path: Path, text: str, fault: Any) -> str:
     verb, *inside = fault["loc"]
     if not inside:
-        return f"{path}: `{verb}` is not one of [[dismiss]], [[waive]], [[confirm]] and [[living]]"
+        return f"{path}: `{verb}` is not one of [[dismiss]], [[waive]], [[confirm]], [[living]] and [[quote]]"
     starts = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith(f"[[{verb}]]")]
     line = starts[inside[0]] if inside[0] < len(starts) else 1
     key = inside[-1]

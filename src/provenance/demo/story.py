@@ -12,8 +12,14 @@ ACCESSED_DAYS_BEFORE = 45  # the first week
 _PAPER_DAY = "2024-03-04"
 _CLAIMS = {
     "kestrel": "It proves 65.7% of 6,336 theorems.",
+    "tern": "Tern has found bounds that are optimal in every dimension.",
     "avocet": "Avocet solved 9 of 353 open problems.",
     "dunlin": "Dunlin found 120 lemmas in about 8,500 hours.",
+}
+# What an editor has pinned: the first outlasts an edit to its page, and the second does not.
+QUOTES = {
+    "http://avocet.example/post": "solved nine open problems in number theory",
+    "http://kestrel.example/blog/results": "checked by two independent teams",
 }
 _TERN = "We believe that the bounds which Tern has found {} in every dimension."
 
@@ -57,6 +63,7 @@ def web(week: int, today: date) -> Web:
     made.captures["http://heron-lab.example/news/heron"] = {cited: article("Introducing Heron")}
     # This one changed between the day it was cited and the first check.
     made.captures["http://tern.example/announcement"] = {cited: article("Tern's bounds", _TERN.format("are optimal"))}
+    made.captures["http://kestrel.example/blog/results"] = {cited: _kestrel_results(1)}
     made.pages["tern.example/announcement"] = article("Tern's bounds", _TERN.format("are not optimal"))
     return made
 
@@ -69,16 +76,17 @@ def _sites(pages: dict[str, Answer], week: int) -> None:
         moved = "heron-lab.example/research/introducing-heron"
         pages[moved] = article("Introducing Heron")
         pages["heron-lab.example/sitemap.xml"] = 200, {}, f"<urlset><url><loc>http://{moved}</loc></url></urlset>"
+    later = ["A talk on these results will be given at the spring workshop."] if week >= 9 else []
+    solved = "Avocet has solved nine open problems in number theory."
+    pages["avocet.example/post"] = article("Avocet's nine proofs", solved, *later)
+    status, headers, guide = article("A guide to premises")
+    section = f'<h2 id="{"method" if week < 10 else "how-it-works"}">How it works</h2><p>'
+    pages["premises.example/guide"] = status, headers, guide.replace("<p>", section, 1)
     pages["walled-news.example"] = (403, {"cf-mitigated": "challenge"}, "<title>Just a moment...</title>")
     forum: Answer = (200, {}, '<title>Sign in</title><form><input type="password"></form>')
     pages["dunlin.example/news"] = article("Dunlin's lemmas", "Dunlin has found 12 lemmas in 8.5K hours of search.")
     pages["forum.example/t/41"] = article("Notes from the panel") if week < 8 else forum
-    share, checked = ("65.7%", "checked") if week < 9 else ("61.2%", "partly checked")
-    pages["kestrel.example/blog/results"] = article(
-        "Kestrel results",
-        f"Kestrel proves {share} of the 6,336 theorems in the benchmark without human help.",
-        f"The proofs were {checked} by two independent teams. This page has {week * 311:,} views.",
-    )
+    pages["kestrel.example/blog/results"] = _kestrel_results(week)
     rows = "".join(f"<tr><td>System {n}<td>{40 + 3 * n}.{n}%<td>{n * 64}" for n in range(week, 0, -1))
     status, headers, board = article("The Plover leaderboard")
     pages["plover.example/leaderboard"] = status, headers, board.replace("</main>", f"<table>{rows}</table></main>")
@@ -96,6 +104,16 @@ def _sites(pages: dict[str, Answer], week: int) -> None:
     pages["proof-weekly.example"] = article("Proof Weekly, issue 12") if week < 5 else parked
 
 
+def _kestrel_results(week: int) -> Answer:
+    share, checked = ("65.7%", "checked") if week < 9 else ("61.2%", "partly checked")
+    return article(
+        "Kestrel results",
+        f"Kestrel proves {share} of the 6,336 theorems in the benchmark without human help.",
+        f"The proofs were {checked} by two independent teams.",
+        f"{week * 311:,} views",
+    )
+
+
 def _papers(made: Web, week: int, today: date) -> None:
     def version(title: str, since_week: int = 0, **more: Any) -> list[dict[str, Any]]:
         day = str(today - timedelta(weeks=week - since_week, days=1)) if since_week else _PAPER_DAY
@@ -110,7 +128,8 @@ def _papers(made: Web, week: int, today: date) -> None:
     made.papers = {
         "9901.00001": version("A Language Agent for Proofs") + version("Heron: Learning Proofs in Context"),
         "9901.00002": version("Kestrel: Whole Proofs at Once", doi="10.5555/kestrel"),
-        "9901.00003": version("Tern Finds New Bounds") + version("Tern Finds New Bounds", 9),
+        "9901.00003": version("Tern Finds New Bounds", abstract=_TERN.format("are optimal"))
+        + version("Tern Finds New Bounds", 9, abstract=_TERN.format("are nearly optimal"), comment="Lemma 3 is weaker"),
         "9901.00004": version("A Short Proof of the Egret Conjecture")
         + version("A Short Proof of the Egret Conjecture", 10, withdrawn=True),
         "9901.00005": version("Plover-V2: A Benchmark of Contest Problems"),
@@ -210,6 +229,7 @@ def events(accessed: date) -> list[dict[str, Any]]:
             "Avocet solves open problems",
             "Avocet 解决公开问题",
             source("arxiv.org/abs/9901.00007", "Avocet Solves Open Problems"),
+            source("avocet.example/post", "Avocet's nine proofs", primary=False),
         ),
         event(
             "dunlin",
@@ -233,6 +253,7 @@ def events(accessed: date) -> list[dict[str, Any]]:
             source("flaky.example/slides", "Slides of the keynote", primary=False),
             source("forum.example/t/41", "Notes from the panel", primary=False),
             source("proof-weekly.example/12", "Proof Weekly, issue 12", primary=False),
+            source("premises.example/guide#method", "A guide to premises", primary=False),
             *talks,
         ),
     ]

@@ -9,11 +9,13 @@ from pathlib import Path
 import yaml
 
 from provenance import check
+from provenance.answers.carry_out import carry_out
 from provenance.answers.edits import apply
 from provenance.config.loader import DEFAULT_PATH, load_config
 from provenance.demo import story
 from provenance.demo.server import serving
 from provenance.errors import InputError
+from provenance.model.report import Choice
 from provenance.registries import PACES, SERVICES
 from provenance.report import files as report_files
 from provenance.report.outline import Outline
@@ -39,6 +41,7 @@ def tour(folder: Path, say: Callable[[str], None]) -> Outline:
             text = yaml.safe_dump(event, sort_keys=False, allow_unicode=True)
             Path("events", f"{event['id']}.yaml").write_text(text, encoding="utf-8")
         config = load_config()
+        carry_out([Choice("", "quote", urls=(url,), value=text) for url, text in story.QUOTES.items()], None, config)
         for week in range(1, story.WEEKS + 1):
             now = first + timedelta(weeks=week - 1)
             server.web = story.web(week, now.date())

@@ -3,18 +3,21 @@
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from provenance import registries
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.errors import InputError
+from provenance.evidence.excerpts import StoredTexts, as_they_stand, paper_at
 from provenance.judge.readings import baseline, baseline_of, with_text
 from provenance.model.history import Origin, Reading
+from provenance.model.report import Result
 from provenance.model.web import Response
+from provenance.pages.extract import read_text_of
 from provenance.records.files import read_configured
 from provenance.report.diffs import Passages, whole_diff
 from provenance.report.stored import latest_results
 from provenance.store import history, snapshots
 from provenance.store.database import State
+from provenance.text.sentences import Text
 from provenance.text.urls import as_address, without_fragment
 
 _WHOSE = {Origin.LIVE: "", Origin.ARCHIVE: " (the Wayback Machine's)", Origin.EDITOR: " (an editor's)"}
@@ -41,7 +44,7 @@ class Copies:
             raise InputError(f"there is no history of {self.url}; give it as the record spells it, after a check")
         self.history = found
         self.results = [result for result in latest_results(state) if without_fragment(result.url) == self.url]
-        self._paper = next((ref for ref in registries.identify(self.url) if ref.replaces_page), None)
+        self._paper = paper_at(self.url)
 
     def all(self) -> list[Copy]:
         """Oldest first."""
@@ -49,6 +52,9 @@ class Copies:
             return [_copy(reading) for reading in self.history.readings]
         versions = history.load_paper_snapshots(self._state, self._paper.id)
         return [Copy(f"v{n}", day, snapshot) for n, day, snapshot in versions if self._paper.version in (None, n)]
+
+    def citations(self) -> list[Result]:
+        return as_they_stand(self.results, self._config, self._state)
 
     def locate(self, copy: Copy) -> str:
         return snapshots.locate(self._state, copy.snapshot)
@@ -68,6 +74,14 @@ class Copies:
             raise InputError(f"the snapshot of {self.url} from {copy.label} is missing")
         return response
 
+    def text(self, copy: Copy) -> Text:
+        """A paper's record lies in a response that holds many, so only its title and abstract are taken."""
+        for version in StoredTexts(self._config, self._state).versions(self._paper) if self._paper else ():
+            if copy.label == f"v{version.number}":
+                described = "\n\n".join((*version.titles, version.abstract)).encode()
+                return read_text_of(Response(self.url, 200, {"content-type": "text/plain"}, described))
+        return read_text_of(self.response(copy))
+
     def change(self, since: date | None) -> tuple[Copy, Copy, Passages] | None:
         """From a day, or from the baseline, to the latest copy. None if the address has been read only once."""
         copies = self.all()
@@ -75,10 +89,7 @@ class Copies:
         if not copies or (len(copies) == 1 and (self._paper or checks <= 1)):
             return None
         old, new = self.at(since) if since else self._baseline(), copies[-1]
-        passages = whole_diff(self._state, old.snapshot, new.snapshot) if old != new else ()
-        if passages is None:
-            raise InputError(f"the text of {new.label} is not that of {old.label}, but a snapshot is missing")
-        return old, new, passages
+        return old, new, whole_diff(self.text(old), self.text(new)) if old != new else ()
 
     def _baseline(self) -> Copy:
         """From the records as they are now, so that accepting a change shows at once."""

@@ -18,7 +18,7 @@ def choices_of(report: Report) -> tuple[Choice, ...]:
         if result.findings or result.verdict is not Verdict.ALIVE:
             by_url.setdefault(without_fragment(result.url), []).append(result)
     about_addresses = (choice for url, results in by_url.items() for choice in _about_address(url, results))
-    return (*about_addresses, *_dismissals(report))
+    return (*about_addresses, *_reviews(report), *_dismissals(report))
 
 
 def _about_address(url: str, results: Sequence[Result]) -> Iterator[Choice]:
@@ -38,6 +38,13 @@ def _about_address(url: str, results: Sequence[Result]) -> Iterator[Choice]:
         yield choice("confirm", of, message, of.text_id, *sorted(news), text_id=of.text_id)
     if restless := next((r for r in results if any(each.code is Code.CHANGES_OFTEN for each in r.findings)), None):
         yield choice("living", restless, f"Record that {url} is meant to change.")
+
+
+def _reviews(report: Report) -> Iterator[Choice]:
+    for event in report.events:
+        for finding in (each for each in event.findings if each.code is Code.REVIEW_DUE):
+            message = f"Record that you have reviewed {event.id}."
+            yield Choice(short_hash("reviewed", finding.id), "reviewed", event.id, (), message, event.file)
 
 
 def _dismissals(report: Report) -> Iterator[Choice]:

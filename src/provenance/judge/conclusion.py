@@ -8,7 +8,7 @@ from provenance.judge.choices import choices_of
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.outcomes import EventOutcome, RunContext, RunOutcome
 from provenance.model.records import Chronicle, Citation, CitedUrl, Event
-from provenance.model.report import EventSummary, Health, Outcome, Report, Result, Suggestion
+from provenance.model.report import Choice, EventSummary, Health, Outcome, Report, Result, Suggestion
 from provenance.text.urls import matches, without_fragment
 from provenance.text.words import counted, short_hash
 
@@ -27,18 +27,20 @@ def cited_urls(
 def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Sequence[Health]) -> Report:
     results: list[Result] = []
     suggestions: list[Suggestion] = []
+    choices: list[Choice] = []
     events = []
     for event in chronicle.events:
         own = found.citations_of(event)
         results += [each.result for each in own]
         suggestions += [suggestion for each in own for suggestion in each.suggestions]
+        choices += [choice for each in own for choice in each.choices]
         whole = found.events.get(event.key, EventOutcome())
         suggestions += whole.suggestions
         if own:
             events.append(_summary(event, whole, run))
     if found.inconclusive:
         results = [_disbelieved(result) for result in results]
-        suggestions = []
+        suggestions, choices = [], []
     offered = [each for each in _with_distinct_ids(suggestions) if each.id not in run.decisions.dismissed]
     gaps = Counter(("citation", gap) for result in results for gap in result.gaps)
     gaps.update(("event", gap) for event in events for gap in event.gaps)
@@ -59,7 +61,7 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
         events=tuple(events),
         trend=(*trend, *([] if found.inconclusive else [_health(results, run)])),
     )
-    return replace(report, choices=choices_of(report))
+    return replace(report, choices=(*_merged(choices), *choices_of(report)))
 
 
 def _ended_warnings(found: RunOutcome) -> list[str]:
@@ -95,6 +97,14 @@ def _disbelieved(result: Result) -> Result:
         return result
     where = (result.event, result.kind, result.id, result.primary, result.url, result.file, result.line)
     return Result(*where, Verdict.UNKNOWN, Reason.OFFLINE, title=result.title, accessed_at=result.accessed_at)
+
+
+def _merged(choices: Sequence[Choice]) -> list[Choice]:
+    """Equal choices for several places are one, which edits them all."""
+    by_id: dict[str, list[Choice]] = {}
+    for choice in choices:
+        by_id.setdefault(choice.id, []).append(choice)
+    return [replace(equal[0], patch=tuple(step for each in equal for step in each.patch)) for equal in by_id.values()]
 
 
 def _with_reach(suggestions: Sequence[Suggestion]) -> list[Suggestion]:

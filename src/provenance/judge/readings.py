@@ -6,13 +6,14 @@ from datetime import date, datetime
 
 from provenance.judge.drift import Drift, drift
 from provenance.judge.evidence import Evidence
+from provenance.judge.pointers import pointed_at, pointers_id
 from provenance.model.history import Additions, Origin, Reading, UrlHistory
 from provenance.model.memos import BASELINE, KEPT, LAST_FETCH, LastFetch, Memo, topic_of
 from provenance.model.outcomes import RunContext
 from provenance.model.questions import Reparse
 from provenance.model.records import Citation, CitedUrl, Decision, Event
 from provenance.model.web import EXTRACTOR, Fetched, Page, Sign
-from provenance.text.numbers import borne_out
+from provenance.text.numbers import lost
 from provenance.text.urls import without_fragment
 from provenance.text.words import text_id
 
@@ -22,8 +23,8 @@ def with_text(readings: Sequence[Reading]) -> list[Reading]:
 
 
 def comparable(readings: Sequence[Reading]) -> list[Reading]:
-    """Those that today's extractor has read."""
-    return [reading for reading in with_text(readings) if reading.page.extractor == EXTRACTOR]
+    """Those whose checksums can be compared with today's."""
+    return [reading for reading in with_text(readings) if reading.page.is_comparable]
 
 
 def accepted_on(event: Event, citation: Citation) -> date | None:
@@ -83,13 +84,13 @@ def latest_live(history: UrlHistory, now: datetime) -> Reading | None:
     return next((r for r in reversed(history.readings) if r.origin is Origin.LIVE and r.at <= now), None)
 
 
-def last_response(history: UrlHistory, now: datetime) -> Reading | None:
+def last_response(cited: CitedUrl, history: UrlHistory, run: RunContext) -> Reading | None:
     """The latest reading with the ETag and hash that it was last served with, if it can stand for an unchanged page."""
-    last = latest_live(history, now)
+    last = latest_live(history, run.now)
     if last is None or not last.snapshot_kept or last.page.extractor != EXTRACTOR:
         return None
     served = history.recall(LAST_FETCH)
-    if served and served.reading == last.snapshot:
+    if served and served.reading == last.snapshot and served.pointers == pointers_id(cited, run.decisions):
         return replace(last, final_url=served.final_url, etag=served.etag, snapshot=served.sha256)
     return last
 
@@ -102,7 +103,7 @@ def take_reading(cited: CitedUrl, history: UrlHistory, fetched: Fetched, run: Ru
     if last and fetched.sha256 == last.snapshot and not last.snapshot_kept:  # the lost snapshot is back
         restored = replace(last, page=fetched.page, snapshot_kept=True)
         return restored, Additions(snapshots=snapshots, reparsed=((last.snapshot, fetched.page),))
-    known = last_response(history, run.now)
+    known = last_response(cited, history, run)
     is_superseded = any(last and last.at < each.at <= run.now for each in history.readings)  # by someone else's copy
     if (
         last is None
@@ -117,7 +118,8 @@ def take_reading(cited: CitedUrl, history: UrlHistory, fetched: Fetched, run: Ru
     served = fetched.url, fetched.etag, fetched.sha256
     if served == (known.final_url, known.etag, known.snapshot):
         return last, Additions()
-    return last, Additions(memos=(LAST_FETCH.memo(cited.url, LastFetch(last.snapshot, *served), run.now),))
+    last_fetch = LastFetch(last.snapshot, *served, pointers_id(cited, run.decisions))
+    return last, Additions(memos=(LAST_FETCH.memo(cited.url, last_fetch, run.now),))
 
 
 def new_reading(fetched: Fetched, at: datetime, origin: Origin) -> Reading:
@@ -161,6 +163,7 @@ def _is_new_text(cited: CitedUrl, history: UrlHistory, page: Page, run: RunConte
         drifts = [drift(reading.page, each) for reading in (last, *earlier)]
         changed = [change is not Drift.NONE for change in drifts]
         about_it = each.kind, each.citation_doi, each.citation_title, Sign.ARCHIVED in each.signs
-        return *about_it, borne_out(claims, each.figures).keys(), changed
+        figures = lost(claims, last.page.figures, each.figures), lost(claims, each.figures, last.page.figures)
+        return *about_it, figures, changed, pointed_at(cited, each, run.decisions)
 
     return facts(page) != facts(last.page)

@@ -73,7 +73,7 @@ def _without_asking(cited: CitedUrl) -> UrlVerdict | None:
 
 def _from_page(cited: CitedUrl, history: UrlHistory, run: RunContext, evidence: Evidence) -> tuple[UrlVerdict, Fetched]:
     """Nothing is dead at the first look. If the second disagrees, the second stands."""
-    fetched = evidence[Fetch(cited.url, known=readings.last_response(history, run.now))]
+    fetched = evidence[Fetch(cited.url, known=readings.last_response(cited, history, run))]
     verdict = assess(Visit(cited, fetched, history, run, evidence))
     if verdict.verdict is Verdict.DEAD:
         fetched = evidence[Fetch(cited.url, again=True)]

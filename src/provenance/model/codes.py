@@ -134,19 +134,21 @@ class Code(_Labelled):
         "Now something else",
         "Cite the source's new address or an archived copy, unless it is still the source.",
     )
-    FIGURE_GONE = "figure_gone", "A cited figure is gone", "Check the claim against the source."
+    QUOTE_GONE = "quote_gone", "A quote is gone", "Pin the source as it was, or correct the claim or the quote."
+    FIGURE_GONE = "figure_gone", "A cited figure is gone", "Pin the source as it was, or correct the claim."
     TITLE_MISMATCH = (
         "title_mismatch",
         "Title differs",
         "Check that the URL is the right paper's, then correct the URL or the title.",
     )
     CORRECTED = "corrected", "Corrected", "Read the correction; if the claim stands, set `accessed_at` to today."
-    NEW_VERSION = "new_version", "New version", "Read the new version, then accept it or pin the old one in the URL."
+    NEW_VERSION = "new_version", "New version", "Read the new version, then accept it or pin the old one."
     CONTENT_CHANGED = (
         "content_changed",
         "Text changed",
         "Read the change; if the source still says what it is cited for, accept it.",
     )
+    ANCHOR_MISSING = "anchor_missing", "A section is missing", "Find the section, and correct what follows the `#`."
     DATE_MISMATCH = "date_mismatch", "Date differs", "Correct `published_date`, or the URL if it is the wrong paper's."
     LONG_UNCONFIRMED = "long_unconfirmed", "Not seen for a long time", _LOOK
     FOUND_AGAIN = "found_again", "Found at a new address", "Open the new address, and take it if it is the source."
@@ -159,7 +161,7 @@ class Code(_Labelled):
     FIGURE_UNSUPPORTED = "figure_unsupported", "A figure is in no source", "Correct the claim, or cite its source."
     LEVEL_UNSUPPORTED = "level_unsupported", "The level is not borne out", "Add the evidence, or lower the level."
     UNVERIFIED = "unverified", "No primary source was seen", "Open one and confirm it, or cite one that can be read."
-    REVIEW_DUE = "review_due", "A review is due", "Review the status, and set `editorial.last_reviewed` to today."
+    REVIEW_DUE = "review_due", "A review is due", "Review the status, then mark the event as reviewed."
 
 
 RETRACTIONS = (Code.RETRACTED, Code.WITHDRAWN)
@@ -176,6 +178,7 @@ class Rule(_Labelled):
     ACCEPT_CHANGE = "accept_change", "Accept the change"
     TITLE = "title", "Change the title"
     PUBLISHED_DATE = "published_date", "Correct the date"
+    REVIEWED = "reviewed", "Mark as reviewed"
     ACCESSED_AT = "accessed_at", "Refresh accessed_at"
 
 
@@ -183,7 +186,7 @@ class UsualTerms(NamedTuple):
     """The reason that is recorded for a kind of decision, and how long it holds, unless a person says otherwise."""
 
     reason: str
-    days: int
+    days: int | None
 
 
 USUAL_TERMS = {
@@ -191,4 +194,5 @@ USUAL_TERMS = {
     "waive": UsualTerms("Looking for its new address", 30),
     "confirm": UsualTerms("Read it", 180),
     "living": UsualTerms("It is kept up to date", 3650),
+    "quote": UsualTerms("It is what the source is cited for", None),
 }

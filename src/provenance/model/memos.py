@@ -51,6 +51,7 @@ class LastFetch(NamedTuple):
     final_url: str
     etag: str
     sha256: str
+    pointers: str = ""  # the quotes and anchors for which that change was judged to be noise
 
 
 class FoundAt(NamedTuple):
@@ -91,6 +92,8 @@ FOUND_AT = Topic[FoundAt]("found_at", lambda text: FoundAt(*text.split(" ", 1)),
 SEARCHED = Topic[None]("searched", lambda _: None, str)
 # Of an access date: an archived copy to cite in place of the lost page.
 COPY = Topic[Capture]("copy", _parse_capture, _spell_capture)
+# Of a text's id: a capture that says the same.
+SAME_CAPTURE = Topic[Capture]("same_capture", _parse_capture, _spell_capture)
 LATEST_CAPTURE = Topic[Capture]("capture:latest", _parse_capture, _spell_capture)
 # For each of the last runs that read the page, whether its text was new.
 RECENT_CHANGES = Topic[tuple[bool, ...]](

@@ -8,7 +8,7 @@ from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.history import Additions, HistoryUpdate, Reading, UrlHistory
 from provenance.model.records import CitationKey, CitedUrl, Decisions, Event, EventKey
 from provenance.model.registries import Answer, Period, Record, Ref
-from provenance.model.report import Figure, Finding, Result, Suggestion
+from provenance.model.report import Choice, Figure, Finding, Result, Suggestion
 from provenance.model.web import Fetched, Page
 
 
@@ -79,6 +79,7 @@ class CitationOutcome:
     registered: tuple[Period, ...] | None = None  # the work's dates, if a registry confirms its title
     work: tuple[Ref, Record] | None = None
     is_landing_page: bool = False  # it describes a work whose text is elsewhere
+    choices: tuple[Choice, ...] = ()
 
     def has(self, *codes: Code) -> bool:
         return any(finding.code in codes for finding in self.result.findings)

@@ -125,15 +125,6 @@ class CodeOfPaper(Question[ListedCode | None]):
     paper: Ref
 
 
-@dataclass(frozen=True, slots=True)
-class Quote(Question[dict[int, str] | None]):
-    """Which passages of this text bear out the claim's figures? None if it cannot be read."""
-
-    url: str
-    claim: str
-    snapshot: str = ""  # with none, the address is a paper's full text, which never changes
-
-
 class Job(Enum):
     """Why the archive is being asked."""
 

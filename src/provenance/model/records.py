@@ -89,6 +89,10 @@ class Event:
     def key(self) -> EventKey:
         return self.file, self.position
 
+    def citing_texts(self, citation: Citation) -> tuple[str, ...]:
+        """What a source is cited for, in each language that the record says it in."""
+        return tuple(filter(None, dict.fromkeys((citation.citing_text, *self.claim.values()))))
+
     def key_of(self, citation: Citation) -> CitationKey:
         return self.key, citation.kind, citation.position
 
@@ -154,7 +158,7 @@ class Decision:
 
     reason: str
     decided: date
-    expires: date
+    expires: date | None  # a quote never does
     seen: str = ""  # for a confirmation, the id of the text that was current
     checked_at: datetime | None = None  # for a confirmation that answers a report, the time of that check
 
@@ -175,3 +179,4 @@ class Decisions:
     waived: Mapping[str, Decision] = field(default_factory=dict)
     confirmed: Mapping[str, Decision] = field(default_factory=dict)
     living: Mapping[str, Decision] = field(default_factory=dict)
+    quoted: Mapping[str, Sequence[str]] = field(default_factory=dict)

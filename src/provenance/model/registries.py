@@ -40,6 +40,8 @@ class Version:
     released: date | None = None
     abstract: str = ""
     comment: str = ""
+    address: str = ""  # at which this version alone is cited
+    full_text: str = ""  # the address of its whole text
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +69,6 @@ class Record:
     blocked: str | None = None  # why nobody can open it
     gated: bool = False  # access has to be asked for
     gaps: tuple[str, ...] = ()  # what could not be found out
-    full_text: str = ""  # the address of the cited version's whole text
     files: tuple[str, ...] | None = None  # a repository's, if they were asked for
     readme: str = ""
     authors: tuple[Author, ...] = ()

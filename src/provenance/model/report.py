@@ -10,7 +10,8 @@ from provenance.model.web import Hop
 
 Outcome = Literal["passed", "failed", "inconclusive", "invalid"]
 Offer = Literal["", "address", "copy"]
-ChoiceKind = Literal["waive", "confirm", "living", "dismiss"]
+ChoiceKind = Literal["waive", "confirm", "living", "dismiss", "reviewed", "pin", "quote"]
+Fate = Literal["untouched", "reworded", "gone", "no_passage", "unknown"]
 Comparison = Literal["unchanged", "changed", "not_compared_yet", "not_compared"]
 EXIT_CODES: dict[Outcome, int] = {"passed": 0, "failed": 1, "invalid": 2, "inconclusive": 3}
 
@@ -49,6 +50,20 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
+class Statement:
+    """What a changed source is cited for, and what has become of the passage that best bore that out."""
+
+    claim: str
+    fate: Fate
+    then: str = ""
+    now: str = ""
+
+    @property
+    def is_touched(self) -> bool:
+        return self.fate in ("reworded", "gone")
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """What became of one citation."""
 
@@ -77,6 +92,10 @@ class Result:
     gaps: tuple[str, ...] = ()
     confirmation: str = ""
     text_id: str = ""  # names the latest text that was read
+    passages: tuple[str, ...] = ()
+    passages_sought: bool = False  # if so, having none means that nothing in the source resembles the claim
+    quotes: tuple[str, ...] = ()
+    statement: Statement | None = None
 
     @property
     def warnings(self) -> list[Finding]:
@@ -137,6 +156,8 @@ class Choice:
     file: str = ""
     target: str = ""  # the suggestion or finding that it dismisses
     text_id: str = ""  # the text that it confirms
+    value: str = ""  # the address to pin, or the passage to quote
+    patch: tuple[Step, ...] = ()  # the edit that pins
 
 
 Answer = Suggestion | Choice
@@ -150,6 +171,7 @@ class Figure:
     start: int
     url: str = ""
     passage: str = ""
+    resembles_claim: bool = False  # the passage does, and the number does not merely stand somewhere in the source
 
 
 @dataclass(frozen=True, slots=True)

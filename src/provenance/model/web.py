@@ -9,6 +9,8 @@ from provenance.model.codes import Reason
 
 # Raise this whenever the same bytes would give other checksums, so that an upgrade is not taken for an edit.
 EXTRACTOR = 3
+# Its checksums differ from today's only on rare pages, so a reading whose snapshot is lost can still be compared.
+OLDEST_COMPARABLE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,11 +83,16 @@ class Page:
     other_text: bytes = b""  # checksums of the sentences anywhere else
     abstract: tuple[int, ...] = ()  # checksums of the sentences of a paper's abstract
     notices: tuple[int, ...] = ()  # checksums of the sentences that withdraw or correct something
+    anchors: tuple[int, ...] = ()  # checksums of its ids, if its headings have ids of their own
     vocabulary: bytes = b""  # checksums of the words of a short page, to compare it with a made-up sibling
     canonical: str = ""
     refresh: str | None = None  # where a refresh leads
     forwards_to: str | None = None  # where its one script or frame leads
     extractor: int = EXTRACTOR
+
+    @property
+    def is_comparable(self) -> bool:
+        return self.extractor >= OLDEST_COMPARABLE
 
 
 @dataclass(frozen=True, slots=True)

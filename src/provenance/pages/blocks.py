@@ -9,14 +9,15 @@ from provenance.pages.volatile import strip_volatile
 from provenance.text.words import count_words, has_digit
 
 _INLINE = frozenset(
-    {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img", "ins"}
-    | {"kbd", "mark", "nobr", "q", "s", "samp", "small", "span", "strike", "strong", "sub", "sup", "time", "tt"}
+    {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "em", "font", "i", "img", "ins"}
+    | {"kbd", "mark", "nobr", "q", "samp", "small", "span", "strong", "sub", "sup", "time", "tt"}
     | {"u", "var", "wbr", "math", "mi", "mn", "mo", "mrow", "msub", "msup", "mfrac", "mtext", "semantics", "td", "th"}
 )
 _SKIPPED = frozenset(
     {"script", "style", "template", "svg", "select", "textarea", "button", "iframe", "noscript", "noframes", "head"}
     | {"annotation", "video", "audio", "canvas", "object", "-comment", "relative-time"}
 )
+_STRUCK = frozenset({"del", "s", "strike"})
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CELL = " | "
 LONGEST_CELL = 200  # characters; a longer one lays out the page, and holds no datum
@@ -88,7 +89,7 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
             parts.append(text := node.text_content or "")
             linked += len(text.strip()) if in_link else 0
             node = node.next
-        elif name in _SKIPPED:
+        elif name in _SKIPPED or name in _STRUCK:
             node = node.next
         elif name == "br":
             # One break wraps a line; two part paragraphs.

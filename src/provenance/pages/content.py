@@ -23,6 +23,8 @@ class Content:
     language: str = ""
     canonical: str = ""
     translations: tuple[str, ...] = ()
+    sections: dict[str, str] = field(default_factory=dict)  # headings by their ids
+    anchors: tuple[str, ...] = ()
     # The rest is read only from short pages.
     markup: str = ""
     scripts: tuple[str, ...] = ()

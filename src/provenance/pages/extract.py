@@ -68,6 +68,7 @@ def read_page(response: Response) -> Page:
         other_text=pack(other),
         abstract=_abstract(content),
         notices=_notices(content),
+        anchors=tuple(sorted(set(map(checksum, content.anchors)))),
         vocabulary=pack(checksum(word) for word in WORD.findall(said.casefold()) if not word.isdigit()),
         canonical=_absolute(content.canonical, response),
         refresh=refresh_target(content, response),

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from provenance.pages.anchors import anchors_of, sections_of
 from provenance.pages.blocks import flatten
 from provenance.pages.content import LONG_NOTICE, Content
 from provenance.pages.labels import is_suspect
@@ -31,7 +32,10 @@ def read_html(markup: str) -> Content:
         name = attributes.get("name") or attributes.get("property") or attributes.get("http-equiv")
         if name and not (name.lower() == "refresh" and node.parent and node.parent.tag == "noscript"):
             meta.setdefault(name.lower(), " ".join((attributes.get("content") or "").split())[:2000])
+    sections = sections_of(tree)
+    anchors = anchors_of(tree) if sections else ()
     _drop_menus(tree)
+    _drop_struck_text(tree)
     blocks, regions = flatten(tree.body) if tree.body else ([], [])
     mark_watched(blocks, regions, lay_out(blocks, regions))
     titles = (node for node in tree.tags("title") if node.parent and node.parent.tag != "svg")
@@ -50,6 +54,8 @@ def read_html(markup: str) -> Content:
         language=(root.attrs.get("lang") or "" if root else "").lower().replace("_", "-").partition("-")[0][:8],
         canonical=(canonical.attrs.get("href") if canonical else None) or meta.get("og:url", ""),
         translations=tuple(node.attrs.get("href") or "" for node in tree.css("link[hreflang]")[:100]),
+        sections=sections,
+        anchors=anchors,
     )
     if content.prose_words >= LONG_NOTICE:
         return content
@@ -95,6 +101,12 @@ def _drop_menus(tree: LexborHTMLParser) -> None:
     for menu in reversed(tree.tags("nav")[:200]):
         if menu.css_first("main, article, h1, p") is None and len(menu.css("a")) > 3:
             menu.inner_html = '<p><a href="/">menu</a></p>' * 3
+
+
+def _drop_struck_text(tree: LexborHTMLParser) -> None:
+    """What is struck out is no longer said. An element's own style can do that too."""
+    for node in tree.css('body [style*="line-through" i]')[::-1]:
+        node.decompose()
 
 
 def _bounded(markup: str) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 
 from provenance.files.textfile import Unreadable
 from provenance.model.codes import Rule
-from provenance.model.report import Step, Suggestion
+from provenance.model.report import Answer, Step, Suggestion
 from provenance.records.events import read_events
 from provenance.records.formats import format_of, parse
 from provenance.records.interface import Format, ReadOptions, Refused, Splice, adds_field, target
@@ -61,7 +61,7 @@ def patched(text: str, name: str, suggestions: Sequence[Suggestion], moves: NewU
     return result
 
 
-def is_applied(event: Node, suggestion: Suggestion) -> bool:
+def is_applied(event: Node, suggestion: Answer) -> bool:
     """Whether an event has the suggested values, however its history note was worded."""
     found = (
         (event.trail(step.path), step.value) for step in suggestion.patch if step.op == "replace" or adds_field(step)

@@ -26,6 +26,7 @@ _ALLOWED: dict[Rule, dict[str, str]] = {
     Rule.PUBLISHED_DATE: {rf"/sources/{_INDEX}/published_date": _DATE},
     Rule.TITLE: {rf"/sources/{_INDEX}/title": r".+"},
     Rule.URL: {rf"/(?:sources|artifacts)/{_INDEX}/url": _URL},
+    Rule.REVIEWED: {"/editorial/last_reviewed": _DATE},
     Rule.STATUS: _STATUS_AND_LEVEL,
     Rule.EVIDENCE_LEVEL: _STATUS_AND_LEVEL,
     Rule.ARTIFACT: _STATUS_AND_LEVEL,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from provenance.config.keys import Config
 from provenance.files.textfile import Unreadable, decode, read_bytes
-from provenance.model.report import Report, Suggestion
+from provenance.model.report import Answer, Report
 from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions
 from provenance.records.patching import events_by_id, is_applied
@@ -16,7 +16,7 @@ from provenance.records.tree import Node
 def without_applied(report: Report, config: Config) -> Report:
     events_in = cache(partial(_events_in, ReadOptions.of(config)))
 
-    def was_taken(suggestion: Suggestion) -> bool:
+    def was_taken(suggestion: Answer) -> bool:
         # An entry with no key goes by its first address, which the suggestion may have changed.
         names = (suggestion.event, str(suggestion.patch[-1].value) if suggestion.patch else "")
         return any(
@@ -26,7 +26,10 @@ def without_applied(report: Report, config: Config) -> Report:
     # An offer that was taken also settles the other offer for that place.
     settled = {(each.file, each.event, each.replaces or each.id) for each in filter(was_taken, report.suggestions)}
     waiting = (each for each in report.suggestions if (each.file, each.event, each.replaces or each.id) not in settled)
-    return replace(report, suggestions=tuple(waiting))
+    pinned = {(c.file, c.event, c.urls) for c in report.choices if c.kind == "pin" and was_taken(c)}
+    waiting = (each for each in waiting if (each.file, each.event, each.urls) not in pinned)
+    choices = (each for each in report.choices if (each.file, each.event, each.urls) not in pinned)
+    return replace(report, suggestions=tuple(waiting), choices=tuple(choices))
 
 
 def _events_in(options: ReadOptions, file: str) -> dict[str, list[Node]]:

@@ -27,6 +27,13 @@ class Command:
         return shlex.join(("provenance", *self.arguments))
 
 
+_LABELS = {"pin": "Cite it as it was", "quote": "Watch only this passage", "reviewed": "Mark as reviewed"}
+
+
+def label_of(choice: Choice) -> str:
+    return _LABELS[choice.kind]
+
+
 def to_apply(purpose: str, ids: Sequence[str]) -> Command:
     return Command(purpose, ("apply", *ids[:MOST_ARGUMENTS]))
 
@@ -34,6 +41,8 @@ def to_apply(purpose: str, ids: Sequence[str]) -> Command:
 def to_choose(choices: Sequence[Choice]) -> Command:
     """For choices of one kind. It names the addresses, and so needs no report."""
     kind = choices[0].kind
+    if kind == "reviewed":
+        return Command("When you have", (kind, choices[0].event))
     urls = [url for choice in choices for url in choice.urls][: MOST_ARGUMENTS if kind == "confirm" else 1]
     return Command(_PURPOSES[kind], (kind, *urls, "--reason", USUAL_TERMS[kind].reason))
 

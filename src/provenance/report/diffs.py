@@ -20,11 +20,9 @@ Passages = tuple[tuple[Words, ...], ...]
 _WITH_A_DIFF = (Code.CONTENT_CHANGED, Code.CONTENT_REPLACED)
 
 
-def whole_diff(state: State, before: str, after: str) -> Passages | None:
-    """Every change between two snapshots in the page's order, or None if one of them is missing."""
-    changes = _changes(state, before, after)
-    if changes is None:
-        return None
+def whole_diff(before: Text, after: Text) -> Passages:
+    """Every change, in the page's order."""
+    changes = diff.changes(before, after)
     return tuple(diff.word_diff(change, context=diff.MAX_WORDS, longest=diff.MAX_WORDS) for change in changes)
 
 

@@ -1,11 +1,12 @@
 """All that a report knows of one event, gathered for an editor."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from provenance.model.codes import Code, Verdict
 from provenance.model.report import EventSummary, Figure, Report, Result, Suggestion
 from provenance.report import advice
+from provenance.report.statements import NO_PASSAGE, lacks_passage
 
 LEVELS = {
     "E0": "unsubstantiated",
@@ -51,7 +52,7 @@ class Dossier:
             parts.append(f"Bears out {', '.join(figures)}")
         if not result.warnings and result.verdict is Verdict.ALIVE and self._level_rests_on(result):
             parts.append(f"Counts toward {self.event.evidence_level}")
-        return ". ".join(parts) + "."
+        return ". ".join(parts) + (f". {NO_PASSAGE}" if lacks_passage(result) else ".")
 
     def _level_rests_on(self, result: Result) -> bool:
         if any(finding.code is Code.LEVEL_UNSUPPORTED for finding in self.event.findings):
@@ -68,20 +69,6 @@ def dossiers_of(report: Report) -> list[Dossier]:
     for suggestion in (each for each in report.suggestions if each.approval == "editor"):
         offered.setdefault((suggestion.file, suggestion.event), []).append(suggestion)
     return [Dossier(e, results.get((e.file, e.id), []), offered.get((e.file, e.id), [])) for e in report.events]
-
-
-def without_passages(report: Report) -> Report:
-    """As it is stored, since the database holds no source's text."""
-    events = (replace(e, figures=tuple(replace(each, passage="") for each in e.figures)) for e in report.events)
-    citations = (
-        replace(
-            result, findings=tuple(replace(f, actual="") if f.code is Code.FIGURE_GONE else f for f in result.findings)
-        )
-        if result.findings
-        else result
-        for result in report.citations
-    )
-    return replace(report, events=tuple(events), citations=tuple(citations))
 
 
 def _is_open(result: Result) -> bool:

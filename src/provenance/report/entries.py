@@ -5,15 +5,28 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from provenance.model.codes import Code, Group, Reason, Rule, Verdict
-from provenance.model.report import Choice, Finding, Report, Result, Suggestion
+from provenance.model.report import Answer, Choice, Finding, Report, Result, Statement, Suggestion
 from provenance.report import advice
-from provenance.report.commands import Command, to_apply, to_choose, to_dismiss
+from provenance.report.commands import Command, label_of, to_apply, to_choose, to_dismiss
 from provenance.report.offers import rivals
 from provenance.text.urls import site, without_fragment
 from provenance.text.words import counted
 
 MOST_DISMISSALS = 3
+MOST_STATEMENTS = 5
+_BY_ID = ("pin", "quote")  # choices that only `apply` can make
 _NEW_ADDRESS = (Code.MOVED, Code.FOUND_AGAIN)
+# What a finding's `recorded` and `actual` are called, where they are shown.
+_COMPARED = {
+    Code.TITLE_MISMATCH: ("Recorded", "Actual"),
+    Code.RETITLED: ("Recorded", "Actual"),
+    Code.FIGURE_GONE: ("", "Now says"),
+    Code.QUOTE_GONE: ("Quote", "Now says"),
+    Code.NEW_VERSION: ("", "Its comment"),
+    Code.MOVED: ("", "Now at"),
+    Code.FOUND_AGAIN: ("", "Now at"),
+    Code.ANCHOR_MISSING: ("", "Now at"),
+}
 MANY_PAGES = 3  # of one site, for the same change on all of them to be one entry
 
 
@@ -35,6 +48,28 @@ class Entry:
     def urls(self) -> list[str]:
         """More than one where the same change was made to many pages of a site."""
         return list(dict.fromkeys(without_fragment(result.url) for result in self.results))
+
+    @property
+    def statements(self) -> list[tuple[Statement, str]]:
+        """What it is cited for, with the address. Those that a change touches come first."""
+        found = dict.fromkeys((result.statement, result.url) for result in self.results if result.statement)
+        return sorted(found, key=lambda pair: not pair[0].is_touched)
+
+    @property
+    def is_touched(self) -> bool:
+        return any(statement.is_touched for statement, _ in self.statements)
+
+    @property
+    def answers(self) -> list[Answer]:
+        """Those that are given by id. Where a quote or a figure has gone, pinning comes before accepting that."""
+        pins, quotes = map(self.choices_of, _BY_ID)
+        has_lost_something = any(each.code in (Code.QUOTE_GONE, Code.FIGURE_GONE) for each in self.findings)
+        return [*pins, *self.suggestions, *quotes] if has_lost_something else [*self.suggestions, *pins, *quotes]
+
+    def label_of(self, answer: Answer) -> str:
+        if isinstance(answer, Choice):
+            return label_of(answer)
+        return f"Or {answer.label.lower()}" if self.is_second_choice(answer) else answer.label
 
     def choices_of(self, kind: str) -> list[Choice]:
         return [choice for choice in self.choices if choice.kind == kind]
@@ -92,7 +127,8 @@ class Entry:
             return advice.FIND_IT if self.first.reason.group is Group.FAILING else self.first.reason.advice
         if self.findings and self.tone != "unknown" and self.first.reason is not Reason.BLOCKED:
             finding = self.findings[0]
-            expected = finding.severity == "info" and finding.code in (Code.CONTENT_CHANGED, Code.CORRECTED)
+            changes = (Code.CONTENT_CHANGED, Code.NEW_VERSION, Code.CORRECTED)
+            expected = finding.severity == "info" and finding.code in changes
             return advice.NOTHING if expected or finding.acknowledged else finding.code.advice
         return self.first.reason.advice
 
@@ -100,9 +136,8 @@ class Entry:
     def offers(self) -> list[Command]:
         """The command for each kind of edit that is ready."""
         ids: dict[str, list[str]] = {}
-        for suggestion in self.suggestions:
-            label = f"Or {suggestion.label.lower()}" if self.is_second_choice(suggestion) else suggestion.label
-            ids.setdefault(label, []).append(suggestion.id)
+        for answer in self.answers:
+            ids.setdefault(self.label_of(answer), []).append(answer.id)
         return [to_apply(label, names) for label, names in ids.items()]
 
     def is_second_choice(self, suggestion: Suggestion) -> bool:
@@ -111,7 +146,8 @@ class Entry:
     @property
     def decisions(self) -> list[Command]:
         """The command for each kind of choice that would settle it."""
-        return [to_choose(self.choices_of(kind)) for kind in dict.fromkeys(each.kind for each in self.choices)]
+        kinds = dict.fromkeys(choice.kind for choice in self.choices if choice.kind not in _BY_ID)
+        return [to_choose(self.choices_of(kind)) for kind in kinds]
 
     @property
     def dismissals(self) -> list[Command]:
@@ -135,7 +171,7 @@ class Entry:
         code = min((f.code.rank for f in self.findings if f.needs_a_person), default=len(Code))
         if any(result.fails for result in self.results):
             tier = 0
-        elif code <= Code.FIGURE_GONE.rank:
+        elif code <= Code.FIGURE_GONE.rank or self.is_touched:
             tier = 1
         else:
             tier = 2 if self.tone == "dead" and not self.first.waiver else 3
@@ -176,7 +212,8 @@ def _site_wide_changes_merged(entries: Sequence[Entry]) -> list[Entry]:
     """A new disclaimer on every page of a site is one thing to read. A page with any other finding stays apart."""
     groups: dict[object, list[Entry]] = {}
     for entry in entries:
-        change = entry.findings[0].change if len(entry.findings) == 1 and not entry.explanation else ""
+        is_only_that = len(entry.findings) == 1 and not entry.explanation and not entry.is_touched
+        change = entry.findings[0].change if is_only_that else ""
         groups.setdefault((site(entry.url), change, entry.tone) if change else entry.url, []).append(entry)
     merged = []
     for group in groups.values():
@@ -203,8 +240,5 @@ def distinct_findings(results: Sequence[Result]) -> tuple[Finding, ...]:
 
 def compared_values(finding: Finding) -> list[tuple[str, str]]:
     """The recorded and the actual value, where showing both helps."""
-    if finding.code in (Code.TITLE_MISMATCH, Code.RETITLED):
-        return [("Recorded", finding.recorded), ("Actual", finding.actual)]
-    if finding.code is Code.FIGURE_GONE:
-        return [(name, text) for name, text in (("Claim", finding.recorded), ("Now says", finding.actual)) if text]
-    return [("Now at", finding.actual)] if finding.code in _NEW_ADDRESS else []
+    recorded, actual = _COMPARED.get(finding.code, ("", ""))
+    return [(name, text) for name, text in ((recorded, finding.recorded), (actual, finding.actual)) if name and text]

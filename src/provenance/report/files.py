@@ -23,13 +23,13 @@ def report_file(subject: Report | Digest, config: Config, suffix: str) -> Path:
 
 
 def with_passages(report: Report, config: Config) -> Report:
-    """The figures' passages are in the check's JSON file, for as long as that is kept."""
+    """What a report quotes of its sources is in the check's JSON file, for as long as that is kept."""
     path = report_file(report, config, "json")
     try:
         written = parse_report(path.read_text(encoding="utf-8"), str(path))
     except (OSError, UnicodeError, InputError):
         return report
-    return replace(report, events=written.events) if written.checked_at == report.checked_at else report
+    return replace(written, notes=report.notes) if written.checked_at == report.checked_at else report
 
 
 def outline(subject: Report | Digest, config: Config) -> Outline:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from provenance.model.codes import Rule
 from provenance.model.report import Answer, Suggestion
+from provenance.text.urls import without_fragment
 
 
 def one_of_each(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
@@ -41,8 +43,14 @@ def contradictions(answers: Iterable[Answer], offered: Sequence[Suggestion]) -> 
 
 def stances(answer: Answer, offered: Mapping[str, Suggestion]) -> dict[str, str]:
     """The questions that an answer settles, and how it settles each. `offered` are the report's suggestions by id."""
+    url = without_fragment(answer.urls[0]) if answer.urls else ""
+    which_text = f"{answer.file} {answer.event} {url}"
     if isinstance(answer, Suggestion):
-        return {answer.choice: "accept", **({answer.replaces: answer.offer} if answer.replaces else {})}
-    if answer.target in offered:
-        return {offered[answer.target].choice: "dismiss"}
-    return {}
+        if answer.rule in (Rule.ACCEPT_CHANGE, Rule.TITLE):
+            return {answer.choice: "accept", which_text: "the present one"}
+        return {answer.choice: "accept", **({url: answer.offer} if answer.offer else {})}
+    if answer.kind == "pin":
+        return {which_text: "as it was cited", url: "pin"}
+    if answer.kind == "confirm":
+        return {which_text: "the present one"}
+    return {offered[answer.target].choice: "dismiss"} if answer.target in offered else {}

@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.records import COMMAND_LINE
-from provenance.model.report import Choice, Digest, EventSummary, Finding, Report, Result, Suggestion
+from provenance.model.report import Answer, Choice, Digest, EventSummary, Finding, Report, Result, Suggestion
 from provenance.report.commands import Command, to_apply
 from provenance.report.entries import Entry, entries_of
-from provenance.report.offers import one_of_each
+from provenance.report.offers import one_of_each, stances
 from provenance.text.words import counted
 
 READ, VOUCHED, NOT_SEEN, DEAD = COVERAGES = ("read", "only vouched for", "not seen", "dead")
@@ -63,6 +63,21 @@ class Outline:
     def dismissals(self) -> dict[str, Choice]:
         """By the id of what they dismiss."""
         return {choice.target: choice for choice in self.report.choices if choice.kind == "dismiss"}
+
+    @cached_property
+    def _reviews(self) -> dict[str, Choice]:
+        return {choice.event: choice for choice in self.report.choices if choice.kind == "reviewed"}
+
+    def review_of(self, event: EventSummary, finding: Finding) -> Choice | None:
+        """The choice that settles a finding, other than dismissing it."""
+        return self._reviews.get(event.id) if finding.code is Code.REVIEW_DUE else None
+
+    @cached_property
+    def _suggestions(self) -> dict[str, Suggestion]:
+        return {suggestion.id: suggestion for suggestion in self.report.suggestions}
+
+    def stances_of(self, answer: Answer) -> dict[str, str]:
+        return stances(answer, self._suggestions)
 
     @property
     def entries(self) -> list[Entry]:

@@ -151,7 +151,6 @@ class _Run:
         await self._writer.add(*outcome.additions)
 
     async def _check_all_events(self) -> None:
-        await self._writer.save()  # figures are looked for in this run's snapshots
         events = {event.key: event for cited in self._urls for event, _ in cited.cited_by}
         waiting = iter(events.values())
 

@@ -5,7 +5,9 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
+from provenance.model.excerpts import AboutText
 from provenance.model.web import Page, Response, Snapshot
 
 
@@ -31,14 +33,10 @@ def parse_and_pack(response: Response, real_url: str, sha256: str, taken: dateti
     return parse(replace(response, url=real_url)), pack(response, sha256, taken) if sha256 else None
 
 
-def quote(response: Response, claim: str) -> dict[int, str] | None:
-    """A figure may stand anywhere on a page, watched or not. None if it has no text."""
-    from provenance.pages.extract import read_content
-    from provenance.text.numbers import passages
-    from provenance.text.sentences import split_sentences
+def excerpt(question: AboutText[Any], response: Response | None) -> object:
+    from provenance.pages import excerpts
 
-    blocks = read_content(response.body, response.headers.get("content-type", "")).blocks
-    return passages(claim, (each for block in blocks for each in split_sentences(block.shown))) if blocks else None
+    return excerpts.excerpt(question, response)
 
 
 def sitemap(body: bytes) -> tuple[bool, bytes]:

@@ -12,8 +12,8 @@ from provenance.model.records import Chronicle
 from provenance.model.report import Report
 from provenance.report import files as report_files
 from provenance.report.diffs import with_diffs
-from provenance.report.dossiers import without_passages
 from provenance.report.formats.json import compressed
+from provenance.report.page_text import without_page_text
 from provenance.report.stored import stored_reports
 from provenance.run.loop import Progress, check_urls
 from provenance.store import runs
@@ -39,7 +39,7 @@ def check_and_record(chronicle: Chronicle, scope: str, config: Config, run: RunC
         if not state.writable:
             return report
         report = replace(report, name=_name(report, state))
-        runs.save_run(state, scope, report, found.updates, compressed(without_passages(report)))
+        runs.save_run(state, scope, report, found.updates, compressed(without_page_text(report)))
         report = with_diffs(report, state)
         report_files.write_reports(report, config)
     return report

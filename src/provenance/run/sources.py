@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from provenance.errors import ProvenanceError
 from provenance.judge.evidence import Evidence, Unanswered
 from provenance.judge.reach import most_sites_unreached
+from provenance.model.excerpts import AboutText
 from provenance.model.history import UrlHistory
 from provenance.model.outcomes import RunContext
 from provenance.model.questions import (
@@ -20,7 +21,6 @@ from provenance.model.questions import (
     Moves,
     Probe,
     Question,
-    Quote,
     Reparse,
     Search,
     SearchTurn,
@@ -31,9 +31,9 @@ from provenance.model.web import Page
 from provenance.registries import REGISTRIES
 from provenance.registries.interface import Context
 from provenance.run import parser_calls
+from provenance.run.excerpter import Excerpter
 from provenance.run.fetcher import Fetcher
 from provenance.run.parser_pool import ParserPool
-from provenance.run.quoter import Quoter
 from provenance.run.searcher import Searcher
 from provenance.run.store_writer import StoreWriter
 
@@ -62,7 +62,7 @@ class Sources:
             Lookup: self._lookup,
             Indexes: self._indexes,
             Search: self._search,
-            Quote: Quoter(context, parsers, writer, run.now).quote,
+            AboutText: Excerpter(context, parsers, writer, run.now).answer,
             SearchTurn: searcher.turn,
             Moves: searcher.moves,
             SimilarPages: searcher.similar_pages,
@@ -102,7 +102,7 @@ class Sources:
         return result
 
     def answer(self, question: Question[A]) -> Awaitable[A]:
-        handler = self._handlers[type(question)]
+        handler = self._handlers[AboutText if isinstance(question, AboutText) else type(question)]
         if not question.shared:
             return handler(question)
         if question not in self._shared:

@@ -1,13 +1,14 @@
 """The store as the event loop sees it: batched, and on a thread of its own."""
 
 import asyncio
+import io
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from provenance.model.history import Additions, UrlHistory
-from provenance.model.web import Response
+from provenance.model.web import Response, Snapshot
 from provenance.store.interface import Store, VersionUpdate
 
 HISTORIES_AT_ONCE = 200
@@ -30,6 +31,7 @@ class StoreWriter:
         self._thread = ThreadPoolExecutor(1, "store")
         self._additions: list[Additions] = []
         self._versions: list[VersionUpdate] = []
+        self._unsaved: dict[str, Snapshot] = {}
         self._bytes = 0
         self._saved_at = time.monotonic()
 
@@ -50,11 +52,13 @@ class StoreWriter:
         return (await self.run(self.store.histories, [url])).get(url) or UrlHistory()
 
     def snapshot(self, sha256: str) -> asyncio.Future[Response | None]:
-        return self.run(self.store.snapshot, sha256)
+        unsaved = self._unsaved.get(sha256)
+        return self.run(_unpacked, unsaved) if unsaved else self.run(self.store.snapshot, sha256)
 
     async def add(self, *additions: Additions, versions: Sequence[VersionUpdate] = ()) -> None:
         self._additions += [each for each in additions if each != _NOTHING]
         self._versions += versions
+        self._unsaved |= {snapshot.sha256: snapshot for each in additions for snapshot in each.snapshots}
         self._bytes += sum(len(snapshot.record) for each in additions for snapshot in each.snapshots)
         is_large = len(self._additions) >= BATCH or self._bytes > BATCH_BYTES
         if is_large or time.monotonic() - self._saved_at > BATCH_SECONDS:
@@ -63,6 +67,7 @@ class StoreWriter:
     async def save(self) -> None:
         additions, self._additions = self._additions, []
         versions, self._versions = self._versions, []
+        self._unsaved = {}
         self._bytes = 0
         self._saved_at = time.monotonic()
         if self.store.writable and (additions or versions):
@@ -75,3 +80,9 @@ class StoreWriter:
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
+
+
+def _unpacked(snapshot: Snapshot) -> Response:
+    from provenance.store.warc import read_response  # most runs never read a snapshot
+
+    return read_response(io.BytesIO(snapshot.record))

@@ -5,20 +5,26 @@ Excerpts are page text, so they lie beside the snapshots and never in the databa
 
 import json
 from collections.abc import Collection
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, get_args
+
+from pydantic import TypeAdapter, ValidationError
 
 from provenance.files.atomic import write_atomically
+from provenance.model.excerpts import AboutText, SourceText
 from provenance.model.web import EXTRACTOR
+from provenance.text.words import short_hash
 from provenance.version import VERSION
 
+A = TypeVar("A")
 FILE = "excerpts.json"
 _MADE_BY = f"{VERSION} {EXTRACTOR}"  # another release may find other excerpts
 
 
 class Excerpts:
-    """JSON values by snapshot and question."""
+    """Answers by snapshot and question."""
 
     def __init__(self, folder: Path | None = None) -> None:
         """With no folder, they last for one run."""
@@ -33,11 +39,16 @@ class Excerpts:
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return {}
 
-    def get(self, snapshot: str, question: str) -> Any:
-        return self._found.get(snapshot, {}).get(question)
+    def get(self, snapshot: str, question: AboutText[A]) -> A | None:
+        try:
+            answer: A = _adapter(question).validate_python(self._found[snapshot][_key(question)])
+        except (KeyError, ValidationError):
+            return None
+        return answer
 
-    def put(self, snapshot: str, question: str, value: Any) -> None:
-        self._found.setdefault(snapshot, {})[question] = value
+    def put(self, snapshot: str, question: AboutText[A], answer: A) -> None:
+        stored = _adapter(question).dump_python(answer, mode="json")
+        self._found.setdefault(snapshot, {})[_key(question)] = stored
         self._is_changed = True
 
     def keep_only(self, snapshots: Collection[str]) -> None:
@@ -49,3 +60,15 @@ class Excerpts:
         if self._path and self._is_changed:
             write_atomically(self._path, json.dumps({_MADE_BY: self._found}).encode())
             self._is_changed = False
+
+
+def _key(question: AboutText[Any]) -> str:
+    return short_hash(repr(replace(question, text=SourceText(""))))
+
+
+def _adapter(question: Any) -> TypeAdapter[Any]:
+    """For the type of answer that the question's class declares."""
+    return _adapter_for(get_args(question.__orig_bases__[0])[0])
+
+
+_adapter_for = cache(TypeAdapter)

@@ -143,6 +143,14 @@ def load_paper_snapshots(state: State, paper: str) -> list[tuple[int, date, str]
         return [(number, date.fromisoformat(taken[:10]), sha256) for number, taken, sha256 in rows]
 
 
+def load_paper_records(state: State, paper: str) -> dict[int, str]:
+    """By version, the snapshot of the API's response that has its abstract."""
+    table = schema.paper_versions
+    query = sa.select(table.c.number, table.c.record_snapshot).where(table.c.paper == paper)
+    with read_rows(state) as connection:
+        return {number: snapshot for number, snapshot in connection.execute(query.order_by(table.c.number)) if snapshot}
+
+
 def save_additions(state: State, additions: Sequence[Additions], versions: Sequence[VersionUpdate] = ()) -> None:
     readings = [{"url": url, **_reading_row(reading)} for each in additions for url, reading in each.readings]
     reparsed = {

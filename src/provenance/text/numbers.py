@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from provenance.text.words import THOUSANDS, has_digit
 
-LONGEST_PASSAGE = 300
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {word: n for n, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
@@ -33,7 +32,11 @@ _IN_A_NAME = re.compile(r"(?:[A-Za-z@#^_]|[A-Za-z][\w.]*-|\d[.:]|\d{4}[-/](?:\d\
 _OPENERS = r"(?:A[lt]l?|About|After|Around|By|For|In|Nearly|Of|On|Only|Over|Some|The|These|With|[A-Z][a-z]+ed) "
 _AFTER_A_NAME = re.compile(rf"\b(?!{_OPENERS})[A-Z][\w-]* \Z")
 _GLUED_TO_A_NAME = re.compile(r"[A-Za-z]-?\Z")
-_BEFORE_A_NAME = re.compile(rf"[A-Za-z]|[.:]\d| {_MONTH}| ?[年月日]")
+_REST_OF_A_DATE = re.compile(rf"[.:]\d| {_MONTH}| ?[年月日]")
+_BEFORE_A_NAME = re.compile(rf"[A-Za-z]|{_REST_OF_A_DATE.pattern}")
+# "2000 problems" counts something, and "in 2024 students" or "the 2024 problems" says when.
+_COUNTED_THINGS = re.compile(r" [a-z]+s\b")
+_WHEN = re.compile(r"(?:\b(?:in|since|the|by|from|until)|\b[A-Z]\w*) \Z")
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _ROUGHLY = re.compile(r"(?:about|around|roughly|approximately|nearly|almost|some|over|than|least|[~≈]) ?\Z", re.I)
 
@@ -76,33 +79,42 @@ def spellings(text: str) -> frozenset[str]:
     return frozenset(match[0].lower() for match in found if not _is_glued_to_a_name(match))
 
 
-def borne_out(claims: Iterable[str], numbers: Collection[str]) -> dict[float, str]:
-    """The claims' figures, by value and as first written, that some of these `spellings` bear out."""
-    wanted = [figure for claim in claims for figure in claimed(claim)]
-    present = [quantity for _, quantity in stated(" ; ".join(numbers))] if wanted else []
-    return {each.value: each.text for each in reversed(wanted) if any(map(each.is_borne_out_by, present))}
+def lost(claims: Iterable[str], before: Collection[str], after: Collection[str]) -> list[str]:
+    """The claims' figures that the earlier `spellings` bear out, and the later ones do not.
 
-
-def lost(claims: Collection[str], before: Collection[str], after: Collection[str]) -> list[str]:
-    """The claims' figures that the earlier `spellings` bear out, and the later ones do not."""
-    had, has = borne_out(claims, before), borne_out(claims, after)
-    return [had[value] for value in sorted(had.keys() - has.keys())]
-
-
-def passages(claim: str, sentences: Iterable[str]) -> dict[int, str]:
-    """The passage that bears out each of the claim's figures, by the figure's offset.
-
-    Of several, it is the one that shares most words with the claim.
+    A figure may be rounded anew, but a round number that was always on the page does not stand in for it.
     """
-    wanted, words = claimed(claim), set(claim.lower().split())
-    best: dict[int, tuple[int, str]] = {}
-    for sentence in sentences:
-        for spelling, number in stated(sentence):
-            for figure in (each for each in wanted if each.is_borne_out_by(number)):
-                passage = _around(spelling, number.start)
-                fit = len(words.intersection(passage.lower().split()))
-                best[figure.start] = max(best.get(figure.start, (-1, "")), (fit, passage))
-    return {start: passage for start, (_, passage) in best.items()}
+    figures = {figure.value: figure for claim in reversed(list(claims)) for figure in _watched(claim)}
+    if not figures or set(before) == set(after):
+        return []
+    old, new, added = map(_read, (before, after, set(after).difference(before)))
+    gone = []
+    for value, figure in sorted(figures.items()):
+        bearers = list(filter(figure.is_borne_out_by, old))
+        if not bearers:
+            continue
+        nearest = min(bearers, key=lambda each: abs(each.value - value)).value
+        if all(each.value != nearest for each in new) and not any(map(figure.is_borne_out_by, added)):
+            gone.append(figure.text)
+    return gone
+
+
+@lru_cache(maxsize=4096)
+def _watched(claim: str) -> tuple[Quantity, ...]:
+    """More than `claimed`, such as the 10 of "10x": it counts only if a source had it, so a doubt costs nothing."""
+
+    def may_be_a_figure(match: re.Match[str]) -> bool:
+        after = claim[match.end() : match.end() + 40]
+        if match["words"] or _IN_A_NAME.search(_before(match)) or _REST_OF_A_DATE.match(after):
+            return False
+        return not _YEAR.fullmatch(match[0]) or bool(_COUNTED_THINGS.match(after) and not _WHEN.search(_before(match)))
+
+    found = (match for match in _numbers(claim) if _is_a_quantity(match) or may_be_a_figure(match))
+    return tuple(_quantity(match, is_claim=True) for match in found)
+
+
+def _read(numbers: Iterable[str]) -> list[Quantity]:
+    return [quantity for _, quantity in stated(" ; ".join(numbers))]
 
 
 def _numbers(text: str) -> Iterator[re.Match[str]]:
@@ -120,12 +132,6 @@ def _is_glued_to_a_name(match: re.Match[str]) -> bool:
     """The size in "Llama-7B" is a figure all the same."""
     is_bare = match["digits"] and not (match["scale"] or match["percent"])
     return bool(is_bare and _GLUED_TO_A_NAME.search(match.string, max(0, match.start() - 2), match.start()))
-
-
-def _around(sentence: str, offset: int) -> str:
-    start = max(0, min(offset - LONGEST_PASSAGE // 2, len(sentence) - LONGEST_PASSAGE))
-    end = start + LONGEST_PASSAGE
-    return "…" * (start > 0) + sentence[start:end].strip() + "…" * (end < len(sentence))
 
 
 def _before(match: re.Match[str]) -> str:

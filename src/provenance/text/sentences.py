@@ -8,6 +8,8 @@ from provenance.text.words import THOUSANDS, has_digit
 
 _SENTENCE_ENDS = (". ", "! ", "? ", '." ', ".) ")
 _WIDE_SENTENCE_ENDS = (".” ", ".’ ", "。", "！", "？")
+# What ends in a full stop and does not end a sentence: an initial, "U.S.", a list's number, or a common abbreviation.
+_ABBREVIATION = re.compile(r"(?:\b[A-Z]|\.[a-zA-Z]|^\d{1,2}|\b(?:al|cf|[DM]rs?|Eqs?|Figs?|Ms|No|Prof|Sec|St|vs))\. $")
 # Signs that change a statement stay: decimal points, ratios, minus signs, comparisons, percentages and ticks.
 _PUNCTUATION = re.compile(r"[.:;-](?:(?!\d)|(?<=[.:;])(?<!\d.)|(?<=\w-))")
 _NOT_MEANING = re.compile(r"[^\w%<>=≤≥+−.:;✓✔✗✘-]+|_")
@@ -36,6 +38,17 @@ def split_sentences(text: str) -> list[str]:
     for end in _SENTENCE_ENDS if text.isascii() else _SENTENCE_ENDS + _WIDE_SENTENCE_ENDS:
         text = text.replace(end, end + "\n")
     return text.split("\n")
+
+
+def whole_sentences(text: str) -> list[str]:
+    """Sentences as a reader would quote them. Checksums rest on `split_sentences`, which also cuts at "et al."."""
+    sentences: list[list[str]] = []
+    for piece in split_sentences(text):
+        if sentences and (piece[:1].islower() or _ABBREVIATION.search(sentences[-1][-1][-8:])):
+            sentences[-1].append(piece)
+        else:
+            sentences.append([piece])
+    return [sentence for pieces in sentences if (sentence := "".join(pieces).strip())]
 
 
 def fold(sentence: str) -> str:

@@ -5,10 +5,14 @@ from collections.abc import Iterator
 from provenance.checks.events.interface import EventCase
 from provenance.checks.interface import Gap
 from provenance.model.codes import Code, Reason
-from provenance.model.questions import Quote
+from provenance.model.excerpts import FindFigures, SourceText
+from provenance.model.registries import Record, Ref
 from provenance.model.report import Figure, Finding
-from provenance.text.numbers import claimed, passages
-from provenance.text.sentences import split_sentences
+from provenance.text.numbers import claimed
+from provenance.text.passages import figure_passages
+from provenance.text.sentences import whole_sentences
+
+FigurePassages = dict[int, tuple[str, bool]]
 
 
 def compare_figures(case: EventCase) -> Iterator[Figure | Finding | Gap]:
@@ -16,15 +20,33 @@ def compare_figures(case: EventCase) -> Iterator[Figure | Finding | Gap]:
     wanted = claimed(claim)
     if not wanted:
         return
-    found: dict[int, tuple[str, str]] = {}
+    found: dict[int, Figure] = {}
     read_in_full = set()
-    for url, quoted, is_whole in _texts(case, claim):
-        found = {start: (url, passage) for start, passage in (quoted or {}).items()} | found
-        if is_whole and quoted is not None:
+
+    def take(url: str, passages: FigurePassages | None, *, is_whole: bool) -> None:
+        """A sentence that resembles the claim outranks a number that stands anywhere else."""
+        if is_whole and passages is not None:
             read_in_full.add(url)
-        if len(found) == len(wanted):
-            break
-    yield from (Figure(each.text, each.start, *found.get(each.start, ())) for each in wanted)
+        for each in wanted:
+            passage, resembles = (passages or {}).get(each.start, ("", False))
+            if passage and (each.start not in found or (resembles and not found[each.start].resembles_claim)):
+                found[each.start] = Figure(each.text, each.start, url, passage, resembles)
+
+    # The costliest texts come last.
+    papers = [(citation.url, *each.work) for citation, each in case.sources if each.work]
+    for url, _, record in papers:
+        take(url, figure_passages(claim, _descriptions(record)), is_whole=False)
+    for citation, outcome in case.citations:
+        is_settled = len(found) == len(wanted) and all(each.resembles_claim for each in found.values())
+        if not is_settled and outcome.result.reason is Reason.READ and outcome.result.snapshot:
+            text = SourceText(citation.url, outcome.result.snapshot, is_current=True)
+            take(citation.url, case.evidence[FindFigures(text, claim)], is_whole=not outcome.is_landing_page)
+    for url, ref, record in papers:
+        full_text = _full_text(ref, record)
+        if full_text and case.run.thorough and len(found) < len(wanted):
+            take(url, case.evidence[FindFigures(SourceText(full_text), claim)], is_whole=True)
+
+    yield from (found.get(each.start, Figure(each.text, each.start)) for each in wanted)
     missing = ", ".join(dict.fromkeys(each.text for each in wanted if each.start not in found))
     said_already = any(each.has(Code.FIGURE_GONE) for _, each in case.sources)
     if not missing or not case.sources or said_already:
@@ -37,16 +59,12 @@ def compare_figures(case: EventCase) -> Iterator[Figure | Finding | Gap]:
         yield Gap("a figure of the claim was not found, and not every source was read in full")
 
 
-def _texts(case: EventCase, claim: str) -> Iterator[tuple[str, dict[int, str] | None, bool]]:
-    """Each text's address, its passages, and whether it is the whole source. The costliest come last."""
-    papers = [(citation.url, each.work[1]) for citation, each in case.sources if each.work]
-    for url, record in papers:
-        described = [text for each in record.versions for text in (*each.titles, *split_sentences(each.abstract))]
-        yield url, passages(claim, described), False
-    for citation, outcome in case.citations:
-        result = outcome.result
-        if result.reason is Reason.READ and result.snapshot:
-            yield citation.url, case.evidence[Quote(citation.url, claim, result.snapshot)], not outcome.is_landing_page
-    for url, record in papers:
-        if case.run.thorough and record.full_text:
-            yield url, case.evidence[Quote(record.full_text, claim)], True
+def _descriptions(record: Record) -> Iterator[str]:
+    for version in record.versions:
+        yield from (*version.titles, *whole_sentences(" ".join(version.abstract.split())))
+
+
+def _full_text(ref: Ref, record: Record) -> str:
+    """The address of the version that the source's address leads to."""
+    versions = [each for each in record.versions if ref.version in (None, each.number)]
+    return versions[-1].full_text if versions else ""

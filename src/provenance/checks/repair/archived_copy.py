@@ -13,7 +13,6 @@ from provenance.model.codes import Rule
 from provenance.model.memos import COPY
 from provenance.model.questions import Job, RepositoryCopy
 from provenance.model.registries import Absent, Capture, Record, Replayed, Unavailable
-from provenance.model.web import EXTRACTOR
 
 
 def offer_copy(case: Case) -> Iterator[Found]:
@@ -39,7 +38,7 @@ def capture_as_cited(case: Case) -> Replayed | Absent | Unavailable:
     before = baseline_of(case.seen.history, case.event, case.citation, case.confirmation)
 
     def is_the_source(visit: Visit) -> bool:
-        if before is None or before.page.extractor != EXTRACTOR or not visit.page.prose:
+        if before is None or not before.page.is_comparable or not visit.page.prose:
             return True
         return drift(before.page, visit.page) is not Drift.REPLACED
 

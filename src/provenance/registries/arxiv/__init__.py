@@ -8,7 +8,7 @@ from typing import Any
 
 from provenance.model.codes import Code, Reason
 from provenance.model.questions import Want
-from provenance.model.registries import Absent, Answer, Notice, Period, Record, Ref, SeenVersion, Unavailable
+from provenance.model.registries import Absent, Answer, Notice, Period, Record, Ref, SeenVersion, Unavailable, Version
 from provenance.model.web import Page
 from provenance.registries.arxiv.api import API, Api, Entry
 from provenance.registries.arxiv.ids import MIRRORS, ArxivId, arxiv_id
@@ -62,8 +62,10 @@ class Arxiv(Registry):
             entries += [entry for entry in await asyncio.gather(*earlier) if isinstance(entry, Entry)]
         seen = await self.context.versions.seen_versions(ref.id)
         pages = await self._pages_of(cited, latest, seen)
-        full_text = f"{self.context.address(SITE)}/pdf/{ref.id}v{cited.version.number}"
-        return replace(_record(name, entries, pages, seen), full_text=full_text)
+        record = _record(name, entries, pages, seen)
+        base = self.context.address(SITE)
+        versions = tuple(with_addresses(version, ref.id, base) for version in record.versions)
+        return replace(record, versions=versions)
 
     def notes(self) -> list[str]:
         left = len(self._pages.left_for_later)
@@ -108,6 +110,11 @@ class Arxiv(Registry):
         numbers = (answer.version_count, name.version or answer.version_count)
         notices = [_withdrawal(number) for number in numbers if seen.get(number, SeenVersion()).withdrawn]
         return Record(answer.agency, notices=tuple(notices[:1]), gaps=(gap,))
+
+
+def with_addresses(version: Version, paper: str, base: str) -> Version:
+    name = ArxivId(paper, version.number)
+    return replace(version, address=f"{SITE.address}/abs/{name}", full_text=f"{base}/pdf/{name}")
 
 
 def _versions_at_datacite(data: Any) -> Record:

@@ -128,6 +128,12 @@ def search(ids: Sequence[str], api: str, fetch: Callable[[str], Response]) -> tu
     return session.response, entries
 
 
+def version_in(feed: bytes, paper: str, number: int) -> Version | None:
+    """One version from a response that was stored, which holds a whole batch."""
+    _, entries = search([paper], "", lambda _: Response("", 200, body=feed))
+    return next((e.version for e in entries or () if (e.paper, e.version.number) == (paper, number)), None)
+
+
 def _is_whole_feed(body: bytes) -> bool:
     try:
         feed = ElementTree.fromstring(body)

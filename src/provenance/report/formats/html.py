@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup, escape
 
-from provenance.report import advice, chart, commands
+from provenance.report import advice, chart, commands, statements
 from provenance.report.dossiers import dossiers_of
-from provenance.report.entries import compared_values
+from provenance.report.entries import MOST_STATEMENTS, compared_values
 from provenance.report.escaping import href, printable
 from provenance.report.outline import Outline
+from provenance.text.quotes import address_of
 
 if TYPE_CHECKING:
     import jinja2
@@ -60,9 +61,16 @@ def templates() -> "jinja2.Environment":
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters.update(href=href, link=_link, advice=_advice, command=_command, csp=_csp_source, weeks=_weeks)
+    environment.filters.update(
+        href=href, link=_link, place_of=_place_of, advice=_advice, command=_command, csp=_csp_source, weeks=_weeks
+    )
     environment.globals.update(
-        advice=advice, commands=commands, compared_values=compared_values, content_words=_CONTENT
+        advice=advice,
+        commands=commands,
+        statements=statements,
+        MOST_STATEMENTS=MOST_STATEMENTS,
+        compared_values=compared_values,
+        content_words=_CONTENT,
     )
     return environment
 
@@ -83,6 +91,11 @@ def _csp_source(text: str) -> str:
 def _link(url: str, text: str = "") -> Markup:
     shown = escape(printable(text or url))
     return Markup(f'<a href="{escape(target)}">{shown}</a>') if (target := href(url)) else shown
+
+
+def _place_of(passage: str, url: str) -> Markup:
+    """The passage, linked to where it stands in the live page."""
+    return _link(address_of(passage, url), passage)
 
 
 def _advice(advice_text: str) -> Markup:

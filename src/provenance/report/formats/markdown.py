@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from provenance.model.report import Words
 from provenance.report import advice
-from provenance.report.commands import Command, to_apply, to_dismiss
-from provenance.report.entries import Entry, compared_values
+from provenance.report.commands import Command, to_apply, to_choose, to_dismiss
+from provenance.report.entries import MOST_STATEMENTS, Entry, compared_values
 from provenance.report.escaping import markdown, markdown_code, markdown_link
 from provenance.report.outline import Outline
+from provenance.report.statements import fate_of, parts_of
 from provenance.text.words import counted
 
 LIMIT = 60_000  # GitHub refuses a body over 65,536 characters
@@ -54,7 +55,9 @@ def _items(outline: Outline) -> Iterator[tuple[str, str]]:
     doubts = (
         f"- **{finding.code.label}**: {markdown(outline.event_title(event.id)[:200])}, "
         f"{_place(outline, event.file, event.line)}. {markdown(finding.message)} "
-        f"**Next:** {finding.code.advice} {_command(to_dismiss('If it is wrong', finding.id))}\n"
+        f"**Next:** {finding.code.advice} "
+        f"{_command(to_choose([review])) + ' ' if (review := outline.review_of(event, finding)) else ''}"
+        f"{_command(to_dismiss('If it is wrong', finding.id))}\n"
         for event, finding in outline.event_findings
     )
     yield from headed("Events to review", len(outline.event_findings), doubts)
@@ -72,10 +75,13 @@ def _items(outline: Outline) -> Iterator[tuple[str, str]]:
 def _entry(outline: Outline, entry: Entry) -> str:
     since = f", since {entry.problems_since[0].date()}" if entry.problems_since else ""
     lines = [f"- **{entry.label}**{' (new)' if outline.is_new(entry) else since}: {markdown_link(entry.url)}"]
+    for statement, _ in entry.statements[:MOST_STATEMENTS]:
+        lines.append(f"  - **{fate_of(statement)}**")
+        lines += [f"    - {name}: {markdown(text)}" for name, text in parts_of(statement)]
     lines += [f"  - {markdown(text)}" for text in (entry.explanation, entry.first.waiver) if text]
     for finding in entry.findings:
         lines.append(f"  - {markdown(f'{finding.message} {entry.records_with(finding)}'.strip())}")
-        lines += [f"    - {name}: {markdown(value[:300])}" for name, value in compared_values(finding)]
+        lines += [f"    - {name}: {markdown(value)}" for name, value in compared_values(finding)]
         lines += [f"    - {_passage(passage)}" for passage in finding.diff]
         lines += [f"    - {_command(rest)}" for rest in filter(None, [entry.rest_of_diff(finding)])]
     lines += [f"  - Archived at {markdown_link(url)}" for url in filter(None, [entry.first.capture])]
@@ -92,7 +98,8 @@ def _entry(outline: Outline, entry: Entry) -> str:
 
 
 def _brief(entry: Entry) -> str:
-    said = " ".join(filter(None, [entry.explanation, *(finding.message for finding in entry.findings)]))
+    fates = (fate_of(statement) for statement, _ in entry.statements[:1])
+    said = " ".join(filter(None, [*fates, entry.explanation, *(finding.message for finding in entry.findings)]))
     step = "" if entry.next_step == advice.NOTHING else f" **Next:** {entry.next_step}"
     commands = "".join(f" {_command(each)}" for each in (*entry.offers, *entry.decisions))
     return f"- {markdown_link(entry.url)}: {markdown(said or 'It is alive again.')}{step}{commands}\n"

@@ -8,9 +8,10 @@ from rich.text import Text
 from provenance.model.report import Finding, Words
 from provenance.report import advice
 from provenance.report.commands import Command
-from provenance.report.entries import Entry, compared_values
+from provenance.report.entries import MOST_STATEMENTS, Entry, compared_values
 from provenance.report.escaping import one_line
 from provenance.report.outline import Outline
+from provenance.report.statements import fate_of, parts_of
 
 TONES = {"dead": "bold red", "warning": "bold yellow", "unknown": "bold cyan", "info": "bold", "alive": "bold green"}
 SHOWN_MINOR = 10
@@ -95,6 +96,10 @@ def entry_lines(
     outline: Outline, entry: Entry, width: int | None, *, brief: bool = False, advise: bool = True
 ) -> Iterator[Text]:
     yield wrapped([("" if entry.tone == "unknown" else entry.label, TONES[entry.tone]), (entry.url, "")], width, 2)
+    for statement, _ in entry.statements[: 1 if brief else MOST_STATEMENTS]:
+        yield wrapped([(fate_of(statement), "bold" if statement.is_touched else "")], width, 4)
+        for name, text in () if brief else parts_of(statement):
+            yield wrapped([(f"{name}:", "dim"), (text, "")], width, 6)
     for text in filter(None, (entry.explanation, entry.first.waiver)):
         yield wrapped([(text, "")], width, 4)
     for finding in entry.findings:

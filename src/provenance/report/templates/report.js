@@ -32,7 +32,7 @@ function filter() {
 }
 
 function buildCommand() {
-  const chosen = new Map(all(".tick input:checked").map((box) => [box.dataset.choice, box.value]));
+  const chosen = new Map(all(".tick input:checked").map((box) => [box.dataset.same, box.value]));
   byId("command").textContent = [byId("apply").dataset.command, ...chosen.values()].join(" ");
   byId("apply").hidden = !chosen.size;
   byId("copy").textContent = "Copy";
@@ -43,11 +43,13 @@ byId("filters").addEventListener("input", filter);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
 document.addEventListener("change", ({ target }) => {
   if (!target.matches(".tick input")) return;
-  // A choice may be shown both under its link and under its events, and it excludes any other for the same address.
-  const { choice, replaces } = target.dataset;
+  // An answer may be shown both under its link and under its events, and it excludes those that contradict it.
+  const stancesOf = (box) => JSON.parse(box.dataset.stances ?? "{}");
+  const stances = stancesOf(target);
+  const contradicts = ([question, stance]) => question in stances && stances[question] !== stance;
   for (const box of all(".tick input")) {
-    if (choice && box.dataset.choice === choice) box.checked = target.checked;
-    else if (replaces && box.dataset.replaces === replaces) box.checked = false;
+    if (box.dataset.same === target.dataset.same) box.checked = target.checked;
+    else if (target.checked && box.checked && Object.entries(stancesOf(box)).some(contradicts)) box.checked = false;
   }
   buildCommand();
 });

@@ -1,0 +1,65 @@
+"""Citing what a changed source said then: the version that was read, or a capture with the baseline's text."""
+
+from collections.abc import Iterator
+
+from provenance.checks.content import is_living
+from provenance.checks.editions import version_as_cited
+from provenance.checks.interface import Case, Edit, Found, Gap
+from provenance.checks.suggestions import suggest
+from provenance.judge.captures import good_capture, may_tell_the_archive
+from provenance.judge.drift import Drift, drift
+from provenance.judge.readings import baseline_of
+from provenance.model.codes import Code, Rule
+from provenance.model.memos import SAME_CAPTURE
+from provenance.model.questions import Job
+from provenance.model.registries import Replayed, Unavailable
+from provenance.model.report import Choice
+from provenance.text.urls import site
+
+SEARCH_AGAIN_DAYS = 30
+
+
+def offer_version(case: Case) -> Iterator[Found]:
+    if not case.has(Code.NEW_VERSION) or not case.work:
+        return
+    ref = case.work[0]
+    version = version_as_cited(case, *case.work)
+    if version and version.address:
+        # The cited form is kept where it can take a version, as that of a PDF can and a DOI cannot.
+        takes_version = site(case.url) == site(version.address) and ref.id in case.url
+        address = case.url.replace(ref.id, f"{ref.id}v{version.number}", 1) if takes_version else version.address
+        yield _pin(case, address, f"v{version.number}, which was current on {case.citation.accessed_at}")
+
+
+def offer_capture(case: Case) -> Iterator[Found]:
+    history = case.seen.history
+    before = baseline_of(history, case.event, case.citation, case.confirmation)
+    has_changed = case.has(Code.CONTENT_CHANGED) and (case.has_warning or not is_living(case))
+    if not has_changed or case.all(Choice) or before is None or not before.page.is_comparable:
+        return
+    topic = SAME_CAPTURE.of(before.text_id)
+    capture = case.recall(topic)
+    may_ask = case.run.thorough and case.run.archive_baselines and may_tell_the_archive(case.url)
+    if capture is None and may_ask and not history.is_recent(topic, case.run.now, SEARCH_AGAIN_DAYS):
+        answer = good_capture(
+            case.seen,
+            case.run,
+            case.evidence,
+            Job.BASELINE,
+            before.at,
+            also=lambda visit: drift(before.page, visit.page) is Drift.NONE,
+        )
+        if isinstance(answer, Unavailable):
+            yield Gap.outage(answer, "no copy to pin was looked up")
+            return
+        capture = answer.capture if isinstance(answer, Replayed) else None
+        yield case.memo(topic, capture)
+    if capture:
+        yield _pin(case, capture.url, f"the copy archived on {capture.at.date()}, which has the text that was cited")
+
+
+def _pin(case: Case, address: str, what: str) -> Choice:
+    event, citation, value = case.event, case.citation, case.with_fragment(address)
+    edit = suggest(event, citation, Edit(Rule.URL, "url", value, "", about=f"pin {value}"))
+    message = f"Pin {case.url} in {event.file}:{citation.line} to {what}: {value}"
+    return Choice(edit.id, "pin", event.id, (citation.url,), message, event.file, value=value, patch=edit.patch)

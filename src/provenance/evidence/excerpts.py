@@ -1,0 +1,108 @@
+"""What the stored copies of a source say, for the commands that use no network."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from typing import TypeVar
+
+from provenance import registries
+from provenance.config.decisions import load_decisions
+from provenance.config.keys import Config
+from provenance.judge.pointers import quotes_of
+from provenance.judge.readings import baseline_of, with_text
+from provenance.model.excerpts import AboutText, FindPassages, FindQuote, Located, SourceText
+from provenance.model.history import UrlHistory
+from provenance.model.records import Citation, Event
+from provenance.model.registries import Ref, Version
+from provenance.model.report import Result
+from provenance.pages.excerpts import excerpt
+from provenance.records.files import read_configured
+from provenance.registries.arxiv import with_addresses
+from provenance.registries.arxiv.api import version_in
+from provenance.registries.arxiv.pages import SITE
+from provenance.store import history, snapshots
+from provenance.store.database import State
+from provenance.store.excerpts import Excerpts
+from provenance.text.quotes import Quote
+from provenance.text.urls import without_fragment
+
+A = TypeVar("A")
+
+
+class StoredTexts:
+    """Answers the questions that a run asks about a text, from the state alone."""
+
+    def __init__(self, config: Config, state: State) -> None:
+        self.decisions = load_decisions(config.decisions, datetime.now(UTC).date())
+        self._arxiv = config.registries.addresses.get(SITE.key) or SITE.address
+        self._state = state
+        self._excerpts = Excerpts(state.warcs.folder)
+
+    def answer(self, question: AboutText[A]) -> A | None:
+        text = question.text
+        if (known := self._excerpts.get(text.snapshot, question)) is not None:
+            return known
+        response = None if text.abstract else snapshots.load(self._state, text.snapshot)
+        return excerpt(question, response) if response or text.abstract else None
+
+    def history(self, url: str) -> UrlHistory:
+        return history.load_histories(self._state, [url], ()).get(url, UrlHistory())
+
+    def versions(self, paper: Ref) -> list[Version]:
+        """Those whose records are stored, oldest first."""
+        records = history.load_paper_records(self._state, paper.id)
+        feeds = {n: snapshots.load(self._state, each) for n, each in records.items() if paper.version in (None, n)}
+        found = (version_in(feed.body, paper.id, number) for number, feed in feeds.items() if feed)
+        return [with_addresses(version, paper.id, self._arxiv) for version in found if version]
+
+    def as_cited(self, event: Event, citation: Citation) -> SourceText | None:
+        url = without_fragment(citation.url)
+        if paper := paper_at(url):
+            version = version_on(self.versions(paper), citation.accessed_at)
+            return SourceText(url, abstract=version.abstract) if version else None
+        baseline = baseline_of(self.history(url), event, citation, self.decisions.confirmed.get(url))
+        return SourceText(url, baseline.snapshot) if baseline else None
+
+
+def paper_at(url: str) -> Ref | None:
+    """Where the registry's record is kept in place of a page."""
+    return next((ref for ref in registries.identify(url) if ref.replaces_page), None)
+
+
+def version_on(versions: list[Version], day: date | None) -> Version | None:
+    """The last of these that had appeared by a day, or else the earliest."""
+    earlier = [each for each in versions if (each.released or date.min) <= (day or date.max)]
+    return earlier[-1] if earlier else next(iter(versions), None)
+
+
+def as_they_stand(results: Iterable[Result], config: Config, state: State) -> list[Result]:
+    """With today's quotes, and with the passages that a plain check does not look for."""
+    texts = StoredTexts(config, state)
+    cited = {(event.id, citation.url): (event, citation) for event, citation in read_configured(config).cited}
+
+    def completed(result: Result) -> Result:
+        if (result.event, result.url) not in cited:
+            return result
+        event, citation = cited[result.event, result.url]
+        result = replace(result, quotes=tuple(map(str, quotes_of(citation, texts.decisions))))
+        claims = event.citing_texts(citation)
+        text = texts.as_cited(event, citation) if claims else None
+        passages = texts.answer(FindPassages(text, claims)) if text else None
+        return replace(result, passages=passages.best, passages_sought=True) if passages else result
+
+    return list(map(completed, results))
+
+
+def lacks_quote(url: str, words: str, config: Config, state: State) -> Located | None:
+    """What the latest copy has instead, if we have a copy of the whole source and no copy has these words."""
+    texts = StoredTexts(config, state)
+    paper = paper_at(url)
+    versions = texts.versions(paper) if paper else []
+    readings = with_text(texts.history(versions[-1].full_text if versions else url).readings)
+    copies = [SourceText(url, each.snapshot) for each in reversed(readings)]
+    latest = texts.answer(FindQuote(copies[0], Quote(words))) if copies else None
+    if latest is None or latest.places:
+        return None
+    others = (*copies[1:], *(SourceText(url, abstract=each.abstract) for each in versions))
+    found = (texts.answer(FindQuote(text, Quote(words))) for text in others)
+    return None if any(each and each.places for each in found) else latest
