@@ -40,6 +40,7 @@ CHECKS: tuple[Check, ...] = (
     history.go_first_next_time,
     search.offer_found_address,
     archived_copy.offer_copy,
+    access_date.remember_first_date,
     access_date.offer_date,
     preserve.save_to_archive,
 )

@@ -4,9 +4,17 @@ from collections.abc import Iterator
 from datetime import date
 
 from provenance.checks.interface import Acceptable, Case, Edit, Found, TextCompared
+from provenance.judge.citing import cited_on_topic, first_cited_on
 from provenance.model.codes import Code, Reason, Rule, Verdict
 
 _READ_ITSELF = (Reason.READ, Reason.DOWNLOAD, Reason.ARXIV_RECORD)
+
+
+def remember_first_date(case: Case) -> Iterator[Found]:
+    """A new date overwrites the record's, and the receipt needs the first."""
+    topic = cited_on_topic(case.event, case.citation)
+    if not case.recall(topic) and (day := first_cited_on(case.seen.history, case.event, case.citation)):
+        yield case.memo(topic, day)
 
 
 def offer_date(case: Case) -> Iterator[Found]:

@@ -81,6 +81,8 @@ BASELINE = Topic[str]("baseline", str, str)
 KEPT = Topic[bool]("kept", bool, lambda _: "baseline")
 # By event, since a routine date may overwrite the first one before the archive is asked.
 FIRST_ACCESSED = Topic[Mapping[str, date]]("first_accessed", _parse_dates, lambda days: json.dumps(days, default=str))
+# Of an event and a fragment: the first `accessed_at` that a check saw, for the citation's receipt.
+CITED_ON = Topic[date]("cited_on", date.fromisoformat, date.isoformat)
 # Of an access date: the snapshot of the archive's capture from then.
 ARCHIVE_BASELINE = Topic[str]("archive_baseline", str, str)
 # When the archive last got past the wall.

@@ -12,6 +12,8 @@ OWN_FILES = {
         "history.sqlite",
         "history.sqlite-*",
         ".history.sqlite.*.part",
+        "receipts.json",
+        ".receipts.json.*.part",
         "writer.lock",
         "daemon.lock",
         "snapshots/excerpts.json",

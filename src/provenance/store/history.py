@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from datetime import date, datetime
 from typing import Any, TypeVar
 
@@ -25,6 +25,17 @@ CHUNK = 500  # values in one IN list
 _NOT_IN_JSON = ("prose", "other_text", "vocabulary", "canonical", "refresh", "forwards_to")
 _PAGE_FIELDS = tuple(field.name for field in fields(Page) if field.name not in _NOT_IN_JSON)
 T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class StoredVersion:
+    """A version of a paper. Its `snapshot` is its abstract page's, or else that of the API's `record`."""
+
+    paper: str
+    number: int
+    record: str | None
+    snapshot: str
+    taken: datetime
 
 
 class DatabaseStore(Store):
@@ -141,6 +152,20 @@ def load_paper_snapshots(state: State, paper: str) -> list[tuple[int, date, str]
     with read_rows(state) as connection:
         rows = connection.execute(query.where(table.c.paper == paper).order_by(table.c.number))
         return [(number, date.fromisoformat(taken[:10]), sha256) for number, taken, sha256 in rows]
+
+
+def load_stored_versions(state: State) -> dict[str, list[StoredVersion]]:
+    """By paper, oldest first."""
+    table, stored = schema.paper_versions, schema.snapshots
+    snapshot = sa.func.coalesce(table.c.page_snapshot, table.c.record_snapshot)
+    query = sa.select(table.c.paper, table.c.number, table.c.record_snapshot, snapshot, stored.c.taken)
+    query = query.join_from(table, stored, stored.c.digest == snapshot).order_by(table.c.number)
+    versions: dict[str, list[StoredVersion]] = {}
+    with read_rows(state) as connection:
+        for paper, number, record, sha256, taken in connection.execute(query):
+            version = StoredVersion(paper, number, record, sha256, datetime.fromisoformat(taken))
+            versions.setdefault(paper, []).append(version)
+    return versions
 
 
 def load_paper_records(state: State, paper: str) -> dict[int, str]:

@@ -129,9 +129,13 @@ def search(ids: Sequence[str], api: str, fetch: Callable[[str], Response]) -> tu
 
 
 def version_in(feed: bytes, paper: str, number: int) -> Version | None:
-    """One version from a response that was stored, which holds a whole batch."""
-    _, entries = search([paper], "", lambda _: Response("", 200, body=feed))
-    return next((e.version for e in entries or () if (e.paper, e.version.number) == (paper, number)), None)
+    return versions_in(feed).get((paper, number))
+
+
+def versions_in(feed: bytes) -> dict[tuple[str, int], Version]:
+    """By paper and number, from a response that was stored, which holds a whole batch."""
+    _, entries = search(["any"], "", lambda _: Response("", 200, body=feed))
+    return {(entry.paper, entry.version.number): entry.version for entry in entries or ()}
 
 
 def _is_whole_feed(body: bytes) -> bool:
