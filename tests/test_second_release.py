@@ -189,10 +189,13 @@ def test_the_first_access_date_outlasts_a_routine_one(site):
 
 
 def test_the_archive_is_asked_for_a_baseline_only_if_it_had_none_a_month_ago(site):
+    def for_a_baseline():  # one for a copy to pin is about the day of our own first reading
+        return [path for path in archive_questions(site, "edited") if "20261005" not in path]
+
     check(thorough=True)
-    assert not archive_questions(site, "steady") + archive_questions(site, "edited")
+    assert not archive_questions(site, "steady") + for_a_baseline()
     check(14, thorough=True)
-    assert archive_questions(site, "edited")
+    assert for_a_baseline()
     assert not archive_questions(site, "steady")
 
 
