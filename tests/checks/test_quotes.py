@@ -240,6 +240,8 @@ def with_section(markup):
         ("r%C3%A9sum%C3%A9", '<h2 id="résumé">Method</h2>', False),
         ("Method", '<h2>Method</h2><a id="user-content-method"></a>', False),
         ("proofs", "<h2>Method</h2>", False),
+        ("l2-norm", '<h2 id="method">Method</h2>', True),
+        ("MIT-1-ov-file", '<h2 id="method">Method</h2>', False),
         ("proofs", '<aside><h2 id="more">More</h2></aside>', False),
         *((spared, '<h2 id="method">Method</h2>', False) for spared in ("/a", "!a", "a=b", "top", "L3-L9", "readme")),
     ],
@@ -256,3 +258,73 @@ def test_a_heading_that_has_a_new_id_is_suggested(project, site):
         site.serve(URL, with_section(f'<h2 id="{name}">Method</h2>'))
         report = project.check(day)
     assert changes(report, "url") == {"/sources/0/url": f"{URL}#how"}
+
+
+def teaser(text):
+    return f"<aside><p>{text}</p></aside>"
+
+
+def after_a_change(project, then, now, words=WORDS):
+    project.add(event(claim=CLAIM))
+    project.site.serve(URL, then)
+    project.check(-7, thorough=False)
+    pin_words(words)
+    project.site.serve(URL, now)
+    return project.result(thorough=False)
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "is_gone"),
+    [
+        (page(SAID, around=teaser(f"Read how we {WORDS}.")), page(SAID, around=teaser(NEWS)), False),
+        (page(SAID), page(around=teaser(SAID)), False),
+        (page(SAID, around=teaser(SAID)), page(NEGATED, around=teaser(SAID)), True),
+        (page(SAID, NEWS, SAID), page(SAID, NEWS, NEGATED), True),
+        (page(SAID, NEWS, SAID), page(SAID, NEWS), False),
+    ],
+)
+def test_an_echo_of_a_quote_neither_raises_an_alarm_nor_hides_one(project, then, now, is_gone):
+    assert ("quote_gone" in codes(after_a_change(project, then, now))) is is_gone
+
+
+def test_a_date_in_a_quoted_sentence_counts_if_it_counts_in_the_text(project):
+    then, now = (page(f"{NEWS} Entries close on {day} March 2026.") for day in (3, 9))
+    assert "quote_gone" in codes(after_a_change(project, then, now, "Entries close"))
+
+
+def test_a_quote_outlasts_a_clock_within_it(project):
+    then, now = page(f"Posted 2 days ago: {SAID}"), page(f"Posted 9 days ago: {SAID}", NEWS)
+    result = after_a_change(project, then, now, f"Posted 2 days ago: {SAID}")
+    assert (severities(result), result.statement.fate) == ({"content_changed": "info"}, "untouched")
+
+
+@pytest.mark.parametrize(
+    ("then", "now"),
+    [
+        ([f"The details are in Appendix B. {SAID}"], ["The details are in Appendix B.", SAID, NEWS]),
+        ([SAID, "miniF2F was not used."], [f"{SAID} miniF2F was not used.", NEWS]),
+        ([f"It was long.<sup>[1]</sup> {SAID}<sup>[2]</sup>"], [f"It was short.<sup>[2]</sup> {SAID}<sup>[3]</sup>"]),
+        ([SAID, "Later on we improved the main lemma a little further."], [SAID]),
+    ],
+)
+def test_a_quote_outlasts_changes_to_other_sentences(project, then, now):
+    assert severities(after_a_change(project, page(*then), page(*now))) == {"content_changed": "info"}
+
+
+def test_a_quoted_date_is_watched_although_it_looks_like_a_clock(project):
+    then, now = (page(f"Deadline: {day} March 2026") for day in (3, 9))
+    assert codes(after_a_change(project, then, now, "Deadline: 3 March 2026")) == {"quote_gone"}
+
+
+def test_a_quote_in_the_last_copy_does_not_excuse_a_page_that_looks_missing(project):
+    then, now = page(SAID, length=1), page("This page has been removed by its author.", length=0)
+    result = after_a_change(project, then, now)
+    assert (result.reason, severities(result)) == ("looks_missing", {"content_changed": "warning"})
+
+
+@pytest.mark.parametrize("full_text", [status(404), (200, {"Content-Type": "application/pdf"}, pdf(SAID))])
+def test_no_full_text_makes_up_for_a_rewritten_abstract(project, site, full_text):
+    site.web.papers["2403.00001"] = [version(SAID), version(NEGATED, str(TODAY))]
+    site.serve("arxiv.org/pdf/2403.00001v2", full_text)
+    project.add(event(source(f"{PAPER}#:~:text=main%20lemma")))
+    assert "quote_gone" in codes(project.result())

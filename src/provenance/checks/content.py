@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from provenance.checks.editions import current_reading
+from provenance.checks.editions import current_reading, shows_another_page
 from provenance.checks.figures import figures_gone
 from provenance.checks.interface import Acceptable, Case, Found, Gap, QuotesIntact, TextCompared, info, warning
 from provenance.judge.drift import Drift, change_id, drift, gained_notice, has_shrunk, is_mostly_gone
@@ -76,7 +76,7 @@ def _last_seen(case: Case) -> Reading:
     """While a page is closed to us its last reading stands for it, so that a change stays reported."""
     seen = case.seen
     last = with_text(seen.history.readings)[-1]
-    if seen.verdict.reason in (Reason.CATCH_ALL, Reason.LOOKS_MISSING) and seen.fetched and seen.fetched.page:
+    if shows_another_page(case) and seen.fetched and seen.fetched.page:
         return replace(last, page=seen.fetched.page, snapshot="", origin=Origin.LIVE)
     return last
 

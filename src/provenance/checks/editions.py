@@ -7,6 +7,7 @@ from provenance.checks.interface import Case
 from provenance.judge.captures import noon
 from provenance.judge.drift import Drift, drift
 from provenance.judge.readings import baseline_of, with_text
+from provenance.model.codes import Reason
 from provenance.model.excerpts import SourceText
 from provenance.model.history import Reading
 from provenance.model.questions import Lookup, Want
@@ -58,6 +59,11 @@ def current_reading(case: Case) -> Reading | None:
     """The text that the page has now, or behind a wall, that the archive last saw."""
     reading = case.seen.reading
     return reading if reading and reading.page.kind != "opaque" else case.seen.stand_in
+
+
+def shows_another_page(case: Case) -> bool:
+    """What the address serves looks like a stand-in, so the source's last text says nothing of its present one."""
+    return case.seen.verdict.reason in (Reason.CATCH_ALL, Reason.LOOKS_MISSING)
 
 
 def all_versions(case: Case, ref: Ref, record: Record) -> tuple[Version, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from provenance.checks.editions import Edition, Editions, current_reading, editions_of
+from provenance.checks.editions import Edition, Editions, current_reading, editions_of, shows_another_page
 from provenance.checks.interface import Case, Found, Gap, QuotesIntact, warning
 from provenance.judge.pointers import quotes_of
 from provenance.model.codes import Code, Verdict
@@ -28,7 +28,7 @@ def watch_quotes(case: Case) -> Iterator[Found]:
         yield _NOT_READ  # its last text stands in for it, so that a lost quote stays reported
     troubles = [trouble for quote in quotes if (trouble := _trouble(case, quote, editions))]
     yield from troubles
-    if not troubles:
+    if not troubles and not shows_another_page(case):
         yield QuotesIntact()
 
 
@@ -74,15 +74,20 @@ def _gone(case: Case, quote: Quote, then: Located, now: Located) -> Finding:
 
 
 def _find(case: Case, quote: Quote, edition: Edition, wanted: Located | None = None) -> Located | None:
-    """From the first of an edition's texts that holds it, as `wanted` if that is given. None if one is unreadable."""
-    misses = []
-    for text in edition.texts:
-        found = case.evidence[FindQuote(text, quote)]
-        if found is None or (found.places and (wanted is None or _keeps(wanted, found))):
-            return found
-        misses.append(found)
-    return max(misses, key=lambda each: (bool(each.places), bool(each.wording)))
+    """In the page or abstract, or else in the full text; as `wanted` if that is given. None if it cannot be told."""
+    first = case.evidence[FindQuote(edition.texts[0], quote)]
+    if first is None or len(edition.texts) == 1:
+        return first
+    was_in_full_text = wanted is not None and wanted.in_full_text
+    if first.places and (wanted is None or not was_in_full_text or _keeps(wanted, first)):
+        return first  # the full text does not make up for a sentence that the abstract has rewritten
+    full = case.evidence[FindQuote(edition.texts[1], quote)]
+    if full is None:
+        return first if wanted and not was_in_full_text else None
+    if full.places:
+        return replace(full, in_full_text=True)
+    return first if first.wording else full
 
 
 def _keeps(then: Located, now: Located) -> bool:
-    return set(then.places) <= set(now.places)
+    return then.still_in(now) == set(then.places)

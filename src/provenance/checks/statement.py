@@ -52,7 +52,7 @@ def _statement(case: Case, passages: Passages, editions: Editions) -> Statement:
     then, now = (case.evidence[FindQuote(each.texts[0], Quote(best))] for each in (editions.cited, editions.latest))
     if then is None or now is None:
         return Statement(passages.claim, "unknown", best)
-    if set(then.places) & set(now.places):
+    if then.still_in(now):
         return Statement(passages.claim, "untouched", best, best)
     if now.wording and (now.places or not _was_there_before(case, now.wording)):
         return Statement(passages.claim, "reworded", best, now.wording)

@@ -7,11 +7,13 @@ from provenance.model.records import Citation, CitedUrl, Decisions
 from provenance.model.web import Page
 from provenance.text.quotes import DIRECTIVE, Quote, quotes_in_address
 from provenance.text.urls import split, without_fragment
+from provenance.text.volatile import strip_volatile
 from provenance.text.words import checksum, short_hash
 
 # A route or a setting that a script reads, a place that browsers and forges supply, line numbers, and the long number
 # of a comment, which is often loaded later.
-_NAMES_NO_ELEMENT = re.compile(r"^[/!?]|=|^(?:top|readme(?:-ov-file)?)$|^(?:l|lines?-?)\d+|\d{7}$", re.I)
+_LINES = r"(?:l|lines?-?)\d[\dlc:,-]*|\d+-\d+"
+_NAMES_NO_ELEMENT = re.compile(rf"^[/!?]|=|^(?:top|readme|[\w-]+-ov-file|{_LINES})$|\d{{7}}$", re.I)
 _FORGE_PREFIX = "user-content-"  # GitHub and GitLab put it before a document's ids, and their script leaves it out
 
 
@@ -49,6 +51,12 @@ def pointers_id(cited: CitedUrl, decisions: Decisions) -> str:
         *(repr(q) for c in citations for q in quotes_of(c, decisions)),
     }
     return short_hash(*sorted(pointers)) if pointers else ""
+
+
+def quotes_a_date_or_count(cited: CitedUrl, decisions: Decisions) -> bool:
+    """Readings leave such numbers out, so only the page itself can show whether the quote is still there."""
+    quotes = (str(quote) for _, citation in cited.cited_by for quote in quotes_of(citation, decisions))
+    return any(strip_volatile(quote) != strip_volatile(quote, is_data=True) for quote in quotes)
 
 
 def pointed_at(cited: CitedUrl, page: Page, decisions: Decisions) -> tuple[object, ...]:

@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from provenance.judge.drift import Drift, drift
 from provenance.judge.evidence import Evidence
-from provenance.judge.pointers import pointed_at, pointers_id
+from provenance.judge.pointers import pointed_at, pointers_id, quotes_a_date_or_count
 from provenance.model.history import Additions, Origin, Reading, UrlHistory
 from provenance.model.memos import BASELINE, KEPT, LAST_FETCH, LastFetch, Memo, topic_of
 from provenance.model.outcomes import RunContext
@@ -166,4 +166,4 @@ def _is_new_text(cited: CitedUrl, history: UrlHistory, page: Page, run: RunConte
         figures = lost(claims, last.page.figures, each.figures), lost(claims, each.figures, last.page.figures)
         return *about_it, figures, changed, pointed_at(cited, each, run.decisions)
 
-    return facts(page) != facts(last.page)
+    return facts(page) != facts(last.page) or quotes_a_date_or_count(cited, run.decisions)

@@ -36,6 +36,15 @@ class Located:
 
     places: tuple[int, ...]  # for each, a checksum of the whole of the sentences that hold it
     wording: str  # those of the first place; with no place, the nearest wording, if any is near
+    echoes: tuple[int, ...] = ()  # the same for teasers and the like, which repeat what the page's own text says
+    in_full_text: bool = False  # of a paper, whose abstract does not hold it
+
+    def still_in(self, later: "Located") -> set[int]:
+        """Those of the places that a later text has too. A redesign may move one, but an old echo is not it."""
+        there = {*later.places, *set(later.echoes).difference(self.echoes)}
+        if there.difference(self.places):  # of two equal sentences, one may have been rewritten
+            there -= {each for each in later.places if later.places.count(each) < self.places.count(each)}
+        return there.intersection(self.places)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from provenance.pages.labels import is_suspect
-from provenance.pages.volatile import strip_volatile
+from provenance.text.volatile import strip_volatile
 from provenance.text.words import count_words, has_digit
 
 _INLINE = frozenset(

@@ -6,7 +6,7 @@ import threading
 from provenance.pages.blocks import Block
 from provenance.pages.content import Content
 from provenance.pages.layout import SHORT_SENTENCE
-from provenance.pages.volatile import strip_volatile
+from provenance.text.volatile import strip_volatile
 from provenance.text.words import count_words
 
 MAX_PDF_PAGES = 300

@@ -1,6 +1,7 @@
 """Quotes: finding one in a text, and reading and writing the text fragments of addresses."""
 
 import bisect
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice
@@ -32,7 +33,13 @@ class Quote:
 
 def places_of(quote: Quote, sentences: Sequence[str]) -> list[range]:
     """For each place where the quote stands, the sentences that hold it. It is matched as text is compared."""
-    return list(dict.fromkeys(islice(_places(quote, sentences), MOST_PLACES)))
+    places = list(dict.fromkeys(islice(_places(quote, sentences), MOST_PLACES)))
+    if len(places) < 2:
+        return places
+    # Spacing makes no difference, but "improved" is no place of "proved" where the word itself stands too.
+    letters = r"[\W_]*".join(filter(str.isalnum, fold(quote.start)))
+    whole_words = re.compile(rf"(?<![a-z0-9]){letters}(?![a-z0-9])", re.I)
+    return [at for at in places if whole_words.search(" ".join(sentences[at.start : at.stop]))] or places
 
 
 def nearest_wording(words: str, sentences: Sequence[str]) -> str:

@@ -10,6 +10,12 @@ _SENTENCE_ENDS = (". ", "! ", "? ", '." ', ".) ")
 _WIDE_SENTENCE_ENDS = (".” ", ".’ ", "。", "！", "？")
 # What ends in a full stop and does not end a sentence: an initial, "U.S.", a list's number, or a common abbreviation.
 _ABBREVIATION = re.compile(r"(?:\b[A-Z]|\.[a-zA-Z]|^\d{1,2}|\b(?:al|cf|[DM]rs?|Eqs?|Figs?|Ms|No|Prof|Sec|St|vs))\. $")
+# What begins a sentence even after one of those, as in "Appendix B. The".
+_OPENER = re.compile(r"(?:After|As|At|But|For|Here|However|If|In|It|Last|On|Our|The[ny]?|There|These|This|We|When),? ")
+_LOWER_CASE_NAME = re.compile(r"[a-z]+[A-Z\d]")  # arXiv, miniF2F, o1
+_FOOTNOTE = r"(?:(?<=[.!?])(?:\[\d{1,3}\])+|(?<=[a-z]{4}\.)\d{1,3})"
+_FOOTNOTE_BETWEEN = re.compile(rf"({_FOOTNOTE} )(?=[A-Z])")
+_FOOTNOTE_AT_THE_END = re.compile(rf"{_FOOTNOTE}$")
 # Signs that change a statement stay: decimal points, ratios, minus signs, comparisons, percentages and ticks.
 _PUNCTUATION = re.compile(r"[.:;-](?:(?!\d)|(?<=[.:;])(?<!\d.)|(?<=\w-))")
 _NOT_MEANING = re.compile(r"[^\w%<>=≤≥+−.:;✓✔✗✘-]+|_")
@@ -43,12 +49,23 @@ def split_sentences(text: str) -> list[str]:
 def whole_sentences(text: str) -> list[str]:
     """Sentences as a reader would quote them. Checksums rest on `split_sentences`, which also cuts at "et al."."""
     sentences: list[list[str]] = []
-    for piece in split_sentences(text):
-        if sentences and (piece[:1].islower() or _ABBREVIATION.search(sentences[-1][-1][-8:])):
+    for piece in split_sentences(_FOOTNOTE_BETWEEN.sub("\\1\n", text)):
+        if sentences and _goes_on(sentences[-1][-1], piece):
             sentences[-1].append(piece)
         else:
             sentences.append([piece])
     return [sentence for pieces in sentences if (sentence := "".join(pieces).strip())]
+
+
+def without_footnote(sentence: str) -> str:
+    """Its number changes whenever another is added above."""
+    return _FOOTNOTE_AT_THE_END.sub("", sentence)
+
+
+def _goes_on(before: str, piece: str) -> bool:
+    if _ABBREVIATION.search(before[-8:]):
+        return before.rstrip(". ").isdigit() or not _OPENER.match(piece)
+    return piece[:1].islower() and not _LOWER_CASE_NAME.match(piece)
 
 
 def fold(sentence: str) -> str:
