@@ -22,11 +22,15 @@ def check(
     *,
     config: Config | str | Path | None = None,
     changed_since: str | None = None,
+    pending: bool = False,
     thorough: bool = False,
     now: datetime | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Report:
     """Checks the files or addresses in `paths`, or the configured records, and returns the report. It edits none.
+
+    With `pending` it takes only what is new or edited since the last full check, or what that check left dead, warned
+    about or not asked.
 
     It adds to the history and writes the dated reports, unless `changed_since` names a git ref. It runs an event
     loop of its own, so from async code call it in a thread. Bad records are in the report; bad configuration raises
@@ -34,4 +38,4 @@ def check(
     """
     from provenance.run.pipeline import run_check  # late, so that importing the package, and `--help`, stay quick
 
-    return run_check(paths, config, changed_since, thorough, now, progress)
+    return run_check(paths, config, changed_since, pending, thorough, now, progress)

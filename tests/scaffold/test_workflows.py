@@ -1,13 +1,16 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 from support import ROOT, TODAY, URL, commit, event, git, page, source
 
 LOST = "http://lab.test/lost"
+WEEKLY = ROOT / "src/provenance/scaffold/provenance-weekly.yml"
 
 
 def test_init_finds_the_records_and_overwrites_nothing(project):
@@ -78,3 +81,40 @@ def test_the_action_and_the_hook_fail_on_a_new_dead_source(project, site, tmp_pa
         for script in (hook, step(ROOT / "action.yml", "Check")):
             assert shell(script, project.root, **inputs).returncode == expected
         project.add(event(source(LOST), name="new"))
+
+
+def test_every_action_is_pinned_by_commit_with_its_version():
+    files = [*WEEKLY.parent.glob("*.yml"), ROOT / "action.yml", *ROOT.glob("docs/*.md"), ROOT / "README.md"]
+    used = [line for file in files for line in re.findall(r"uses: actions/.*", file.read_text())]
+    assert used
+    assert [line for line in used if not re.search(r"@[0-9a-f]{40} # v\d+\.\d+\.\d+$", line)] == []
+
+
+def test_only_three_steps_get_the_store():
+    steps = yaml.safe_load(WEEKLY.read_text())["jobs"]["check"]["steps"]
+    given = [each["name"] for each in steps if "PROVENANCE_SNAPSHOT_STORE" in each.get("env", {})]
+    assert given == ["Restore the history", "Deliver the digest", "Save the history"]
+    assert WEEKLY.read_text().count("secrets.PROVENANCE_SNAPSHOT_STORE") == 3
+
+
+def test_a_push_checks_only_what_is_pending(project, tmp_path):
+    project.cite(URL, page())
+    project.check(thorough=False)
+    assert shell(step(WEEKLY, "Check"), project.root, PENDING="yes").returncode == 0
+    assert json.loads(Path(f"reports/drift-{TODAY}-partial.json").read_text())["citations"] == []
+    assert (tmp_path / "output").read_text() == "code=0\n"
+
+
+@pytest.mark.parametrize(("has_branch", "was_restored", "goes_on"), [(0, 0, True), (1, 1, True), (1, 0, False)])
+def test_a_failed_restore_stops_the_job_only_if_the_history_is_missing(
+    project, tmp_path, has_branch, was_restored, goes_on
+):
+    commit()
+    git("remote", "add", "origin", ".")
+    if has_branch:
+        git("branch", "provenance-history")
+    restoring = "mkdir state; echo history > state/history.sqlite" if was_restored else ""
+    (tmp_path / "provenance").write_text(f"#!/bin/sh\n{restoring}\nexit 4\n")
+    (tmp_path / "provenance").chmod(0o755)
+    assert (shell(step(WEEKLY, "Restore the history"), project.root).returncode == 0) == goes_on
+    assert (tmp_path / "output").read_text() == "failed=true\n"

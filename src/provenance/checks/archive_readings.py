@@ -12,11 +12,12 @@ from provenance.judge.drift import Drift, drift
 from provenance.judge.evidence import Evidence
 from provenance.model.codes import Group, Reason, Verdict
 from provenance.model.history import Additions, Origin, Reading
-from provenance.model.memos import ARCHIVE_BASELINE, ARCHIVE_SAW, BASELINE, FIRST_ACCESSED, Topic
+from provenance.model.memos import ARCHIVE_BASELINE, ARCHIVE_SAW, BASELINE, FIRST_ACCESSED, NOT_REPLAYED, Topic
 from provenance.model.outcomes import Note, Observation, RunContext
-from provenance.model.questions import Job
+from provenance.model.questions import Job, Replay
 from provenance.model.records import Citation
 from provenance.model.registries import Replayed, Unavailable
+from provenance.model.web import Fetched
 
 DAYS_BEFORE = 30  # an older capture says too little about the day of citing
 SEARCH_AGAIN_DAYS = 30
@@ -25,6 +26,7 @@ _THOROUGH_WOULD = Note(
     "For {} accessed before our first reading, `--thorough` would look for changes since then in the Wayback Machine.",
     "source",
 )
+_NOT_FETCHED_AGAIN = Note("For {}, a lost capture could not be fetched again. The next check will try.", "source")
 
 
 @dataclass
@@ -47,6 +49,9 @@ class ArchiveReadings:
         first_accessed = self._first_accessed()
         if not self.run.thorough:
             return []
+        for reading in seen.history.readings:
+            if reading.origin is Origin.ARCHIVE and not reading.snapshot_kept:
+                self._fetch_again(reading)
         for event, citation in seen.cited.cited_by:
             if citation.kind == "source" and event.id in first_accessed:
                 self._find_baseline(first_accessed[event.id], citation)
@@ -68,6 +73,29 @@ class ArchiveReadings:
             self._remember(FIRST_ACCESSED, {**known, **new})
             self.notes += [] if self.run.thorough else [_THOROUGH_WOULD]
         return {**known, **new}
+
+    def _fetch_again(self, lost: Reading) -> None:
+        """Only the same bytes or the same text will do, so that the page is compared with what it was before."""
+        topic, history = NOT_REPLAYED.of(lost.snapshot), self.seen.history
+        is_replaced = any(each.at == lost.at and each.snapshot_kept for each in history.readings)
+        if is_replaced or history.is_recent(topic, self.run.now, SEARCH_AGAIN_DAYS):
+            return
+        # The reading may have come along from an address that the citation used to have.
+        url = lost.final_url if may_tell_the_archive(lost.final_url) else self.seen.cited.url
+        answer = self.evidence[Replay(url, lost.at, Job.BASELINE)]
+        if isinstance(answer, Unavailable):
+            self.notes.append(_NOT_FETCHED_AGAIN)
+            return
+        fetched = answer.fetched if isinstance(answer, Replayed) else Fetched(url, 404)
+        if fetched.snapshot and fetched.page and fetched.sha256 == lost.snapshot:
+            self.additions.append(Additions(snapshots=(fetched.snapshot,), reparsed=((lost.snapshot, fetched.page),)))
+            restored = replace(lost, page=fetched.page, snapshot_kept=True)
+            self.seen = replace(self.seen, history=readings.including(history, restored))
+        elif fetched.snapshot and fetched.page and lost.page.prose and fetched.page.prose == lost.page.prose:
+            copy = readings.new_reading(fetched, lost.at, Origin.ARCHIVE)
+            self._add(Additions(readings=((self.seen.cited.url, copy),), snapshots=(fetched.snapshot,)))
+        else:
+            self._remember(topic, None)
 
     def _find_baseline(self, accessed: date, citation: Citation) -> None:
         topic, history = ARCHIVE_BASELINE.of(accessed), self.seen.history

@@ -7,6 +7,7 @@ from provenance.checks.interface import Case
 from provenance.judge.captures import noon
 from provenance.judge.drift import Drift, drift
 from provenance.judge.readings import baseline_of, with_text
+from provenance.judge.same_text import at_hand
 from provenance.model.codes import Reason
 from provenance.model.excerpts import SourceText
 from provenance.model.history import Reading
@@ -48,7 +49,8 @@ def editions_of(case: Case, *, every_version: bool = False) -> Editions | None:
     readings = [*(each for each in with_text(case.seen.history.readings) if each.at < latest.at), latest]
 
     def edition(reading: Reading) -> Edition:
-        return Edition(reading.at, (SourceText(case.url, reading.snapshot, is_current=reading == case.seen.reading),))
+        snapshot = at_hand(case.seen.history, reading).snapshot
+        return Edition(reading.at, (SourceText(case.url, snapshot, is_current=reading == case.seen.reading),))
 
     is_comparable = before.page.is_comparable and latest.page.is_comparable
     has_changed = is_comparable and drift(before.page, latest.page) is not Drift.NONE

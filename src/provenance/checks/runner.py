@@ -10,6 +10,7 @@ from provenance.checks.interface import FAILED, ArchivedAt, Case, Check, Edit, F
 from provenance.checks.suggestions import suggest
 from provenance.judge import timeline
 from provenance.judge.evidence import Evidence
+from provenance.judge.pending import fingerprint
 from provenance.judge.pointers import quotes_of
 from provenance.model.codes import RETRACTIONS, TEXT_CODES, Verdict
 from provenance.model.excerpts import Passages
@@ -85,6 +86,7 @@ def _outcome(case: Case) -> CitationOutcome:
         passages_sought=bool(case.all(Passages)),
         quotes=tuple(map(str, quotes_of(citation, case.run.decisions))),
         statement=next(iter(case.all(Statement)), None),
+        fingerprint=fingerprint(event, citation),
     )
     # No field may be added to a record.
     suggestions = tuple(suggest(event, citation, edit) for edit in case.all(Edit) if edit.field in citation.written)

@@ -42,6 +42,10 @@ def check(
     changed_since: Annotated[
         str | None, typer.Option(metavar="REF", help="Only citations added or edited since the merge base with REF.")
     ] = None,
+    pending: Annotated[
+        bool,
+        typer.Option("--pending", help="Only what is new or edited since the last full check, or what it left open."),
+    ] = False,
     thorough: Annotated[
         bool, typer.Option("--thorough", help="Also ask the Wayback Machine, and wait for arXiv's pages.")
     ] = False,
@@ -58,6 +62,7 @@ def check(
 
     - `provenance check data/events`
     - `provenance check refs.bib README.md https://example.org/paper`
+    - `provenance check --pending`
     - `provenance check --changed-since origin/main --format github`
     """
     import provenance
@@ -65,7 +70,12 @@ def check(
     chosen = settings(config)
     with progress_bar() as progress:
         found = provenance.check(
-            paths or (), config=chosen, changed_since=changed_since, thorough=thorough, progress=progress
+            paths or (),
+            config=chosen,
+            changed_since=changed_since,
+            pending=pending,
+            thorough=thorough,
+            progress=progress,
         )
     _print(found, format, chosen)
     raise typer.Exit(0 if allow_inconclusive and found.outcome == "inconclusive" else found.exit_code)

@@ -52,7 +52,9 @@ def print_account(copies: Copies) -> None:
 
 def print_page(copies: Copies, copy: Copy, *, raw: bool) -> None:
     response = copies.response(copy)
-    Screen(errors=True).say(f"The copy of {copy.label}:", "dim")
+    other = copies.substitute(copy)
+    instead = f" is lost, so this is that of {other.label}, which has the same text" if other else ""
+    Screen(errors=True).say(f"The copy of {copy.label}{instead}:", "dim")
     if not raw:
         screen = Screen()
         for sentence in copies.text(copy).watched:

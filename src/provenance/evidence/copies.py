@@ -8,6 +8,7 @@ from provenance.config.keys import Config
 from provenance.errors import InputError
 from provenance.evidence.excerpts import StoredTexts, as_they_stand, paper_at
 from provenance.judge.readings import baseline, baseline_of, with_text
+from provenance.judge.same_text import with_the_same_text
 from provenance.model.history import Origin, Reading
 from provenance.model.report import Result
 from provenance.model.web import Response
@@ -15,6 +16,7 @@ from provenance.pages.extract import read_text_of
 from provenance.records.files import read_configured
 from provenance.report.diffs import Passages, whole_diff
 from provenance.report.stored import latest_results
+from provenance.report.stored_copy import load_copy
 from provenance.store import history, snapshots
 from provenance.store.database import State
 from provenance.text.sentences import Text
@@ -57,7 +59,16 @@ class Copies:
         return as_they_stand(self.results, self._config, self._state)
 
     def locate(self, copy: Copy) -> str:
+        if other := self.substitute(copy):
+            return f"missing; the copy of {other.label} has the same text"
         return snapshots.locate(self._state, copy.snapshot)
+
+    def substitute(self, copy: Copy) -> Copy | None:
+        """The copy that is read in place of this one, if this one is lost."""
+        if snapshots.load(self._state, copy.snapshot):
+            return None
+        others = with_the_same_text(self.history, copy.snapshot)
+        return next((_copy(each) for each in others if snapshots.load(self._state, each.snapshot)), None)
 
     def at(self, day: date | None) -> Copy:
         """The last on or before a day, or else the earliest. With no day, the latest."""
@@ -69,7 +80,7 @@ class Copies:
         return _copy(reading) if reading else earlier[-1] if earlier else copies[0]
 
     def response(self, copy: Copy) -> Response:
-        response = snapshots.load(self._state, copy.snapshot)
+        response = load_copy(self._state, self.url, copy.snapshot)
         if response is None:
             raise InputError(f"the snapshot of {self.url} from {copy.label} is missing")
         return response

@@ -20,6 +20,7 @@ from provenance.records.files import read_configured
 from provenance.registries.arxiv import with_addresses
 from provenance.registries.arxiv.api import version_in
 from provenance.registries.arxiv.pages import SITE
+from provenance.report.stored_copy import load_copy
 from provenance.store import history, snapshots
 from provenance.store.database import State
 from provenance.store.excerpts import Excerpts
@@ -42,7 +43,7 @@ class StoredTexts:
         text = question.text
         if (known := self._excerpts.get(text.snapshot, question)) is not None:
             return known
-        response = None if text.abstract else snapshots.load(self._state, text.snapshot)
+        response = None if text.abstract else load_copy(self._state, text.url, text.snapshot)
         return excerpt(question, response) if response or text.abstract else None
 
     def history(self, url: str) -> UrlHistory:

@@ -9,6 +9,7 @@ from provenance.config.keys import Config
 from provenance.errors import InputError
 from provenance.judge.conclusion import cited_urls
 from provenance.judge.readings import baselines, ever_baselines
+from provenance.judge.same_text import at_hand
 from provenance.model.history import UrlHistory
 from provenance.records.files import read_configured
 from provenance.report.stored import prune_reports
@@ -28,7 +29,7 @@ def prune_state(paths: Sequence[Path], config: Config, now: datetime, keep_days:
         kept = ever_baselines(history)
         if url in cited:
             kept += [*baselines(cited[url], history, confirmed.get(url)), *history.readings[-1:]]
-        return {reading.id for reading in kept}
+        return {each.id for reading in kept for each in (reading, at_hand(history, reading))}
 
     cutoff = now - timedelta(keep_days)
     with open_state(config, write=True) as state:

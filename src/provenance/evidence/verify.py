@@ -2,6 +2,7 @@
 
 from provenance.config.keys import Config
 from provenance.errors import StateError
+from provenance.judge.same_text import with_the_same_text
 from provenance.report.stored import stored_reports
 from provenance.store.database import open_state
 from provenance.store.integrity import check_snapshots, database_faults
@@ -16,10 +17,13 @@ def verify_state(config: Config) -> tuple[list[str], list[str]]:
     remarks = []
     try:
         with open_state(config) as state:
-            snapshots = check_snapshots(state)
+            snapshots = check_snapshots(state, with_the_same_text)
             faults += snapshots.faults
             if snapshots.faults:
                 remarks.append(_MEND_SNAPSHOTS)
+            if snapshots.healed:
+                lost = counted(snapshots.healed, "lost snapshot")
+                remarks.append(f"For {lost}, another copy with the same text serves.")
             if snapshots.unknown_files:
                 remarks.append(
                     f"The database does not know {counted(len(snapshots.unknown_files), 'file')} of snapshots, "

@@ -1,13 +1,13 @@
 """A whole run: the addresses that it is to check, and its report."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from provenance.judge.choices import choices_of
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.outcomes import EventOutcome, RunContext, RunOutcome
-from provenance.model.records import Chronicle, Citation, CitedUrl, Event
+from provenance.model.records import Chronicle, Citation, CitedUrl, Event, Problem
 from provenance.model.report import Choice, EventSummary, Health, Outcome, Report, Result, Suggestion
 from provenance.text.urls import matches, without_fragment
 from provenance.text.words import counted, short_hash
@@ -37,18 +37,16 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
         whole = found.events.get(event.key, EventOutcome())
         suggestions += whole.suggestions
         if own:
-            events.append(_summary(event, whole, run))
+            events.append(summary_of(event, whole, run))
     if found.inconclusive:
         results = [_disbelieved(result) for result in results]
         suggestions, choices = [], []
     offered = [each for each in _with_distinct_ids(suggestions) if each.id not in run.decisions.dismissed]
-    gaps = Counter(("citation", gap) for result in results for gap in result.gaps)
-    gaps.update(("event", gap) for event in events for gap in event.gaps)
     report = Report(
         checked_at=run.now,
-        outcome=_outcome(chronicle, results, found.inconclusive),
+        outcome=outcome_of(chronicle.problems, results, found.inconclusive),
         citations=tuple(results),
-        suggestions=tuple(sorted(_with_reach(offered), key=lambda each: (each.rule.rank, each.offer == "copy"))),
+        suggestions=in_order(_with_reach(offered)),
         problems=chronicle.problems,
         inconclusive=found.inconclusive,
         partial=run.partial,
@@ -56,12 +54,22 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
             *chronicle.notes,
             *found.notes,
             *_ended_warnings(found),
-            *(f"For {counted(count, noun)}, {gap}." for (noun, gap), count in gaps.most_common()),
+            *gap_notes(results, events),
         ),
         events=tuple(events),
         trend=(*trend, *([] if found.inconclusive else [_health(results, run)])),
     )
     return replace(report, choices=(*_merged(choices), *choices_of(report)))
+
+
+def in_order(suggestions: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
+    return tuple(sorted(suggestions, key=lambda each: (each.rule.rank, each.offer == "copy")))
+
+
+def gap_notes(results: Sequence[Result], events: Sequence[EventSummary]) -> list[str]:
+    gaps = Counter(("citation", gap) for result in results for gap in result.gaps)
+    gaps.update(("event", gap) for event in events for gap in event.gaps)
+    return [f"For {counted(count, noun)}, {gap}." for (noun, gap), count in gaps.most_common()]
 
 
 def _ended_warnings(found: RunOutcome) -> list[str]:
@@ -73,7 +81,7 @@ def _ended_warnings(found: RunOutcome) -> list[str]:
     return [listed] if ended and not found.inconclusive else []
 
 
-def _summary(event: Event, found: EventOutcome, run: RunContext) -> EventSummary:
+def summary_of(event: Event, found: EventOutcome, run: RunContext) -> EventSummary:
     findings = tuple(finding for finding in found.findings if finding.id not in run.decisions.dismissed)
     recorded = (event.id, event.file, event.level, event.status, dict(event.title), dict(event.claim), event.line)
     return EventSummary(*recorded, findings, found.figures, found.gaps, event.kind)
@@ -84,8 +92,8 @@ def _health(results: Sequence[Result], run: RunContext) -> Health:
     return Health(run.now, counts["alive"], counts["warned"], counts["unknown"], counts["dead"])
 
 
-def _outcome(chronicle: Chronicle, results: Sequence[Result], inconclusive: str) -> Outcome:
-    if chronicle.problems:
+def outcome_of(problems: Sequence[Problem], results: Sequence[Result], inconclusive: str) -> Outcome:
+    if problems:
         return "invalid"
     if inconclusive:
         return "inconclusive"

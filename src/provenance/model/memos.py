@@ -85,6 +85,8 @@ FIRST_ACCESSED = Topic[Mapping[str, date]]("first_accessed", _parse_dates, lambd
 CITED_ON = Topic[date]("cited_on", date.fromisoformat, date.isoformat)
 # Of an access date: the snapshot of the archive's capture from then.
 ARCHIVE_BASELINE = Topic[str]("archive_baseline", str, str)
+# Of a snapshot: it is a capture that was lost, and the archive no longer gave its text.
+NOT_REPLAYED = Topic[None]("not_replayed", lambda _: None, str)
 # When the archive last got past the wall.
 ARCHIVE_SAW = Topic[datetime]("archive_saw", datetime.fromisoformat, datetime.isoformat)
 # Its turn did not come, so it goes first in the next run.

@@ -96,6 +96,7 @@ class Result:
     passages_sought: bool = False  # if so, having none means that nothing in the source resembles the claim
     quotes: tuple[str, ...] = ()
     statement: Statement | None = None
+    fingerprint: str = ""  # of its other recorded fields, so that a pending check can tell an edit
 
     @property
     def warnings(self) -> list[Finding]:
@@ -220,6 +221,7 @@ class Report:
     partial: bool = False  # only some of the records were checked
     cautions: tuple[Problem, ...] = ()  # about files that a pull request edits
     name: str = ""  # of its files in reports/, if it has any
+    rechecked: tuple[str, ...] = ()  # the addresses whose results are from pending checks since the last full one
 
     @property
     def answers(self) -> tuple[Answer, ...]:

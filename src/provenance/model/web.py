@@ -95,7 +95,7 @@ class Page:
         return self.extractor >= OLDEST_COMPARABLE
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Snapshot:
     """A response as gzipped WARC records, ready to be written to a file."""
 

@@ -8,10 +8,11 @@ from provenance.model.codes import Code
 from provenance.model.report import Finding, Report, Result, Words
 from provenance.pages import diff
 from provenance.pages.phrases import EDITORIAL_NOTICE, NEGATION
-from provenance.store import snapshots
+from provenance.report.stored_copy import load_copy
 from provenance.store.database import State
 from provenance.text.numbers import lost, spellings
 from provenance.text.sentences import Text
+from provenance.text.urls import without_fragment
 
 USUALLY_SHOWN = 3
 MOST_SHOWN = 8  # where that many are grave
@@ -31,13 +32,13 @@ def with_diffs(report: Report, state: State) -> Report:
     claims = {event.id: event.claim.values() for event in report.events}
 
     @cache
-    def changes(before: str, after: str) -> list[diff.Change] | None:
-        return _changes(state, before, after)
+    def changes(url: str, before: str, after: str) -> list[diff.Change] | None:
+        return _changes(state, url, before, after)
 
     def shown(finding: Finding, result: Result) -> Finding:
         if finding.code not in _WITH_A_DIFF or not finding.actual:
             return finding
-        found = changes(finding.recorded, finding.actual)
+        found = changes(without_fragment(result.url), finding.recorded, finding.actual)
         if found is None:
             return replace(finding, message=f"{finding.message} No snapshot is at hand to show how.")
         chosen = gravest(found, claims.get(result.event, ()))
@@ -70,14 +71,14 @@ def gravest(changes: Sequence[diff.Change], claims: Collection[str]) -> list[dif
     return ordered[: max(USUALLY_SHOWN, sum(any(gravity(change)[:3]) for change in ordered))]
 
 
-def _changes(state: State, before: str, after: str) -> list[diff.Change] | None:
-    old, new = stored_text(state, before), stored_text(state, after)
+def _changes(state: State, url: str, before: str, after: str) -> list[diff.Change] | None:
+    old, new = stored_text(state, url, before), stored_text(state, url, after)
     return diff.changes(old, new) if old and new else None
 
 
-def stored_text(state: State, snapshot: str) -> Text | None:
-    """None if the snapshot is missing."""
+def stored_text(state: State, url: str, snapshot: str) -> Text | None:
+    """None if the snapshot is missing, and no other serves."""
     from provenance.pages.extract import read_text_of  # the HTML parser is slow to import, and most runs quote nothing
 
-    response = snapshots.load(state, snapshot)
+    response = load_copy(state, url, snapshot)
     return read_text_of(response) if response else None

@@ -1,6 +1,6 @@
 """A report laid out for this project, and its files in reports/."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,10 +48,18 @@ def write_reports(subject: Report | Digest, config: Config) -> Outline:
     }
     if isinstance(subject, Report):
         contents["json"] = render_json(subject)
+    _write(subject, config, contents)
+    return laid_out
+
+
+def write_json(report: Report, config: Config) -> None:
+    _write(report, config, {"json": render_json(report)})
+
+
+def _write(subject: Report | Digest, config: Config, contents: Mapping[str, Iterable[bytes]]) -> None:
     try:
         with sole_writer(config.reports_dir):
             for suffix, content in contents.items():
                 write_atomically(report_file(subject, config, suffix), content)
     except OSError as error:
         raise StateError(f"cannot write the report in {config.reports_dir}: {error.strerror}") from None
-    return laid_out

@@ -16,12 +16,18 @@ from provenance.report.files import report_file, with_passages
 from provenance.report.formats.json import parse_report
 from provenance.store import runs
 from provenance.store.database import State
+from provenance.text.words import counted
 
-_FILE_NAME = re.compile(r"(?:drift|digest)-(?P<day>\d{4}-\d\d-\d\d)(?:-partial|-inconclusive)?\.(?:html|md|json)")
+_FILE_NAME = re.compile(
+    r"(?:drift|digest)-(?P<day>\d{4}-\d\d-\d\d)(?:-partial|-inconclusive|\.merged)?\.(?:html|md|json)"
+)
 
 
 def stored_reports(state: State) -> list[Report]:
-    """The latest conclusive check's, and then, if that was partial, the latest whole one's."""
+    """The latest conclusive check's, and then, if that was partial, the latest whole one's.
+
+    A pending check leaves a whole report: the one before it, merged with what it found.
+    """
     try:
         return [parse_report(stored, "it") for stored in runs.latest_reports(state)]
     except (InputError, zlib.error):
@@ -56,8 +62,13 @@ def build_digest(state: State, start: datetime, end: datetime) -> Digest:
     last = runs.last_run(state)
     if last and not last.conclusive and not report.inconclusive:
         report = replace(report, notes=(f"The check of {last.at.date()} was inconclusive.", *report.notes))
+    full = runs.last_run(state, scope="", conclusive=True)
     if report.checked_at < start:
         report = replace(report, notes=("No conclusive check was made in this period.", *report.notes))
+    if full and not report.partial and full.at < report.checked_at:
+        later = counted(len(report.rechecked), "address was", "addresses were")
+        note = f"The last full check was on {full.at.date()}. {later} checked since, by `--pending`."
+        report = replace(report, notes=(note, *report.notes))
     return Digest(report, start, end, runs.recovered_since(state, start))
 
 

@@ -9,6 +9,7 @@ from provenance import registries
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.config.loader import load_config
+from provenance.errors import InputError
 from provenance.model.outcomes import RunContext
 from provenance.model.report import Report
 from provenance.records.files import is_address, read_chronicle
@@ -24,11 +25,14 @@ def run_check(
     paths: Sequence[str | Path],
     config: Config | str | Path | None,
     changed_since: str | None,
+    pending: bool,
     thorough: bool,
     now: datetime | None,
     progress: Callable[[int, int], None],
 ) -> Report:
     """The work of `provenance.check`, which documents it."""
+    if pending and changed_since is not None:
+        raise InputError("give either --pending or --changed-since: one goes by the last full check, the other by git")
     if not isinstance(config, Config):
         config = load_config(None if config is None else Path(config))
     now = (now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
@@ -52,7 +56,7 @@ def run_check(
         return check_change(changed_since, chronicle, config, run, progress)
     with _IMPORTING:
         from provenance.run.recorded import check_and_record
-    return check_and_record(chronicle, scope, config, run, progress)
+    return check_and_record(chronicle, scope, config, run, progress, pending=pending)
 
 
 def _scope(named: Sequence[str | Path], config: Config) -> str:

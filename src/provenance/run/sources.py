@@ -26,7 +26,7 @@ from provenance.model.questions import (
     SearchTurn,
     SimilarPages,
 )
-from provenance.model.registries import Answer, IndexedWork, Ref, Unavailable
+from provenance.model.registries import Answer, IndexedWork, Ref, Replayed, Unavailable
 from provenance.model.web import Page
 from provenance.registries import REGISTRIES
 from provenance.registries.interface import Context
@@ -96,6 +96,8 @@ class Sources:
                 raise
             except Exception as error:
                 answer = error
+            if isinstance(answer, Replayed) and answer.fetched.snapshot:
+                self._writer.lend(answer.fetched.snapshot)
             evidence = evidence.plus(question, answer)
         for bug in evidence.bugs:
             log.error("a check of %r failed", about, exc_info=bug)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from provenance.model.history import Additions, UrlHistory
 from provenance.model.web import Response, Snapshot
@@ -32,6 +33,7 @@ class StoreWriter:
         self._additions: list[Additions] = []
         self._versions: list[VersionUpdate] = []
         self._unsaved: dict[str, Snapshot] = {}
+        self._lent: WeakValueDictionary[str, Snapshot] = WeakValueDictionary()
         self._bytes = 0
         self._saved_at = time.monotonic()
 
@@ -51,8 +53,12 @@ class StoreWriter:
         """That of an address which the run may not cite."""
         return (await self.run(self.store.histories, [url])).get(url) or UrlHistory()
 
+    def lend(self, snapshot: Snapshot) -> None:
+        """Lets a snapshot be read for as long as some rule holds it, since a rule's additions come only at its end."""
+        self._lent[snapshot.sha256] = snapshot
+
     def snapshot(self, sha256: str) -> asyncio.Future[Response | None]:
-        unsaved = self._unsaved.get(sha256)
+        unsaved = self._unsaved.get(sha256) or self._lent.get(sha256)
         return self.run(_unpacked, unsaved) if unsaved else self.run(self.store.snapshot, sha256)
 
     async def add(self, *additions: Additions, versions: Sequence[VersionUpdate] = ()) -> None:

@@ -33,7 +33,8 @@ def prune(
 ) -> Pruned:
     """Drops what is older than `cutoff`, except the readings that `needed` names."""
     size = _size(state)
-    dropped = sum(_prune_history(state, chunk, cited, needed, cutoff) for chunk in chunks(all_urls(state)))
+    files = state.warcs.whole_files()
+    dropped = sum(_prune_history(state, chunk, files, cited, needed, cutoff) for chunk in chunks(all_urls(state)))
     with state.engine.begin() as connection:
         recent = sa.select(schema.runs.c.id).order_by(schema.runs.c.id.desc()).limit(KEPT_RUNS)
         connection.execute(schema.runs.delete().where(schema.runs.c.id.not_in(recent), schema.runs.c.report.is_(None)))
@@ -47,12 +48,13 @@ def prune(
 def _prune_history(
     state: State,
     urls: Sequence[str],
+    files: Collection[str],
     cited: Collection[str],
     needed: Callable[[str, UrlHistory], set[int | None]],
     cutoff: datetime,
 ) -> int:
     readings, streaks, forgotten = [], [], []
-    for url, history in load_histories(state, urls, ()).items():
+    for url, history in load_histories(state, urls, files).items():
         # An uncited address that was checked of late belongs to records that we were not shown.
         if url not in cited and any(streak.last >= cutoff for streak in history.streaks):
             continue

@@ -15,6 +15,8 @@ from provenance.store.history import save_updates
 from provenance.store.schema import marks, runs, streaks
 
 TREND_RUNS = 370
+PENDING = "--pending"  # the scope of a pending check. Its report is the last whole one, merged with what it found
+_WHOLE = ("", PENDING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,7 @@ def save_run(state: State, scope: str, report: Report, updates: Sequence[History
         if conclusive:
             save_updates(connection, updates)
             outdated = runs.update().where(runs.c.report.is_not(None)).values(report=None)
-            connection.execute(outdated.where(runs.c.scope != "") if scope else outdated)
+            connection.execute(outdated if scope in _WHOLE else outdated.where(runs.c.scope.not_in(_WHOLE)))
         connection.execute(
             runs.insert().values(
                 at=report.checked_at,

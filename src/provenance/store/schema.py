@@ -35,7 +35,7 @@ def _by_url(name: str, *columns: sa.Column[Any]) -> sa.Table:
     )
 
 
-# `scope` is empty for the configured records, and otherwise the paths that were named.
+# `scope` is empty for the configured records, `runs.PENDING` for a pending check, or else the paths that were named.
 runs = sa.Table(
     "runs",
     metadata,

@@ -11,19 +11,21 @@ from provenance.model.outcomes import CitationOutcome, EventOutcome, RunContext
 from provenance.model.records import Event
 from provenance.model.report import Figure, Finding, Suggestion
 
-EVENT_CHECKS: tuple[EventCheck, ...] = (
-    claim.compare_figures,
-    standing.doubt_level,
-    standing.doubt_unseen,
-    standing.ask_for_review,
-    evidence_level.suggest_status_and_level,
-)
+# In a check that is not thorough, these need only the citations' results, and ask no questions.
+BY_VERDICTS: tuple[EventCheck, ...] = (standing.doubt_level, standing.doubt_unseen, standing.ask_for_review)
+EVENT_CHECKS: tuple[EventCheck, ...] = (claim.compare_figures, *BY_VERDICTS, evidence_level.suggest_status_and_level)
 
 
-def check_event(event: Event, outcomes: Sequence[CitationOutcome], run: RunContext, evidence: Evidence) -> EventOutcome:
+def check_event(
+    event: Event,
+    outcomes: Sequence[CitationOutcome],
+    run: RunContext,
+    evidence: Evidence,
+    checks: Sequence[EventCheck] = EVENT_CHECKS,
+) -> EventOutcome:
     """`outcomes` are those of all its citations, in their order."""
     case = EventCase(event, tuple(zip(event.citations, outcomes, strict=True)), run, evidence)
-    found = [each for check in EVENT_CHECKS for each in evidence.attempt(partial(_found_by, check, case), [FAILED])]
+    found = [each for check in checks for each in evidence.attempt(partial(_found_by, check, case), [FAILED])]
     return EventOutcome(
         tuple(each for each in found if isinstance(each, Suggestion)),
         tuple(each for each in found if isinstance(each, Finding)),

@@ -1,0 +1,78 @@
+"""What `check --pending` takes: what is new or edited since the last full check, and what that check left open."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+
+from provenance.judge.pointers import quotes_of
+from provenance.model.codes import Code, Reason, Verdict
+from provenance.model.records import Citation, CitedUrl, Decisions, Event
+from provenance.model.report import Report, Result
+from provenance.text.urls import without_fragment
+from provenance.text.words import short_hash
+
+
+def fingerprint(event: Event, citation: Citation) -> str:
+    """Names the fields that the checks read and a result does not repeat. Reports keep it, so it must never change."""
+    cited_for = "" if event.kind == "file" else citation.citing_text  # a text's sentences are reworded all the time
+    return short_hash(citation.type, str(citation.published_date), str(citation.year), cited_for)
+
+
+class EarlierResults:
+    """A report's results, found by what the records say now."""
+
+    def __init__(self, report: Report, decisions: Decisions) -> None:
+        self._decisions = decisions
+        self._claims = {(event.file, event.id): event.claim for event in report.events}
+        self._results: dict[tuple[str, str, str], list[Result]] = {}
+        for result in report.citations:
+            self._results.setdefault((result.event, result.kind, result.url), []).append(result)
+
+    def of(self, event: Event, citation: Citation) -> Result | None:
+        """None if the citation is new or edited. Moving it to another line or file is no edit."""
+        alike = self._results.get((event.id, citation.kind, citation.url), ())
+        unedited = (result for result in alike if self._still_holds(result, event, citation))
+        return max(unedited, key=lambda result: (result.file == event.file, result.id == citation.id), default=None)
+
+    def _still_holds(self, result: Result, event: Event, citation: Citation) -> bool:
+        return (
+            (result.primary, result.title) == (citation.primary, citation.title)
+            and result.quotes == tuple(map(str, quotes_of(citation, self._decisions)))
+            and self._claims.get((result.file, result.event)) == event.claim
+            and result.fingerprint in ("", fingerprint(event, citation))  # earlier releases wrote none
+            and (result.accessed_at == citation.accessed_at or _is_routine_date(result, citation))
+        )
+
+
+def _is_routine_date(result: Result, citation: Citation) -> bool:
+    """A later date for a source that had not changed leaves it with the same text as its baseline."""
+    is_later = (citation.accessed_at or date.min) > (result.accessed_at or date.min)
+    accepts_a_change = result.content == "changed" or any(each.code is Code.NEW_VERSION for each in result.findings)
+    return is_later and not accepts_a_change
+
+
+def pending_urls(
+    urls: Sequence[CitedUrl], reports: Sequence[Report], postponed: Collection[str], decisions: Decisions
+) -> list[CitedUrl]:
+    """An address is taken with all its citations, since they share its verdict. `reports` are the stored ones."""
+    whole = whole_report(reports)
+    if whole is None:
+        return list(urls)
+    earlier = EarlierResults(whole, decisions)
+    left_open = {without_fragment(each.url) for report in reports for each in report.citations if _is_open(each)}
+    # What one pending check took stays pending until the next full one.
+    left_open.update(postponed, whole.rechecked)
+
+    def is_pending(cited: CitedUrl) -> bool:
+        results = (earlier.of(event, citation) for event, citation in cited.cited_by)
+        is_edited = any(each is None or (each.reason is Reason.EXCLUDED) != cited.excluded for each in results)
+        return is_edited or cited.url in left_open
+
+    return list(filter(is_pending, urls))
+
+
+def whole_report(reports: Sequence[Report]) -> Report | None:
+    return next((report for report in reports if not report.partial), None)
+
+
+def _is_open(result: Result) -> bool:
+    return result.verdict is Verdict.DEAD or result.reason is Reason.NOT_ASKED or bool(result.warnings)
