@@ -113,3 +113,9 @@ def test_a_reading_of_the_second_extractor_is_compared_even_without_its_snapshot
     shutil.rmtree("state/snapshots")
     site.serve(URL, edition(2))
     assert codes(project.result()) == {"content_changed"}
+
+
+def test_a_pending_check_goes_on_from_its_report(upgraded):
+    provenance.check(pending=True, now=A_WEEK_LATER)
+    merged = json.loads(Path(f"reports/drift-{A_WEEK_LATER.date()}.merged.json").read_text())
+    assert [each["url"] for each in merged["citations"]] == [each["url"] for each in OLD_REPORT["citations"]]

@@ -240,3 +240,10 @@ def test_a_recent_capture_is_not_asked_for_again(upgraded, site):
 def test_recent_changes_are_still_counted(site):
     site.serve("lab.test/restless", served("edition-3.html"))
     assert "4 of the last 5" in finding(by_id(check())["restless"], "changes_often").message
+
+
+def test_a_pending_check_goes_on_from_its_report():
+    taken = provenance.check(pending=True, now=A_WEEK_LATER).citations
+    assert 0 < len(taken) < len(OLD_REPORT["citations"])
+    merged = json.loads(Path(f"reports/drift-{A_WEEK_LATER.date()}.merged.json").read_text())
+    assert [each["url"] for each in merged["citations"]] == [each["url"] for each in OLD_REPORT["citations"]]

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 import yaml
 from support import ROOT, TODAY, URL, commit, event, git, page, source
 
@@ -105,16 +104,9 @@ def test_a_push_checks_only_what_is_pending(project, tmp_path):
     assert (tmp_path / "output").read_text() == "code=0\n"
 
 
-@pytest.mark.parametrize(("has_branch", "was_restored", "goes_on"), [(0, 0, True), (1, 1, True), (1, 0, False)])
-def test_a_failed_restore_stops_the_job_only_if_the_history_is_missing(
-    project, tmp_path, has_branch, was_restored, goes_on
-):
-    commit()
-    git("remote", "add", "origin", ".")
-    if has_branch:
-        git("branch", "provenance-history")
-    restoring = "mkdir state; echo history > state/history.sqlite" if was_restored else ""
-    (tmp_path / "provenance").write_text(f"#!/bin/sh\n{restoring}\nexit 4\n")
-    (tmp_path / "provenance").chmod(0o755)
-    assert (shell(step(WEEKLY, "Restore the history"), project.root).returncode == 0) == goes_on
-    assert (tmp_path / "output").read_text() == "failed=true\n"
+def test_a_save_that_fails_comes_after_the_delivery_and_stops_no_other_work():
+    steps = yaml.safe_load(WEEKLY.read_text())["jobs"]["check"]["steps"]
+    names = [each.get("name") for each in steps]
+    saving = names.index("Save the history")
+    assert names.index("Deliver the digest") < saving
+    assert all("!cancelled()" in each["if"] for each in steps[saving:-1])

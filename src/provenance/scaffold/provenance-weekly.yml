@@ -59,16 +59,9 @@ jobs:
           key: provenance-snapshots-${{ github.run_id }}
           restore-keys: provenance-snapshots-
       - name: Restore the history
-        id: restore
         env:
           PROVENANCE_SNAPSHOT_STORE: ${{ secrets.PROVENANCE_SNAPSHOT_STORE }}
-        run: |
-          provenance history restore && exit 0
-          echo "failed=true" >> "$GITHUB_OUTPUT"
-          # The check can do without the snapshot store, but not without a history that exists.
-          [ -s state/history.sqlite ] && exit 0
-          branch=$(git ls-remote --heads origin refs/heads/provenance-history)
-          [ -z "$branch" ]
+        run: provenance history restore # a store that cannot be reached is only a warning here, and fails the save
       - name: Check
         id: check
         env:
@@ -90,9 +83,9 @@ jobs:
         if: ${{ !cancelled() && steps.check.outcome == 'success' }}
         env:
           PROVENANCE_SNAPSHOT_STORE: ${{ secrets.PROVENANCE_SNAPSHOT_STORE }}
-          NO_PRUNING: ${{ (github.event_name == 'push' || steps.restore.outputs.failed) && 'yes' || '' }}
+          PENDING: ${{ github.event_name == 'push' && 'yes' || '' }}
         run: |
-          [ -n "$NO_PRUNING" ] || provenance prune || true # it declines while a record is unreadable
+          [ -n "$PENDING" ] || provenance prune || true # it declines while a record is unreadable
           provenance history save
       - uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
         if: ${{ !cancelled() && steps.check.outcome == 'success' }}
@@ -120,11 +113,6 @@ jobs:
             gh pr create --head "$BRANCH" --title "Refresh accessed_at" \
               --body "These sources were read with no warning. Only their accessed_at dates change."
           fi
-      - name: Fail if the snapshots could not be restored
-        if: ${{ !cancelled() && steps.restore.outputs.failed }}
-        run: |
-          echo "::error::The step 'Restore the history' failed. Its log says why."
-          exit 1
       - name: Fail on a dead primary source or an unreadable record
         env:
           CODE: ${{ steps.check.outputs.code }}
