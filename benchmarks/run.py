@@ -1,6 +1,7 @@
 """Usage: python benchmarks/run.py [NAME]... Linux only; see docs/performance.md."""
 
 import contextlib
+import hashlib
 import json
 import os
 import random
@@ -18,10 +19,21 @@ from pathlib import Path
 from web import PORT, address, serving
 
 import provenance
+from provenance.config.loader import load_config
+from provenance.judge.readings import new_reading
+from provenance.model.codes import Reason, Verdict
 from provenance.model.excerpts import FindPassages, SourceText
-from provenance.model.web import Response
+from provenance.model.history import Additions, Origin
+from provenance.model.report import Health, Report, Result
+from provenance.model.web import Fetched, Response
 from provenance.pages.excerpts import excerpt
+from provenance.pages.extract import read_page
 from provenance.records.files import read_chronicle
+from provenance.report.formats.json import compressed
+from provenance.store.database import open_state
+from provenance.store.history import chunks, save_additions
+from provenance.store.runs import save_run
+from provenance.store.warc import pack_response
 
 BIN = Path(sys.executable).parent
 PROVENANCE = os.environ.get("PROVENANCE", BIN / "provenance")  # to measure another version
@@ -182,6 +194,46 @@ def passages() -> None:
     print(f"passages in 100 pages: {seconds[1]:.2f} s of CPU, beside {seconds[0] - seconds[1]:.2f} s to extract them")
 
 
+def export() -> None:
+    """Every page has its own body, and is parsed for its passages, since no receipt is known."""
+    urls, claim = pages(20_000, 1000), "The kernel accepted every proof without any help from people."
+    with chronicle(urls):
+        for path in Path("events").iterdir():
+            path.write_text(f"{path.read_text()}claim: {claim}\n")
+        store_pages(claim)
+        for form in ("json", "html", "wacz"):
+            seconds, peak = timed([PROVENANCE, "export", "--format", form, "--output", form], f"Wrote {len(urls):,} ")
+            print(f"export of {len(urls):,} citations as {form}: {seconds:.0f} s, {peak:.0f} MB", flush=True)
+            if peak >= 400:
+                raise SystemExit("that is over the limit of 400 MB")
+        assert Path("json").read_text().count(claim) == len(urls)
+
+
+def store_pages(claim: str) -> None:
+    """The state that a check would leave, without fetching. A page is 40 KB, most of it a script."""
+    now, cited = datetime.now(UTC), read_chronicle(["events"]).cited
+    prose = "".join(f"<p>Section {n} treats algebra in enough detail to repeat the work.</p>" for n in range(30))
+    body = f"<title>Notes</title><main><p>{claim}</p>{prose}</main><script>{'track(1);' * 4200}</script>"
+    headers = {"content-type": "text/html"}
+    page = read_page(Response("", 200, headers, body.encode()))
+
+    def additions(url: str) -> Additions:
+        response = Response(url, 200, headers, f"{body}<!-- {url} -->".encode())
+        sha256 = hashlib.sha256(response.body).hexdigest()
+        reading = new_reading(Fetched(url, 200, page=page, sha256=sha256), now, Origin.LIVE)
+        return Additions(((url, reading),), (pack_response(response, sha256, now),))
+
+    results = tuple(
+        Result(event.id, "source", each.id, True, each.url, event.file, each.line, Verdict.ALIVE, Reason.READ)
+        for event, each in cited
+    )
+    report = Report(checked_at=now, outcome="passed", citations=results, trend=(Health(now, len(cited), 0, 0, 0),))
+    with open_state(load_config(None), write=True) as state:
+        for chunk in chunks(cited):
+            save_additions(state, [additions(citation.url) for _, citation in chunk])
+        save_run(state, "", report, (), compressed(report))
+
+
 def pdf(pages: Sequence[Sequence[str]]) -> bytes:
     font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
@@ -204,6 +256,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "year": year,
     "bibliography": bibliography,
     "passages": passages,
+    "export": export,
 }
 
 if __name__ == "__main__":

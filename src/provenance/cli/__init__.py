@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from provenance.cli import checking, editing, inspecting, starting, unattended
+from provenance.cli import checking, editing, exporting, inspecting, starting, unattended
 from provenance.cli.options import ConfigFile
 from provenance.errors import ProvenanceError
 from provenance.version import VERSION
@@ -20,7 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _PANELS = {
-    "Check": (checking.check, checking.report, inspecting.show, inspecting.diff),
+    "Check": (checking.check, checking.report, inspecting.show, inspecting.diff, exporting.export),
     "Edit": (
         editing.review,
         editing.apply,

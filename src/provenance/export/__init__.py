@@ -1,0 +1,1 @@
+"""Showing what was cited to someone who has no provenance. It reads the state, and uses no network."""
