@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from person import command, day
-from support import LONG_AGO, URL, edition, event, page, redirect, source, status, warcs
+from support import CLAIM, LONG_AGO, URL, edition, event, page, redirect, source, status, warcs
 from warcio.archiveiterator import ArchiveIterator
 
 from provenance import InputError
@@ -111,3 +111,17 @@ def test_a_lost_snapshot_is_named_and_an_empty_package_is_refused(project):
 )
 def test_an_address_has_the_key_of_the_specification_and_that_of_pywb(url, keys):
     assert keys_of(url) == keys
+
+
+def test_a_copy_with_the_same_text_serves_for_a_lost_baseline(project):
+    same_text = page(CLAIM, head="<!-- served again -->")
+    for number, answer in enumerate([page(CLAIM), same_text, edition(2)]):
+        project.site.serve(URL, answer)
+        project.add(event(source(accessed_at=day(0)), claim=CLAIM))
+        project.check(number, thorough=False)
+        if number == 0:
+            warcs()[0].unlink()
+    assert list(replayed(package(), URL).values()) == [same_text[2], edition(2)[2]]
+    Path("state/snapshots/excerpts.json").unlink(missing_ok=True)
+    command("export", "--output", "out.json")
+    assert json.loads(Path("out.json").read_text())["receipts"][0]["passages"] == [CLAIM]

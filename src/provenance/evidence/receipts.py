@@ -11,6 +11,7 @@ from provenance.evidence.papers import Papers
 from provenance.judge.citing import earliest_baseline, first_cited_on
 from provenance.judge.pointers import quotes_of
 from provenance.judge.readings import accepted_on, baseline
+from provenance.judge.same_text import with_the_same_text
 from provenance.model.excerpts import FindPassages, SourceText
 from provenance.model.history import Origin, Reading, UrlHistory
 from provenance.model.memos import COPY, SAME_CAPTURE
@@ -105,7 +106,8 @@ class ReceiptMaker:
         if (passages := self._passages.get((receipt.sha256, claim_id))) is not None:
             return replace(receipt, passages=passages, claim_id=claim_id)
         kept = [each for each in _with_its_text(receipt, history) if each.snapshot_kept and each.page.kind != "opaque"]
-        return self._with_passages(receipt, claims, SourceText(receipt.url, kept[0].snapshot) if kept else None)
+        text = SourceText(without_fragment(receipt.url), kept[0].snapshot) if kept else None
+        return self._with_passages(receipt, claims, text)
 
     def _with_paper(self, receipt: Receipt, paper: Ref, claims: tuple[str, ...]) -> Receipt:
         if receipt.copy and (not claims or receipt.claim_id == short_hash(*claims)):
@@ -145,5 +147,4 @@ class ReceiptMaker:
 def _with_its_text(receipt: Receipt, history: UrlHistory) -> list[Reading]:
     """The reading that the receipt names, and then the others that say the same."""
     named = [each for each in history.readings if each.snapshot == receipt.sha256]
-    texts = {each.text_id for each in named if each.page.prose}
-    return [*named, *(each for each in history.readings if each.text_id in texts and each not in named)]
+    return [*named, *with_the_same_text(history, named[0].snapshot)] if named else []

@@ -10,6 +10,7 @@ from provenance.evidence.excerpts import paper_at
 from provenance.evidence.papers import Papers
 from provenance.judge.citing import earliest_baseline, first_cited_on
 from provenance.judge.readings import baselines, ever_baselines
+from provenance.judge.same_text import at_hand
 from provenance.model.history import Origin, Reading, UrlHistory
 from provenance.model.records import CitedUrl
 from provenance.model.registries import Version
@@ -37,6 +38,7 @@ class CopyFinder:
 
     def __init__(self, config: Config, state: State) -> None:
         self._state = state
+        self._files = state.warcs.whole_files()
         self._papers = Papers(state)
         self._confirmed = load_decisions(config.decisions, datetime.now(UTC).date()).confirmed
         self._arxiv = config.registries.addresses.get(SITE.key) or SITE.address
@@ -46,7 +48,7 @@ class CopyFinder:
         for chunk in chunks(urls):
             versions = {cited.url: self._versions(cited) for cited in chunk}
             full_texts = [version.full_text for each in versions.values() for _, version in each]
-            histories = load_histories(self._state, [*versions, *full_texts], ())
+            histories = load_histories(self._state, [*versions, *full_texts], self._files)
             for cited in chunk:
                 title = next((citation.title for _, citation in cited.cited_by if citation.title), cited.url)
                 readings = self._readings(cited, histories.get(cited.url, UrlHistory()))
@@ -58,12 +60,13 @@ class CopyFinder:
                 yield copies
 
     def _readings(self, cited: CitedUrl, history: UrlHistory) -> list[Reading]:
-        """The latest may be someone else's copy, so our own latest goes too."""
+        """The latest may be someone else's copy, so our own latest goes too, as does what serves for a lost one."""
         first = [earliest_baseline(history, first_cited_on(history, *pair)) for pair in cited.cited_by]
         present = baselines(cited, history, self._confirmed.get(cited.url))
         own = [reading for reading in history.readings if reading.origin is Origin.LIVE]
         wanted = [*first, *ever_baselines(history), *present, *own[-1:], *history.readings[-1:]]
-        return [reading for reading in history.readings if reading in wanted]
+        ids = {each.id for reading in wanted if reading for each in (reading, at_hand(history, reading))}
+        return [reading for reading in history.readings if reading.id in ids]
 
     def _versions(self, cited: CitedUrl) -> list[tuple[StoredVersion, Version]]:
         paper = paper_at(cited.url)
