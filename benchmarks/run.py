@@ -20,6 +20,8 @@ from web import PORT, address, serving
 
 import provenance
 from provenance.config.loader import load_config
+from provenance.evidence.prune import prune_state
+from provenance.evidence.transfer import Transfer
 from provenance.judge.readings import new_reading
 from provenance.model.codes import Reason, Verdict
 from provenance.model.excerpts import FindPassages, SourceText
@@ -167,15 +169,33 @@ def bibliography() -> None:
 
 
 def year() -> None:
-    with chronicle(pages(300, 50, "token")):
+    """What the weekly workflow does, 52 times. One page in ten is edited every week, and the rest only in bytes."""
+
+    def size(folder: str, pattern: str) -> int:
+        return sum(path.stat().st_size for path in Path(folder).rglob(pattern) if path.is_file())
+
+    urls = pages(100, 50, "token")
+    urls[::10] = pages(100, 50, "edited")[::10]
+    with chronicle(urls):
+        for command in ("init -q", "init -q --bare store.git", "init -q --bare origin.git"):
+            subprocess.run(["git", *command.split()], check=True)
+        subprocess.run(["git", "-C", "store.git", "config", "uploadpack.allowFilter", "true"], check=True)
+        config = load_config().model_copy(update={"snapshot_store": "store.git"})
+        transfer = Transfer(config, "origin.git", "provenance-history", say=lambda line: None, warn=print)
         for week in range(1, 53):
-            started = time.monotonic()
-            provenance.check(now=datetime.now(UTC) + timedelta(weeks=week))
-            seconds = time.monotonic() - started
-            snapshots = sum(path.stat().st_size for path in Path("state/snapshots").iterdir())
-            if week in (1, 2, 3, 51, 52):
-                database = Path("state/history.sqlite").stat().st_size
-                print(f"week {week}: {seconds:.2f} s, snapshots {snapshots:,} bytes, database {database:,} bytes")
+            now = datetime.now(UTC) + timedelta(weeks=week)
+            transfer.restore()
+            provenance.check(now=now)
+            prune_state((), config, now, keep_days=180)
+            transfer.save()
+            if week in (1, 2, 26, 52):
+                sizes = {
+                    "store": size("store.git/objects", "*"),
+                    "snapshots here": size("state/snapshots", "*.warc.gz"),
+                    "database": size("state", "history.sqlite"),
+                    "receipts": size("state", "receipts.json"),
+                }
+                print(f"week {week}:", ", ".join(f"{name} {count:,} bytes" for name, count in sizes.items()))
 
 
 def passages() -> None:

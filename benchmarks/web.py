@@ -35,7 +35,10 @@ def _template(variant: int) -> str:
 
 
 async def _answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    """/page/N has an ETag, /token/N changes its bytes at every request, and /slow/N takes five seconds."""
+    """/page/N has an ETag, /token/N changes its bytes at every request, and /slow/N takes five seconds.
+
+    /edited/N changes its text at every request.
+    """
     with contextlib.closing(writer), contextlib.suppress(OSError, EOFError):
         while True:
             head = (await reader.readuntil(b"\r\n\r\n")).decode().lower()
@@ -45,7 +48,10 @@ async def _answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) ->
                 writer.write(b"HTTP/1.1 304 Not Modified\r\n\r\n")
                 continue
             token, etag = (secrets.token_hex(), "") if kind == "token" else ("", 'ETag: "1"\r\n')
-            body = f"{_template(int(number) % 200)}<p>This is note {number} of the series.</p></main><!--{token}-->"
+            note = f"This is note {number} of the series."
+            if kind == "edited":
+                note, etag = " ".join(random.choices(_WORDS, k=20)).capitalize() + ".", ""
+            body = f"{_template(int(number) % 200)}<p>{note}</p></main><!--{token}-->"
             head = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n{etag}Content-Length: {len(body)}\r\n\r\n"
             writer.write((head + body).encode())
 

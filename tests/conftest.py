@@ -14,7 +14,9 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def own_environment(monkeypatch):
     for name in list(os.environ):
-        if name.lower().endswith("_proxy") or name.startswith(("GITHUB_", "PROVENANCE_NOTIFY", "WAYBACK_", "FORCE_")):
+        if name.lower().endswith("_proxy") or name.startswith(
+            ("GITHUB_", "PROVENANCE_NOTIFY", "PROVENANCE_SNAPSHOT", "WAYBACK_", "FORCE_")
+        ):
             monkeypatch.delenv(name)
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")

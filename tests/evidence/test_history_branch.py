@@ -10,6 +10,7 @@ from provenance.config.loader import load_config
 from provenance.errors import InputError, StateError
 from provenance.evidence import history_branch
 from provenance.evidence.prune import prune_state
+from provenance.store.database import open_state
 from provenance.store.lineage import Lineage
 from provenance.store.retention import KEPT_RUNS
 
@@ -18,11 +19,11 @@ DATABASE = Path("state/history.sqlite")
 
 
 def save():
-    return history_branch.save_history(load_config(), "../remote.git", BRANCH)
+    return history_branch.save_history(load_config(), "../remote.git", BRANCH, print)
 
 
-def restore():
-    return history_branch.restore_history(load_config(), "../remote.git", BRANCH)
+def restore(force=False):
+    return history_branch.restore_history(load_config(), "../remote.git", BRANCH, print, force=force)
 
 
 def head():
@@ -63,18 +64,17 @@ HARMS = {
 
 
 @pytest.mark.parametrize("harm", HARMS)
-def test_save_refuses_a_history_that_does_not_continue_the_branch(saved, harm):
+def test_save_refuses_a_history_that_does_not_continue_the_branch(saved, harm, capsys):
     good = head()
     HARMS[harm]()
     for day in (0, 1):
         with pytest.raises(InputError, match="history restore"):
             save()
         saved.check(day)
-    with pytest.raises(InputError, match="move it away"):
-        restore()
+    assert "left as it is" in restore()
+    assert "--force" in capsys.readouterr().out
     assert head() == good
-    DATABASE.unlink()
-    restore()
+    restore(force=True)
     saved.check(2)
     assert save().startswith("Saved")
 
@@ -106,10 +106,16 @@ def test_an_empty_history_starts_no_branch(clone):
 def test_an_earlier_releases_branch_is_continued_after_pruning(clone, release):
     shutil.copytree(ROOT / f"tests/fixtures/release-{release}/state", "state")
     written = DATABASE.read_bytes()
-    save()
+    git("-C", "state", "init", "-q")  # those releases kept the database alone there
+    git("-C", "state", "add", DATABASE.name)
+    git("-C", "state", "commit", "-qm", "Save the check history")
+    git("-C", "state", "push", "-q", "../../remote.git", f"HEAD:refs/heads/{BRANCH}")
     shutil.rmtree("state")
     restore()
     assert DATABASE.read_bytes() == written
+    with open_state(load_config()):  # a reader migrates it, which is no writing
+        git("push", "-qf", "../remote.git", git("commit-tree", "-m", "Moved", f"{head()}^{{tree}}") + f":{BRANCH}")
+    assert restore() == f"Restored the history from {BRANCH}."
     for day in (400, 407):
         clone.check(day)
         prune_state((), load_config(), NOW.replace(year=NOW.year + 4), 0)
@@ -139,7 +145,7 @@ def test_a_kill_just_after_the_push_stops_neither_save_nor_restore(project, tmp_
     for day in (-2, -1):
         project.check(day)
         with pytest.raises(KeyboardInterrupt):
-            history_branch.save_history(load_config(), "origin", "provenance-history")
+            history_branch.save_history(load_config(), "origin", "provenance-history", print)
     project.check()
     checked = Path("state/history.sqlite").read_bytes()
     assert [project.run("history", way).returncode for way in ("restore", "save")] == [0, 0]

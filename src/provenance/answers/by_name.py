@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from provenance.answers.saved_page import store_saved_page
+from provenance.answers.saved_page import SavedPage, store_saved_page
 from provenance.config.decisions import check_quote
 from provenance.config.keys import Config
 from provenance.errors import InputError
@@ -29,21 +29,25 @@ def about_address(kind: ChoiceKind, url: str, config: Config) -> Choice:
     return Choice("", kind, urls=tuple(_cited([url], config)))
 
 
-def confirmations(urls: Sequence[str], saved: Path | None, config: Config) -> list[Choice]:
-    """Each names the text that it covers, where a check of today or the saved page shows that."""
-    urls, now = _cited(urls, config), datetime.now(UTC)
-    if saved and len(urls) > 1:
+def saved_confirmation(urls: Sequence[str], path: Path, config: Config) -> tuple[Choice, SavedPage]:
+    """Stores the page, and names it and its text."""
+    url, *others = _cited(urls, config)
+    if others:
         raise InputError("--saved goes with one URL")
+    saved = store_saved_page(url, path, config, datetime.now(UTC))
+    return Choice("", "confirm", urls=(url,), text_id=saved.text_id, value=saved.sha256), saved
+
+
+def confirmations(urls: Sequence[str], config: Config) -> list[Choice]:
+    """Each names the text that it covers, where a check of today shows that."""
+    urls, now = _cited(urls, config), datetime.now(UTC)
 
     def text_of_today(history: UrlHistory) -> str:
         is_current = history.readings and history.streaks and history.streaks[-1].last.date() == now.date()
         return history.readings[-1].text_id if is_current else ""
 
-    if saved:
-        texts = {urls[0]: store_saved_page(urls[0], saved, config, now).text_id}
-    else:
-        with open_state(config) as state:
-            texts = {url: text_of_today(history) for url, history in load_histories(state, urls, ()).items()}
+    with open_state(config) as state:
+        texts = {url: text_of_today(history) for url, history in load_histories(state, urls, ()).items()}
     return [Choice("", "confirm", urls=(url,), text_id=texts.get(url, "")) for url in urls]
 
 

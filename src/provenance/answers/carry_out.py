@@ -120,6 +120,7 @@ def _decisions(choices: Sequence[Choice], report: Report | None, terms: Terms) -
         decision = terms.decision(choice.kind)
         if choice.kind == "confirm":
             decision = replace(decision, seen=choice.text_id, checked_at=report.checked_at if report else None)
+            decision = replace(decision, saved="" if report else choice.value)
         text = _quoted_by(choice) if choice.kind == "quote" else ""
         yield from (((choice.kind, url, text), decision) for url in choice.urls)
 

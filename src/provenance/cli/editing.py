@@ -136,10 +136,17 @@ def confirm(
     - `provenance confirm https://example.org/paper --reason "Opens in a browser"`
     - `provenance confirm https://example.org/paper --reason "Behind a wall" --saved paper.html`
     """
-    from provenance.answers.by_name import confirmations
+    from provenance.answers.by_name import confirmations, saved_confirmation
+    from provenance.answers.saved_page import share_saved_page
+    from provenance.cli.screen import Screen
 
     chosen, terms = settings(config), _terms(reason, days, until)
-    _decide(confirmations(urls, saved, chosen), terms, chosen)
+    if saved is None:
+        _decide(confirmations(urls, chosen), terms, chosen)
+        return
+    choice, page = saved_confirmation(urls, saved, chosen)
+    _decide([choice], terms, chosen)
+    Screen().say(share_saved_page(page, chosen))
 
 
 def living(

@@ -8,6 +8,13 @@ import typer
 from provenance.cli.options import settings
 from provenance.errors import InputError
 
+_STORE_CHOICES = (
+    'In a private repository, set snapshot_store = "origin" in config/provenance.toml.',
+    "In a public one, make a private second repository, and put its address with a token in the secret "
+    "PROVENANCE_SNAPSHOT_STORE.",
+    "Until then, GitHub Actions keeps them only in a cache, which it may evict.",
+)
+
 
 def demo(folder: Annotated[Path, typer.Argument(help="Where to leave its files.")] = Path("provenance-demo")) -> None:
     """Take a tour with no network: ten weeks in the life of a made-up chronicle.
@@ -47,6 +54,7 @@ def init(
     """
     from provenance import scaffold
     from provenance.cli.screen import Screen
+    from provenance.evidence.snapshot_store import store_address
     from provenance.records.discovery import find_records
     from provenance.records.files import read_chronicle
     from provenance.records.interface import ReadOptions
@@ -72,4 +80,8 @@ def init(
         screen.say(line, indent=2)
     if not source:
         screen.say("Set the repository variable PROVENANCE_SOURCE to provenance's git+https:// address.", "yellow")
+    if not store_address(settings(None)):
+        screen.say("One choice is yours: where to keep the snapshots, which are copies of other people's pages.")
+        for line in _STORE_CHOICES:
+            screen.say(line, indent=2)
     screen.say("Next: `provenance check`, then commit and push these files.")

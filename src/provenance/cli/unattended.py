@@ -1,5 +1,6 @@
 """`daemon`, `status`, and the upkeep of the state."""
 
+import sys
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum, auto
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated
 import typer
 
 from provenance.cli.options import ConfigFile, settings
+from provenance.errors import InputError
 
 
 class LogFormat(StrEnum):
@@ -18,7 +20,7 @@ class LogFormat(StrEnum):
 
 
 class Direction(StrEnum):
-    """Which way `history` moves the database."""
+    """Which way `history` moves the state."""
 
     RESTORE = auto()
     SAVE = auto()
@@ -113,15 +115,32 @@ def history(
     direction: Annotated[Direction, typer.Argument(help="Fetch it before a check, or push it after one.")],
     branch: Annotated[str, typer.Option(help="The branch that holds it.")] = "provenance-history",
     remote: Annotated[str, typer.Option(help="The git remote.")] = "origin",
+    force: Annotated[
+        bool, typer.Option("--force", help="Restore over a history that was written to, and set that one aside.")
+    ] = False,
     config: ConfigFile = None,
 ) -> None:
-    """Keep the history database on a git branch, for CI machines on which nothing lasts.
+    """Keep the history on a git branch and the snapshots in their store, or bring both to this machine.
+
+    A snapshot store that cannot be reached is a warning for `restore`, and exits 2 for `save`. The history still moves.
 
     Examples:
 
     - `provenance history restore && provenance check; provenance history save`
+    - `provenance history restore --force`
     """
-    from provenance.evidence.history_branch import restore_history, save_history
+    from provenance.evidence.transfer import Transfer
+    from provenance.report.escaping import one_line
 
-    move = restore_history if direction is Direction.RESTORE else save_history
-    print(move(settings(config), remote, branch))
+    def warn(message: str) -> None:
+        print(f"provenance: warning: {one_line(message)}", file=sys.stderr)
+
+    if force and direction is Direction.SAVE:
+        raise InputError(
+            "--force goes with `history restore`; a save never replaces a history that it does not continue"
+        )
+    transfer = Transfer(settings(config), remote, branch, print, warn)
+    if direction is Direction.RESTORE:
+        transfer.restore(force=force)
+    else:
+        transfer.save()

@@ -32,6 +32,7 @@ class _Entry(Section):
     expires: _Day
     seen: str = ""
     checked_at: AwareDatetime | None = None
+    saved: Annotated[str, Field(pattern=r"^([0-9a-f]{64})?$")] = ""
 
 
 class _Dismissal(_Entry):
@@ -71,7 +72,7 @@ def load_decisions(path: Path, today: date) -> Decisions:
 
     def in_force(entries: tuple[_Dismissal | _AboutUrl, ...]) -> dict[str, Decision]:
         current = (entry for entry in entries if entry.expires >= today)
-        return {e.target: Decision(e.reason, e.decided, e.expires, e.seen, e.checked_at) for e in current}
+        return {e.target: Decision(e.reason, e.decided, e.expires, e.seen, e.checked_at, e.saved) for e in current}
 
     _, entries = _read(path)
     quoted: dict[str, list[str]] = {}

@@ -143,6 +143,7 @@ class Config(Section):
     reports_dir: Location = Path("reports")
     decisions: Location = Path("config/decisions.toml")
     database_url: str = ""
+    snapshot_store: Annotated[str, Field(pattern=r"^[^\x00-\x1f]*$")] = ""
     refresh_after_days: Annotated[int, Field(ge=0, le=36500, strict=True)] = 30
     exclude: Patterns = ()
     living: Patterns = ()

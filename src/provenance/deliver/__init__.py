@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from provenance.config.keys import Config
@@ -9,6 +10,8 @@ from provenance.deliver.channel import Channel, Undelivered
 from provenance.deliver.issue import issue_channel
 from provenance.deliver.notify import apprise_channels
 from provenance.errors import InputError, ProvenanceError
+from provenance.evidence.snapshot_store import store_address
+from provenance.model.report import Digest
 from provenance.report import files as report_files
 from provenance.report.outline import Outline
 from provenance.report.stored import build_digest, stored_report
@@ -16,6 +19,10 @@ from provenance.store.database import State, open_state
 from provenance.store.runs import Mark, load_marks, set_mark
 
 DEFAULT_DAYS = 7
+ONLY_IN_A_CACHE = (
+    "The only copies of the cited pages are in a cache, which GitHub may evict. "
+    "To keep them, set snapshot_store, or the secret PROVENANCE_SNAPSHOT_STORE."
+)
 
 
 def configured_channels(issue_repository: str) -> list[Channel]:
@@ -45,12 +52,18 @@ def publish_digest(
     now = datetime.now(UTC)
     with open_state(config, write=send) as state:
         start = now - timedelta(days) if days else _last_sent(state, channels, now) or now - timedelta(DEFAULT_DAYS)
-        digest = build_digest(state, start, now)
+        digest = _with_cache_note(build_digest(state, start, now), config)
         outline = report_files.write_reports(digest, config)
         show(outline)
         failures = [deliver(state, channel, outline, now) for channel in channels]
     if any(failures):
         raise ProvenanceError("\n".join(filter(None, failures)))
+
+
+def _with_cache_note(digest: Digest, config: Config) -> Digest:
+    if os.environ.get("GITHUB_ACTIONS") != "true" or store_address(config):
+        return digest
+    return replace(digest, report=replace(digest.report, notes=(*digest.report.notes, ONLY_IN_A_CACHE)))
 
 
 def _last_sent(state: State, channels: Sequence[Channel], now: datetime) -> datetime | None:

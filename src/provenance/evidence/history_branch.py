@@ -1,106 +1,123 @@
-"""The history database on a git branch of its own, for machines on which nothing lasts."""
+"""The history on a git branch of its own, for machines on which nothing lasts."""
 
-import os
-import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from provenance.config.keys import Config
-from provenance.errors import InputError, StateError
-from provenance.files.atomic import sole_writer, write_atomically
-from provenance.files.git import git, git_text
+from provenance.errors import InputError, ProvenanceError, StateError
+from provenance.evidence import history_files
+from provenance.evidence.history_files import lineage_at
+from provenance.evidence.receipts import update_receipts
+from provenance.files.git import commit_tree, git, git_text, remote_head
+from provenance.store.database import open_state
 from provenance.store.interface import DATABASE_FILE
 from provenance.store.lineage import Lineage, read_lineage
 from provenance.store.lock import exclusive
 
+Warn = Callable[[str], None]
 _NOT_NEEDED = "The history is at `database_url`, so no branch is needed."
-_AUTHOR = {"NAME": "provenance", "EMAIL": "provenance@localhost"}
+_FORCE = "`provenance history restore --force` takes the branch's history, and sets this one aside."
 
 
-def restore_history(config: Config, remote: str, branch: str) -> str:
+class _Refs:
+    """What this clone remembers of the branch. Only the state's writer may make one."""
+
+    def __init__(self, branch: str) -> None:
+        self.base = f"refs/provenance/{branch}"  # what it last restored or saved
+        self.pushed = f"refs/provenance-pushed/{branch}"  # what it last tried to save
+        self.fetched = f"refs/provenance-fetched/{branch}"
+        for ref in (self.base, self.pushed, self.fetched):  # a killed git leaves its lock
+            Path(git_text("rev-parse", "--git-path", f"{ref}.lock")).unlink(missing_ok=True)
+
+    def is_ours(self, commit: str) -> bool:
+        """Whether this clone restored its history from that commit, or saved it as that."""
+        return commit in (_commit_at(self.base), _commit_at(self.pushed))
+
+
+def restore_history(config: Config, remote: str, branch: str, warn: Warn, *, force: bool = False) -> str:
     """Returns what was done, as a sentence."""
     if config.database_url:
         return _NOT_NEEDED
     database = config.state_dir / DATABASE_FILE
     with exclusive(config.state_dir, "writer"):
-        head = _head(remote, branch)
+        head, refs = remote_head(remote, branch), _Refs(branch)
         local = read_lineage(database)
-        if local is None or not local.is_empty:
-            if local and _is_ours(head, branch) and local.continues(_lineage_at(head)):
-                return f"The history here is that of {branch} already."
-            raise InputError(f"{database} exists already, and restoring would overwrite it; move it away first")
+        if local is None and not (force and head):
+            raise InputError(f"{database} is damaged. {_FORCE if head else 'Move it away first.'}")
         if not head:
             return f"There is no {branch} yet; history starts here."
-        git("fetch", "--quiet", "--no-tags", "--end-of-options", remote, f"+refs/heads/{branch}:{_base(branch)}")
-        with sole_writer(config.state_dir):
-            # SQLite would play a lost database's journal back into the restored one.
-            Path(f"{database.resolve()}-journal").unlink(missing_ok=True)
-            write_atomically(database.resolve(), _database_at(_base(branch)))
-    return f"Restored the history from {branch}."
+        if local and not local.is_empty and refs.is_ours(head) and not force:
+            if not local.continues(lineage_at(head)):
+                warn(f"Part of the history on {branch} is missing here. {_FORCE}")
+            history_files.bring_companions(head, config, overwrite=False)
+            return f"{branch} has not moved, so the history here was left as it is."
+
+        source = f"+refs/heads/{branch}:{refs.fetched}"
+        git("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--end-of-options", remote, source)
+        head = _commit_at(refs.fetched)
+        theirs = lineage_at(head)
+        is_held = local is not None and theirs.holds(local)
+        is_written = not is_held and not (local and local.is_like(lineage_at(_commit_at(refs.base))))
+        if is_written and not force:
+            raise InputError(f"{database} has been written to, and {branch} holds another history.\n{_FORCE}")
+        is_superseded = local and not is_written and theirs.continues(local) and theirs.saved >= local.saved
+        aside = None if is_superseded else history_files.set_aside(config)
+        # In this order, a restore that was killed is finished by the next.
+        history_files.bring_companions(head, config, overwrite=True)
+        history_files.bring_database(head, config)
+        git("update-ref", refs.base, head)
+    return f"Restored the history from {branch}." + (f" The one that was here is now {aside}." if aside else "")
 
 
-def save_history(config: Config, remote: str, branch: str) -> str:
+def save_history(config: Config, remote: str, branch: str, warn: Warn) -> str:
     """Returns what was done, as a sentence. The branch is replaced only by a history that continues it."""
     if config.database_url:
         return _NOT_NEEDED
-    database = config.state_dir / DATABASE_FILE
-    way_on = (
-        f"Nothing was saved. To go on from the branch, move {database} away if it exists, and run "
-        f"`provenance history restore` and a new check. To give up the branch's history, delete {branch} on the remote."
-    )
     with exclusive(config.state_dir, "writer"):
-        local = read_lineage(database)  # reading it rolls back whatever a killed run left half done
-        if local is None:
-            raise StateError(f"{database} is damaged.\n{way_on}")
-        head = _head(remote, branch)
-        if head and not _is_ours(head, branch):
-            raise InputError(f"{branch} holds a history that this one was not restored from.\n{way_on}")
-        if head and not local.continues(_lineage_at(head)):
-            raise InputError(f"{branch} holds a history that is missing here, in whole or in part.\n{way_on}")
-        if local.is_empty:
+        head, refs = remote_head(remote, branch), _Refs(branch)
+        if _continuing(config, branch, head, refs).is_empty:
             return "There is no history to save."
-        _save(database, remote, branch, head)
+    with open_state(config, write=True) as state:
+        if head:  # so that receipts which were deleted here are not lost there
+            history_files.bring_companions(head, config, overwrite=False)
+        try:
+            update_receipts(config, state)
+        except ProvenanceError as error:
+            warn(f"The receipts were not brought up to date: {error}")
+        tree = history_files.write_tree(config, state, head)
+        if not head or tree != git_text("rev-parse", f"{head}^{{tree}}"):
+            _push(tree, remote, branch, head, refs)
     return f"Saved the history to {branch}."
 
 
-def _save(database: Path, remote: str, branch: str, head: str) -> None:
+def _continuing(config: Config, branch: str, head: str, refs: _Refs) -> Lineage:
+    """The local history's lineage. Raises unless it continues the branch."""
+    database = config.state_dir / DATABASE_FILE
+    way_on = (
+        "The history was not saved. To go on from the branch, run `provenance history restore --force` "
+        f"and a new check. To give up the branch's history, delete {branch} on the remote."
+    )
+    local = read_lineage(database)  # reading it rolls back whatever a killed run left half done
+    if local is None:
+        raise StateError(f"{database} is damaged.\n{way_on}")
+    if head and not refs.is_ours(head):
+        raise InputError(f"{branch} holds a history that this one was not restored from.\n{way_on}")
+    if not local.continues(lineage_at(head)):
+        raise InputError(f"{branch} holds a history that is missing here, in whole or in part.\n{way_on}")
+    return local
+
+
+def _push(tree: str, remote: str, branch: str, head: str, refs: _Refs) -> None:
     """The branch is one commit, so that it never grows. It is replaced only if it is still at `head`."""
-    blob = git_text("hash-object", "-w", "--no-filters", "--", str(database))
-    tree = git_text("mktree", given=f"100644 blob {blob}\t{database.name}\n".encode())
-    identity = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in _AUTHOR.items()}
-    commit = git_text("commit-tree", tree, "-m", "Save the check history", environment={**identity, **os.environ})
+    commit = commit_tree(tree, "Save the check history")
     # Both are noted before the push, so that whichever the branch holds after a kill is known as ours.
     if head:
-        git("update-ref", _base(branch), head)
-    git("update-ref", _pushed(branch), commit)
+        git("update-ref", refs.base, head)
+    git("update-ref", refs.pushed, commit)
     lease = f"--force-with-lease=refs/heads/{branch}:{head}"
     git("push", "--quiet", lease, "--end-of-options", remote, f"{commit}:refs/heads/{branch}")
+    git("update-ref", refs.base, commit)
 
 
-def _database_at(commit: str) -> bytes:
-    return git("cat-file", "blob", f"{commit}:{DATABASE_FILE}")
-
-
-def _lineage_at(commit: str) -> Lineage:
-    """A damaged history on the branch has nothing to lose, so it counts as empty."""
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, DATABASE_FILE)
-        copy.write_bytes(_database_at(commit))
-        return read_lineage(copy) or Lineage()
-
-
-def _head(remote: str, branch: str) -> str:
-    """Empty if there is no such branch yet. A remote that cannot be reached raises, and is never taken for that."""
-    return git_text("ls-remote", "--heads", "--end-of-options", remote, f"refs/heads/{branch}").partition("\t")[0]
-
-
-def _is_ours(commit: str, branch: str) -> bool:
-    """Whether this clone restored its history from that commit, or saved it as that."""
-    return commit in git_text("for-each-ref", "--format=%(objectname)", _base(branch), _pushed(branch)).split()
-
-
-def _base(branch: str) -> str:
-    return f"refs/provenance/{branch}"
-
-
-def _pushed(branch: str) -> str:
-    return f"refs/provenance-pushed/{branch}"
+def _commit_at(ref: str) -> str:
+    return git_text("for-each-ref", "--format=%(objectname)", ref)

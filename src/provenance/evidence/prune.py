@@ -29,6 +29,8 @@ def prune_state(paths: Sequence[Path], config: Config, now: datetime, keep_days:
         kept = ever_baselines(history)
         if url in cited:
             kept += [*baselines(cited[url], history, confirmed.get(url)), *history.readings[-1:]]
+        if url in confirmed:
+            kept += [reading for reading in history.readings if reading.snapshot == confirmed[url].saved]
         return {each.id for reading in kept for each in (reading, at_hand(history, reading))}
 
     cutoff = now - timedelta(keep_days)

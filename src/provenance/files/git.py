@@ -9,6 +9,8 @@ from urllib.parse import quote
 
 from provenance.errors import InputError
 
+_AUTHOR = {"NAME": "provenance", "EMAIL": "provenance@localhost"}
+
 
 class GitError(InputError):
     """git failed, and this is what it said."""
@@ -28,6 +30,19 @@ def git(*arguments: str, given: bytes = b"", environment: Mapping[str, str] = {}
 
 def git_text(*arguments: str, given: bytes = b"", environment: Mapping[str, str] = {}) -> str:
     return os.fsdecode(git(*arguments, given=given, environment=environment)).strip()
+
+
+def remote_head(remote: str, branch: str, environment: Mapping[str, str] = {}) -> str:
+    """Empty if there is no such branch yet. A remote that cannot be reached raises, and is never taken for that."""
+    arguments = ("ls-remote", "--heads", "--end-of-options", remote, f"refs/heads/{branch}")
+    return git_text(*arguments, environment=environment).partition("\t")[0]
+
+
+def commit_tree(tree: str, message: str, parent: str = "", environment: Mapping[str, str] = {}) -> str:
+    """Returns the commit. It needs no identity in git, which a CI machine lacks."""
+    identity = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in _AUTHOR.items()}
+    parents = ["-p", parent] if parent else []
+    return git_text("commit-tree", tree, *parents, "-m", message, environment={**identity, **os.environ, **environment})
 
 
 def tracked_names(folder: Path) -> set[str]:

@@ -161,6 +161,7 @@ class Decision:
     expires: date | None  # a quote never does
     seen: str = ""  # for a confirmation, the id of the text that was current
     checked_at: datetime | None = None  # for a confirmation that answers a report, the time of that check
+    saved: str = ""  # for a confirmation with a saved page, the SHA-256 of its body
 
     @property
     def as_of(self) -> date:

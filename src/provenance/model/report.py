@@ -157,7 +157,7 @@ class Choice:
     file: str = ""
     target: str = ""  # the suggestion or finding that it dismisses
     text_id: str = ""  # the text that it confirms
-    value: str = ""  # the address to pin, or the passage to quote
+    value: str = ""  # the address to pin, the passage to quote, or the SHA-256 of a saved page
     patch: tuple[Step, ...] = ()  # the edit that pins
 
 

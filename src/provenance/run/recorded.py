@@ -6,6 +6,7 @@ from functools import partial
 
 from provenance.config.keys import Config
 from provenance.errors import StateError
+from provenance.evidence.saved_pages import take_in_saved_pages
 from provenance.judge.conclusion import cited_urls, conclude
 from provenance.judge.former import with_former_urls
 from provenance.judge.pending import pending_urls, whole_report
@@ -25,6 +26,7 @@ from provenance.store.history import DatabaseStore
 from provenance.text.words import counted
 
 NO_HISTORY = "No earlier history was found, so pages are not compared yet."
+NO_SAVED_PAGE = "The page that an editor saved for {} is not on this machine, so it is not the baseline here."
 
 
 def check_and_record(
@@ -36,6 +38,8 @@ def check_and_record(
     urls = cited_urls(chronicle.cited, config.exclude, config.living)
     with open_state(config, write=bool(chronicle.events)) as state:
         notes = _notes_on_history(state, run) if state.writable else []
+        if state.writable:
+            notes += map(NO_SAVED_PAGE.format, take_in_saved_pages(state, run.decisions))
         store = DatabaseStore(state)
         earlier = _earlier_reports(state)
         if pending:

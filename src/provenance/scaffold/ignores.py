@@ -14,6 +14,7 @@ OWN_FILES = {
         ".history.sqlite.*.part",
         "receipts.json",
         ".receipts.json.*.part",
+        ".history.sqlite-*.part",
         "writer.lock",
         "daemon.lock",
         "snapshots/excerpts.json",

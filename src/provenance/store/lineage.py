@@ -15,11 +15,13 @@ from provenance.store.runs import is_from_the_future
 
 @dataclass(frozen=True, slots=True)
 class Lineage:
-    """The part of a history that every later state of it still holds, even after `prune`."""
+    """What tells one history from another. Every later state of it still holds the first three, even after `prune`."""
 
     runs: dict[int, tuple[object, ...]] = field(default_factory=dict)  # by id
     read_urls: frozenset[str] = frozenset()  # an address always keeps its first reading
     marks: dict[str, int] = field(default_factory=dict)  # when each kind of digest was last sent, and the like
+    readings: frozenset[tuple[object, ...]] = frozenset()  # those that checks made
+    saved: frozenset[tuple[object, ...]] = frozenset()  # those of pages that editors saved
 
     @property
     def is_empty(self) -> bool:
@@ -34,6 +36,14 @@ class Lineage:
         has_marks = all(self.marks.get(name, 0) >= at for name, at in earlier.marks.items())
         return has_runs and has_marks and self.read_urls >= earlier.read_urls
 
+    def is_like(self, other: "Lineage") -> bool:
+        """Whether no check, delivery or pruning lies between them. A migration or a saved page may."""
+        return (self.runs, self.marks, self.readings) == (other.runs, other.marks, other.readings)
+
+    def holds(self, other: "Lineage") -> bool:
+        """Whether it has all that checks and deliveries wrote in another."""
+        return self.readings >= other.readings and self.continues(Lineage(other.runs, marks=other.marks))
+
 
 def read_lineage(path: Path) -> Lineage | None:
     """None if the file is damaged. A missing file, or one with no tables, is an empty history."""
@@ -46,14 +56,23 @@ def read_lineage(path: Path) -> Lineage | None:
             if database.execute("pragma quick_check").fetchone() != ("ok",):
                 return None
             runs = database.execute("select id, at, scope, outcome, alive, warned, unknown, dead from runs").fetchall()
-            urls = database.execute("select distinct url from readings").fetchall()
+            readings = frozenset(database.execute("select url, at, snapshot from readings"))
+            saved = _saved_readings(database)
             marks = database.execute("select name, at from marks").fetchall()
     except sqlite3.DatabaseError:
         return None
     now = datetime.now(UTC)
     return Lineage(
         runs={run[0]: run for run in runs},
-        read_urls=frozenset(url for (url,) in urls),
+        read_urls=frozenset(url for url, _, _ in readings),
+        readings=readings - saved,
+        saved=saved,
         # A mark made by a wrong clock is rightly replaced by an earlier one.
         marks={name: at for name, at in marks if not is_from_the_future(datetime.fromtimestamp(at, UTC), now)},
     )
+
+
+def _saved_readings(database: sqlite3.Connection) -> frozenset[tuple[object, ...]]:
+    if not database.execute("select 1 from pragma_table_info('readings') where name = 'origin'").fetchone():
+        return frozenset()  # the first release's
+    return frozenset(database.execute("select url, at, snapshot from readings where origin = 'editor'"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -13,10 +13,12 @@ from provenance.store.database import State
 from provenance.store.excerpts import Excerpts
 from provenance.store.history import all_urls, chunks, load_histories
 from provenance.store.runs import TREND_RUNS
+from provenance.store.snapshots import digests_in_use
 from provenance.store.warc_scan import Damaged, Stored, scan
 
 KEPT_RUNS = 2 * TREND_RUNS
 STREAK_DAYS = 400  # well past every rule that looks back at verdicts
+_DROPPED = "dropped:"  # begins the name of a mark, which keeps `history restore` from bringing a file back
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,14 @@ def prune(
         with state.engine.connect() as connection:
             connection.connection.cursor().execute("VACUUM")  # it cannot run in a transaction
     return Pruned(dropped, max(0, size - _size(state)), damaged)
+
+
+def dropped_files(state: State) -> dict[str, str]:
+    """The WARC files that pruning has deleted, on whichever machine, each with the one that replaced it, if any."""
+    marks = schema.marks.c
+    query = sa.select(marks.name, marks.note).where(marks.name.startswith(_DROPPED))
+    with state.engine.connect() as connection:
+        return {name.removeprefix(_DROPPED): successor for name, successor in connection.execute(query)}
 
 
 def _prune_history(
@@ -74,10 +84,9 @@ def _prune_history(
 
 def _prune_snapshots(state: State) -> tuple[str, ...]:
     """A new file is safe on disk and in the database before the old one goes. Damaged files are left to a person."""
-    table, versions, present = schema.snapshots, schema.paper_versions.c, state.warcs.files()
+    table, present = schema.snapshots, state.warcs.files()
     with state.engine.begin() as connection:
-        columns = (schema.readings.c.snapshot, versions.record_snapshot, versions.page_snapshot)
-        live = {digest for column in columns for digest in connection.scalars(sa.select(column))}
+        live = digests_in_use(connection)
         in_use = sa.select(schema.readings.c.snapshot)
         connection.execute(schema.reparsed.delete().where(schema.reparsed.c.snapshot.not_in(in_use)))
         listed = dict(connection.execute(sa.select(table.c.digest, table.c.file)).all())
@@ -104,7 +113,7 @@ def _prune_snapshots(state: State) -> tuple[str, ...]:
 
 def _rewrite(state: State, path: Path, kept: Sequence[Stored]) -> None:
     content, table = path.read_bytes(), schema.snapshots
-    file = state.warcs.write(path.name[:10], [content[each.start : each.end] for each in kept]) if kept else ""
+    file = state.warcs.write_pruned(path.name, [content[each.start : each.end] for each in kept]) if kept else ""
     here, size = table.c.file == path.name, 0
     with state.engine.begin() as connection:
         for each in kept:
@@ -113,6 +122,9 @@ def _rewrite(state: State, path: Path, kept: Sequence[Stored]) -> None:
                 connection.execute(table.update().where(table.c.digest == each.digest, here).values(moved))
             size += each.end - each.start
         connection.execute(table.delete().where(here))
+        mark = _DROPPED + path.name
+        connection.execute(schema.marks.delete().where(schema.marks.c.name == mark))
+        connection.execute(schema.marks.insert().values(name=mark, at=datetime.now(UTC), note=file))
     path.unlink()
 
 

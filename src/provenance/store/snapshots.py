@@ -1,6 +1,7 @@
 """Snapshots by their SHA-256: the files, and the table that says where each body is."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -8,8 +9,9 @@ import sqlalchemy as sa
 from provenance.model.web import Response, Snapshot
 from provenance.store import schema
 from provenance.store.database import State
-from provenance.store.warc import revisit
+from provenance.store.warc import read_taken, revisit
 from provenance.store.warc_folder import WarcFolder
+from provenance.store.warc_scan import Damaged, scan
 
 
 def keep(connection: sa.Connection, warcs: WarcFolder, snapshots: Sequence[Snapshot]) -> set[str]:
@@ -42,6 +44,36 @@ def keep(connection: sa.Connection, warcs: WarcFolder, snapshots: Sequence[Snaps
         connection.execute(table.insert().values(file=file), new)
     damaged = set(lost.values())
     return damaged - set(connection.scalars(sa.select(table.c.file).where(table.c.file.in_(damaged))))
+
+
+def digests_in_use(connection: sa.Connection) -> set[str]:
+    versions = schema.paper_versions.c
+    columns = (schema.readings.c.snapshot, versions.record_snapshot, versions.page_snapshot)
+    return {digest for column in columns for digest in connection.scalars(sa.select(column)) if digest}
+
+
+def list_found_bodies(state: State) -> None:
+    """Finds lost snapshots in files that the table does not name, as after a `prune` while the files were away."""
+    whole = state.warcs.whole_files()
+    with state.engine.connect() as connection:
+        listed = dict(connection.execute(sa.select(schema.snapshots.c.digest, schema.snapshots.c.file)).all())
+        lost = {digest for digest in digests_in_use(connection) if listed.get(digest) not in whole}
+    for file in sorted(whole - set(listed.values())) if lost else ():
+        with contextlib.suppress(Damaged):
+            list_bodies(state, file, lost)
+
+
+def list_bodies(state: State, file: str, digests: Collection[str]) -> None:
+    """Notes that these bodies are to be read from this file, as far as it has them."""
+    path, table = state.warcs.folder / file, schema.snapshots
+    with path.open("rb") as stream, state.engine.begin() as connection:
+        for stored in scan(path):
+            if stored.has_body and stored.digest in digests:
+                stream.seek(stored.position)
+                url, taken = read_taken(stream)
+                place = {"file": file, "position": stored.position}
+                connection.execute(table.delete().where(table.c.digest == stored.digest))
+                connection.execute(table.insert().values(digest=stored.digest, url=url, taken=taken, **place))
 
 
 def load(state: State, sha256: str) -> Response | None:

@@ -55,6 +55,12 @@ def read_response(stream: IO[bytes]) -> Response:
     return Response(record.rec_headers["WARC-Target-URI"], status, headers, record.raw_stream.read())
 
 
+def read_taken(stream: IO[bytes]) -> tuple[str, str]:
+    """The address and the time of the record at the stream's position."""
+    headers = next(iter(ArchiveIterator(stream))).rec_headers
+    return headers["WARC-Target-URI"], headers["WARC-Date"]
+
+
 def _pointing(status: int, target: str) -> tuple[str, str]:
     return ("location", target) if status >= 300 else ("refresh", f"0; url={target}")
 

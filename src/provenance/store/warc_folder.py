@@ -16,6 +16,23 @@ from provenance.store.warc import read_response
 
 SUFFIX = ".warc.gz"
 _STATED_SIZE = re.compile(r"-(\d+)B\.")
+_FAMILY_LENGTH = len("2026-01-05-0123456789ab")
+_PRUNED = "-pruned"
+
+
+def family(name: str) -> str:
+    """The day and the random part, which a file shares with those that `prune` makes from it."""
+    return name[:_FAMILY_LENGTH]
+
+
+def is_pruned(name: str) -> bool:
+    return name.startswith(_PRUNED, _FAMILY_LENGTH)
+
+
+def has_stated_size(name: str, size: int) -> bool:
+    """The first release's names state none."""
+    stated = _STATED_SIZE.search(name)
+    return not stated or int(stated[1]) == size
 
 
 class WarcFolder:
@@ -31,21 +48,27 @@ class WarcFolder:
         return set(filter(self.is_whole, self.files()))
 
     def is_whole(self, name: str) -> bool:
-        """Whether the file is there, with the size that its name states. The first release's names state none."""
-        stated = _STATED_SIZE.search(name)
+        """Whether the file is there, with the size that its name states."""
         try:
             size = (self.folder / Path(name).name).stat().st_size
         except FileNotFoundError:
             return False
-        return not stated or int(stated[1]) == size
+        return has_stated_size(name, size)
 
     def delete(self, files: Iterable[str]) -> None:
         for name in files:
             (self.folder / Path(name).name).unlink(missing_ok=True)
 
-    def write(self, day: str, records: Sequence[bytes]) -> str:
+    def write(self, day: str, records: Sequence[bytes], label: str = "") -> str:
+        return self._write("-".join(filter(None, (day, secrets.token_hex(6), label))), records)
+
+    def write_pruned(self, original: str, records: Sequence[bytes]) -> str:
+        """Some of another file's records, under a name from which the snapshot store knows that it has them."""
+        return self._write(f"{family(original)}{_PRUNED}{secrets.token_hex(3)}", records)
+
+    def _write(self, stem: str, records: Sequence[bytes]) -> str:
         """The name states the size, so that a check sees a file that was cut off without reading it."""
-        name = f"{day}-{secrets.token_hex(6)}-{sum(map(len, records))}B{SUFFIX}"
+        name = f"{stem}-{sum(map(len, records))}B{SUFFIX}"
         try:
             write_atomically(self.folder / name, records)
         except OSError as error:

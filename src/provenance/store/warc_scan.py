@@ -26,8 +26,12 @@ class Stored:
 
 
 def scan(path: Path) -> Iterator[Stored]:
+    return scan_bytes(path.read_bytes())
+
+
+def scan_bytes(file: bytes) -> Iterator[Stored]:
     """Reads gzip members itself, because warcio takes a torn last record without complaint."""
-    content = memoryview(path.read_bytes())
+    content = memoryview(file)
     start = position = 0
     while position < len(content):
         inflater, record, end = zlib.decompressobj(zlib.MAX_WBITS | 16), b"", position

@@ -1,0 +1,65 @@
+"""Pages that editors saved. Each has a WARC file of its own, from which any machine makes the same reading."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from provenance.judge.readings import new_reading
+from provenance.model.history import Additions, Origin, Reading
+from provenance.model.records import Decisions
+from provenance.model.web import Fetched, Response
+from provenance.pages.extract import read_page
+from provenance.store import snapshots
+from provenance.store.database import State
+from provenance.store.history import load_histories, save_additions
+from provenance.store.warc import pack_response, read_taken
+
+
+def keep_saved_page(state: State, response: Response, sha256: str, now: datetime) -> str:
+    """Returns the name of its file, which holds the body even if another does, since it travels alone."""
+    snapshot = pack_response(response, sha256, now)
+    name = state.warcs.write(snapshot.taken[:10], [snapshot.record], _label(sha256))
+    _add_reading(state, response.url, name, response, sha256)
+    return name
+
+
+def take_in_saved_pages(state: State, decisions: Decisions) -> list[str]:
+    """Adds to the history the saved pages that decisions name. Returns the addresses of those that are not here."""
+    absent = []
+    for url, decision in decisions.confirmed.items():
+        if not decision.saved:
+            continue
+        known = [each for each in _readings(state, url) if each.snapshot == decision.saved]
+        if any(each.at.date() >= decision.decided for each in known):
+            continue
+        found = max(_files(state, url, decision.saved), key=lambda each: each[0], default=None)
+        if found:
+            _add_reading(state, url, *found, decision.saved)
+        elif not known:
+            absent.append(url)
+    return absent
+
+
+def _label(sha256: str) -> str:
+    return f"saved{sha256[:12]}"
+
+
+def _readings(state: State, url: str) -> list[Reading]:
+    history = load_histories(state, [url], ()).get(url)
+    return [each for each in history.readings if each.origin is Origin.EDITOR] if history else []
+
+
+def _files(state: State, url: str, sha256: str) -> Iterator[tuple[str, Response]]:
+    for name in state.warcs.files():
+        response = state.warcs.read(name, 0, sha256) if _label(sha256) in name else None
+        if response and response.url == url:
+            yield name, response
+
+
+def _add_reading(state: State, url: str, name: str, response: Response, sha256: str) -> None:
+    with (state.warcs.folder / name).open("rb") as stream:
+        _, taken = read_taken(stream)
+    fetched = Fetched(url, 200, page=read_page(response), sha256=sha256)
+    reading = new_reading(fetched, datetime.fromisoformat(taken), Origin.EDITOR)
+    snapshots.list_bodies(state, name, {sha256})
+    if not any((each.at, each.snapshot) == (reading.at, sha256) for each in _readings(state, url)):
+        save_additions(state, [Additions(readings=((url, reading),))])

@@ -1,0 +1,100 @@
+"""`history restore` and `history save`. If the history or the snapshots cannot be moved, the other still is."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from provenance.config.decisions import load_decisions
+from provenance.config.keys import Config
+from provenance.errors import ProvenanceError
+from provenance.evidence import snapshot_store
+from provenance.evidence.history_branch import restore_history, save_history
+from provenance.evidence.saved_pages import take_in_saved_pages
+from provenance.evidence.snapshot_store import StoreError, store_address
+from provenance.store import snapshots
+from provenance.store.database import State, open_state
+from provenance.store.lock import exclusive
+from provenance.store.retention import dropped_files
+from provenance.store.warc_folder import WarcFolder
+from provenance.text.words import counted
+
+
+@dataclass(frozen=True, slots=True)
+class Transfer:
+    """Where the history is kept, and how to tell the user."""
+
+    config: Config
+    remote: str
+    branch: str
+    say: Callable[[str], None]
+    warn: Callable[[str], None]
+
+    def restore(self, *, force: bool = False) -> None:
+        """A check can do without the snapshots, so a store that fails is only a warning."""
+        failures: list[ProvenanceError] = []
+        with _noted_in(failures):
+            self.say(restore_history(self.config, self.remote, self.branch, self.warn, force=force))
+        with _noted_in(failures):
+            self._restore_snapshots()
+        _raise_all(failures)
+
+    def save(self) -> None:
+        """The snapshots go first, so that whoever restores the history finds them."""
+        failures: list[ProvenanceError] = []
+        if store_address(self.config):
+            with _noted_in(failures):
+                self._upload()
+        with _noted_in(failures):
+            self.say(save_history(self.config, self.remote, self.branch, self.warn))
+        _raise_all(failures)
+
+    def _restore_snapshots(self) -> None:
+        if store_address(self.config):
+            with open_state(self.config, write=True) as state:
+                self._download(state)
+                snapshots.list_found_bodies(state)
+        try:
+            decisions = load_decisions(self.config.decisions, datetime.now(UTC).date())
+        except ProvenanceError as error:
+            self.warn(f"Saved pages were not looked for: {error}")
+            return
+        if any(decision.saved for decision in decisions.confirmed.values()):
+            with open_state(self.config, write=True) as state:
+                take_in_saved_pages(state, decisions)
+
+    def _download(self, state: State) -> None:
+        try:
+            moved = snapshot_store.download(self.config, state.warcs, dropped_files(state))
+        except StoreError as error:
+            self.warn(f"Snapshots were not restored, so copies and diffs may be missing: {error}")
+            return
+        for name in moved.damaged:
+            self.warn(f"{name} is damaged in the snapshot store, and was not restored.")
+        self.say(f"Restored {counted(len(moved.files), 'file')} of snapshots from the store.")
+
+    def _upload(self) -> None:
+        warcs = WarcFolder(self.config.state_dir / "snapshots")
+        with exclusive(self.config.state_dir, "writer"):
+            try:
+                moved = snapshot_store.upload(self.config, warcs, warcs.files())
+            except StoreError as error:
+                way_on = f"The snapshots are still in {warcs.folder}, and the next `history save` there adds them."
+                raise StoreError(f"{error}\n{way_on}") from None
+        for name in moved.damaged:
+            self.warn(f"{name} is damaged, and was not added to the snapshot store; see `provenance verify`.")
+        self.say(f"Added {counted(len(moved.files), 'file')} of snapshots to the store.")
+
+
+@contextlib.contextmanager
+def _noted_in(failures: list[ProvenanceError]) -> Iterator[None]:
+    try:
+        yield
+    except ProvenanceError as error:
+        failures.append(error)
+
+
+def _raise_all(failures: list[ProvenanceError]) -> None:
+    """As one error, with the exit code of the first."""
+    if failures:
+        raise type(failures[0])("\n".join(dict.fromkeys(map(str, failures))))
