@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import yaml
-from support import ROOT, TODAY, URL, commit, event, git, page, source
+from support import CLAIM, ROOT, TODAY, URL, commit, event, git, page, source
 
 LOST = "http://lab.test/lost"
 WEEKLY = ROOT / "src/provenance/scaffold/provenance-weekly.yml"
@@ -102,6 +102,21 @@ def test_a_push_checks_only_what_is_pending(project, tmp_path):
     assert shell(step(WEEKLY, "Check"), project.root, PENDING="yes").returncode == 0
     assert json.loads(Path(f"reports/drift-{TODAY}-partial.json").read_text())["citations"] == []
     assert (tmp_path / "output").read_text() == "code=0\n"
+
+
+def test_a_clone_has_the_full_checks_passages_after_a_push(project, site, tmp_path):
+    site.serve(URL, page(CLAIM))
+    project.add(event(claim=CLAIM))
+    commit()
+    git("clone", "-q", "--bare", ".", str(tmp_path / "remote.git"))
+    git("remote", "add", "origin", str(tmp_path / "remote.git"))
+    project.check(-1)
+    project.check(pending=True)
+    assert project.run("history", "save").returncode == 0
+    git("clone", "-q", str(tmp_path / "remote.git"), str(tmp_path / "laptop"))
+    assert project.run("history", "restore", cwd=tmp_path / "laptop").returncode == 0
+    merged = json.loads((tmp_path / f"laptop/reports/drift-{TODAY}.merged.json").read_text())
+    assert merged["citations"][0]["passages"] == [CLAIM]
 
 
 def test_a_save_that_fails_comes_after_the_delivery_and_stops_no_other_work():

@@ -19,7 +19,7 @@ from provenance.store.lineage import Lineage, read_lineage
 from provenance.store.receipts import RECEIPTS_FILE, load_receipts
 
 MAX_FILE_BYTES = 100 * 2**20  # GitHub's limit
-_REPORT = re.compile(r"drift-[\w-]+\.json")
+_REPORT = re.compile(r"drift-[\w.-]+\.json")
 
 
 def write_tree(config: Config, state: State, head: str) -> str:
