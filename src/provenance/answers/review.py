@@ -1,27 +1,26 @@
-"""A review: what is open, most serious first, and the answers that each thing admits. It needs no terminal."""
+"""A review: what is open, in the report's order, and the answers that each thing admits. It needs no terminal."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from provenance.answers.carry_out import Done, Terms, carry_out
 from provenance.answers.selection import routine_dates
-from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.model.codes import Rule
 from provenance.model.report import Answer, Choice, Report, Suggestion
-from provenance.report.applied import without_applied
+from provenance.report.applied import without_answered
 from provenance.report.entries import Entry
-from provenance.report.offers import one_of_each
-from provenance.report.outline import ReportOptions, outline_of
-from provenance.text.urls import without_fragment
+from provenance.report.files import commands_in
+from provenance.report.offers import contradictions
+from provenance.report.outline import AnyEntry, ReportOptions, outline_of
 
 _DONE = {
     "dismiss": "dismissed",
     "confirm": "confirmed",
     "waive": "waived",
     "living": "marked as living",
+    "reviewed": "marked as reviewed",
     "pin": "pinned",
     "quote": "quoted",
 }
@@ -29,8 +28,9 @@ _DONE = {
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """One thing to decide: a suggestion, or two of which only one can be taken, and what else can be said to it."""
+    """One thing to decide about an entry: a suggestion, two of which only one can be taken, or none."""
 
+    entry: AnyEntry
     offers: Sequence[Suggestion]
     choices: Sequence[Choice]
 
@@ -43,25 +43,24 @@ class Review:
 
     def __init__(self, report: Report, config: Config) -> None:
         self._report, self._config = report, config
-        self.outline = outline_of(report, ReportOptions(config.language))
-        self._entries = {url: entry for entry in self.outline.entries for url in entry.urls}
+        self.outline = outline_of(
+            without_answered(report, config), ReportOptions(config.language, "", commands_in(config))
+        )
         self.tally: Counter[str] = Counter()
+        self._given: list[Answer] = []
 
     def items(self) -> list[Item]:
-        dismissed = load_decisions(self._config.decisions, datetime.now(UTC).date()).dismissed
-        waiting = without_applied(self._report, self._config).suggestions
-        waiting_for_editors = one_of_each(s for s in waiting if s.approval == "editor" and s.id not in dismissed)
-        rivals: dict[str, list[Suggestion]] = {}
-        for suggestion in sorted(waiting_for_editors, key=self._seriousness):
-            rivals.setdefault(suggestion.replaces or suggestion.id, []).append(suggestion)
-        return [Item(offers, self._choices_beside(offers)) for offers in rivals.values()]
+        return [item for entry in self.outline.open_entries for item in self._items_of(entry)]
+
+    def is_settled(self, item: Item) -> bool:
+        """Whether an answer that was given a moment ago leaves nothing to decide."""
+        answers: Sequence[Answer] = item.offers or item.choices
+        offered = self._report.suggestions
+        return all(each in self._given or any(contradictions([*self._given, each], offered)) for each in answers)
 
     def due_dates(self) -> list[Suggestion]:
         trial = self.try_out(routine_dates(self._report, self._config))
         return [suggestion for edit in trial.edits for suggestion in edit.applied]
-
-    def entry_of(self, url: str) -> Entry | None:
-        return self._entries.get(without_fragment(url))
 
     def try_out(self, answers: Sequence[Answer]) -> Done:
         return carry_out(answers, self._report, self._config, dry_run=True)
@@ -72,22 +71,28 @@ class Review:
         applied = sum(len(edit.applied) for edit in done.edits)
         if done.edits and not applied:
             self.tally["left alone"] += 1
-        elif isinstance(first, Choice):
+            return done
+        self._given += answers
+        if isinstance(first, Choice):
             self.tally[_DONE[first.kind]] += 1
         else:
             self.tally.update({"refreshed": applied} if first.approval == "routine" else {"accepted": 1})
         return done
 
-    def _choices_beside(self, offers: Sequence[Suggestion]) -> list[Choice]:
-        choices = [self.outline.dismissals[offer.id] for offer in offers]
-        entry = self.entry_of(offers[0].urls[0]) if offers[0].urls else None
-        if entry:
-            choices += [each for each in entry.choices if each.kind != "pin" or each.event == offers[0].event]
-            if offers[0].rule is Rule.ACCEPT_CHANGE and not entry.choices_of("living"):
-                choices.append(Choice("", "living", urls=(entry.url,)))
-        return choices
-
-    def _seriousness(self, suggestion: Suggestion) -> tuple[int, bool]:
-        """As in the report. Mending an address comes first, since it may make a lower level needless."""
-        entries = filter(None, map(self.entry_of, suggestion.urls))
-        return min((entry.rank[0] for entry in entries), default=3), not suggestion.offer
+    def _items_of(self, entry: AnyEntry) -> Iterator[Item]:
+        dismissals = self.outline.dismissals
+        rivals: dict[str, list[Suggestion]] = {}
+        # Mending an address comes first, since it may make a lower level needless.
+        for suggestion in sorted(entry.suggestions, key=lambda each: not each.offer):
+            rivals.setdefault(suggestion.replaces or suggestion.id, []).append(suggestion)
+        for offers in rivals.values():
+            choices = [dismissals[offer.id] for offer in offers]
+            if isinstance(entry, Entry):
+                choices += [each for each in entry.choices if each.kind != "pin" or each.event == offers[0].event]
+                if offers[0].rule is Rule.ACCEPT_CHANGE and not entry.choices_of("living"):
+                    choices.append(Choice("", "living", urls=(entry.url,)))
+            yield Item(entry, offers, choices)
+        if isinstance(entry, Entry):
+            yield from [] if rivals else [Item(entry, (), entry.choices)]
+        elif entry.findings:
+            yield Item(entry, (), [*entry.choices, *(dismissals[finding.id] for finding in entry.findings)])

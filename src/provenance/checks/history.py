@@ -1,6 +1,7 @@
 """What an address's run of verdicts shows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from provenance.checks.interface import Case, Found, info, warning
 from provenance.judge import timeline
@@ -11,9 +12,12 @@ UNCONFIRMED_DAYS = 60
 
 
 def note_recovery(case: Case) -> Iterator[Found]:
-    died = timeline.dead_until_now(case.seen.history.streaks)
-    if died and case.verdict is Verdict.ALIVE:
-        yield info(Code.RECOVERED, f"It is alive again, after being dead since {died.date()}.")
+    """It is told for as long as it is new."""
+    if recovery := timeline.last_recovery(case.streaks):
+        died, came_back = recovery
+        if came_back == case.run.now or (case.run.new_since and came_back > case.run.new_since):
+            message = f"It is alive again, after being dead since {died.date()}."
+            yield replace(info(Code.RECOVERED, message), noticed_at=came_back)
 
 
 def note_long_silence(case: Case) -> Iterator[Found]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
+from itertools import pairwise
 
 from provenance.checks import CHECKS
 from provenance.checks.archive_readings import ArchiveReadings
@@ -12,6 +14,7 @@ from provenance.judge import timeline
 from provenance.judge.evidence import Evidence
 from provenance.judge.pending import fingerprint
 from provenance.judge.pointers import quotes_of
+from provenance.judge.readings import comparable
 from provenance.model.codes import RETRACTIONS, TEXT_CODES, Verdict
 from provenance.model.excerpts import Passages
 from provenance.model.history import Additions, HistoryUpdate
@@ -95,7 +98,15 @@ def _outcome(case: Case) -> CitationOutcome:
     is_landing_page = page is not None and page.kind == "html" and bool(case.work or page.citation_title)
     dates = confirmed[0].dates if confirmed else None
     choices = tuple(each for each in case.all(Choice) if not each.patch or "url" in citation.written)
-    return CitationOutcome(event.key_of(citation), result, suggestions, dates, seen.work, is_landing_page, choices)
+    return CitationOutcome(
+        event.key_of(citation), result, suggestions, dates, seen.work, is_landing_page, choices, _last_change(case)
+    )
+
+
+def _last_change(case: Case) -> datetime | None:
+    readings = comparable(case.seen.history.readings)
+    changes = [new.at for old, new in pairwise(readings) if old.page.prose != new.page.prose]
+    return changes[-1] if changes else None
 
 
 def _in_words(decision: Decision | None) -> str:

@@ -20,9 +20,14 @@ def suggest(event: Event, citation: Citation, edit: Edit) -> Suggestion:
         event=event.id,
         rule=edit.rule,
         approval="routine" if edit.rule is Rule.ACCESSED_AT else "editor",
-        message=edit.message,
+        message=_naming_its_source(edit.message, event, citation),
         patch=(*guards, Step("replace", citation.pointer(edit.field), edit.value)),
         file=event.file,
         urls=(citation.url,),
         offer=edit.offer,
     )
+
+
+def _naming_its_source(message: str, event: Event, citation: Citation) -> str:
+    """A message may be read alone, as a box among many, so no two should read alike."""
+    return f"For {citation.url} in {event.file}:{citation.line}: {message}"

@@ -15,8 +15,6 @@ from provenance.text.numbers import spellings
 from provenance.text.sentences import Sentence, Text, fold, whole_sentences
 from provenance.text.words import checksum
 
-CONTEXT_WORDS = 7
-
 
 def compare_versions(case: Case) -> Iterator[Found]:
     accessed = case.citation.accessed_at
@@ -40,7 +38,7 @@ def compare_versions(case: Case) -> Iterator[Found]:
     has_notice = any(map(EDITORIAL_NOTICE.search, (latest.comment, *(change.new for change in changes))))
     is_harmless = case.all(QuotesIntact) and not (lost_figures or has_notice or is_withdrawn)
     finding = (info if is_harmless else warning)(Code.NEW_VERSION, message, actual=latest.comment)
-    shown = tuple(diff.word_diff(change, context=CONTEXT_WORDS, longest=diff.MAX_WORDS) for change in changes)
+    shown = tuple(map(diff.word_diff, changes))
     for each in (replace(finding, diff=shown), *lost_figures):
         yield replace(each, since=noon(latest.released))
     if not is_withdrawn and not is_harmless:

@@ -70,16 +70,16 @@ def _tell(done: "Done", ids: list[str], *, dry_run: bool) -> None:
 
 
 def review(source: FromReport = None, config: ConfigFile = None) -> None:
-    """Go through the open suggestions, most serious first, and accept, dismiss or skip each.
+    """Go through everything that is open, what is new first, and answer or skip each.
 
     Examples:
 
     - `provenance review`
     - `provenance review --from drift-2026-12-21.json`
     """
-    from provenance.cli.review import review_suggestions
+    from provenance.cli.review import review_open_things
 
-    review_suggestions(source, settings(config))
+    review_open_things(source, settings(config))
 
 
 def dismiss(

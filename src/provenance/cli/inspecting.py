@@ -33,13 +33,17 @@ def show(
     from provenance.cli.show import print_account, print_dossier, print_page
     from provenance.evidence.copies import Copies
     from provenance.evidence.excerpts import as_they_stand
-    from provenance.report.stored import stored_dossier
+    from provenance.judge.standing import with_standings
+    from provenance.report.files import commands_in
+    from provenance.report.outline import ReportOptions, outline_of
+    from provenance.report.stored import report_of_event
     from provenance.store.database import open_state
 
     chosen = settings(config)
     with open_state(chosen) as state:
-        if dossier := stored_dossier(url, state, chosen):
-            print_dossier(replace(dossier, results=as_they_stand(dossier.results, chosen, state)), chosen.language)
+        if report := report_of_event(url, state, chosen):
+            report = with_standings(replace(report, citations=tuple(as_they_stand(report.citations, chosen, state))))
+            print_dossier(outline_of(report, ReportOptions(chosen.language, commands=commands_in(chosen))))
             return
         copies = Copies(url, chosen, state)
         if text or raw or at:

@@ -9,8 +9,9 @@ from provenance.answers.review import Item, Review
 from provenance.answers.selection import load_report
 from provenance.cli.screen import Screen
 from provenance.config.keys import Config
-from provenance.model.report import Step, Suggestion
+from provenance.model.report import Step
 from provenance.records.vetting import HISTORY
+from provenance.report.entries import Entry
 from provenance.report.escaping import href
 from provenance.report.formats.terminal import entry_lines
 from provenance.text.words import counted
@@ -22,16 +23,17 @@ _CHOICE_KEYS = {
     "w": ("waive", "[w]aive", "Why? "),
     "p": ("pin", "[p]in it as it was", ""),
     "u": ("quote", "q[u]ote the passage", ""),
+    "v": ("reviewed", "mark as re[v]iewed", ""),
     "l": ("living", "mark as [l]iving", ""),
 }
 
 
-def review_suggestions(source: Path | None, config: Config) -> None:
+def review_open_things(source: Path | None, config: Config) -> None:
     review, screen = Review(load_report(source, config, diffs=True), config), Screen()
     items = review.items()
     try:
         for number, item in enumerate(items, 1):
-            if _present(review, item, f"{number} of {len(items)}", screen):
+            if not review.is_settled(item) and _present(review, item, f"{number} of {len(items)}", screen):
                 _ask(review, item, screen)
         due = review.due_dates()
         if due and _key(f"\nRefresh {counted(len(due), 'routine date')} too? [y/N] ") == "y":
@@ -41,26 +43,20 @@ def review_suggestions(source: Path | None, config: Config) -> None:
     done = ", ".join(f"{count} {verb}" for verb, count in review.tally.items())
     if review.tally.keys() - {"skipped", "left alone"}:
         done += ". See `git diff`, then commit"
-    screen.say(f"{done}." if done else "Nothing was changed." if items else "No suggestion awaits an editor.")
+    screen.say(f"{done}." if done else "Nothing was changed." if items else "Nothing is open.")
 
 
 def _present(review: Review, item: Item, position: str, screen: Screen) -> bool:
     """False if there is nothing to decide, because the record has changed since the check."""
-    first, *others = item.offers
     screen.say()
-    label = first.rule.label if others else first.label
-    screen.say(f"[{position}] {label}: {review.outline.event_title(first.event)}", "bold")
-    trial = review.try_out([first])
-    if not any(edit.applied for edit in trial.edits):
+    screen.say(f"[{position}]", "bold")
+    screen.show(entry_lines(review.outline, item.entry, screen.width))
+    trial = review.try_out(item.offers[:1])
+    if item.offers and not any(edit.applied for edit in trial.edits):
         _say_refusals(trial, screen)
         return False
-    for url in first.urls:
-        if entry := review.entry_of(url):
-            screen.show(entry_lines(review.outline, entry, screen.width, advise=False))
-        else:
-            screen.say(f"Alive {url}", indent=2)
     for number, offer in enumerate(item.offers, 1):
-        screen.say(f"[{number}] {offer.message}" if others else offer.message)
+        screen.say(f"[{number}] {offer.message}" if item.offers[1:] else f"{offer.label}. {offer.message}")
         screen.show_diff(review.try_out([offer]).diff())
     return True
 
@@ -84,8 +80,7 @@ def _ask(review: Review, item: Item, screen: Screen) -> None:
             offers[0] = replace(offers[0], patch=tuple(map(_reworded, offers[0].patch)))
             screen.show_diff(review.try_out(offers[:1]).diff())
         elif key == "o":
-            for offer in offers:
-                _open(offer, screen)
+            _open(item, screen)
         elif key == "s":
             review.tally["skipped"] += 1
             return
@@ -98,8 +93,8 @@ def _key(prompt: str) -> str:
 
 
 def _keys(item: Item) -> list[str]:
-    keys = ["take [1] the new address", "[2] the copy"] if item.offers[1:] else ["[a]ccept"]
-    if any(step.path == HISTORY for step in item.offers[0].patch):
+    keys = ["take [1] the new address", "[2] the copy"] if item.offers[1:] else ["[a]ccept"] * len(item.offers)
+    if any(step.path == HISTORY for offer in item.offers for step in offer.patch):
         keys.append("[r]eword the note")
     keys += [label for kind, label, _ in _CHOICE_KEYS.values() if item.of_kind(kind)]
     return [*keys, "[s]kip", "[o]pen in browser", "[q]uit"]
@@ -111,9 +106,11 @@ def _say_refusals(done: Done, screen: Screen) -> None:
             screen.say(f"{edit.file}: {why}", "yellow")
 
 
-def _open(suggestion: Suggestion, screen: Screen) -> None:
-    proposed = [str(step.value) for step in suggestion.patch if step.op == "replace" and step.path.endswith("/url")]
-    for url in filter(None, map(href, proposed or suggestion.urls)):
+def _open(item: Item, screen: Screen) -> None:
+    steps = (step for offer in item.offers for step in offer.patch)
+    proposed = [str(step.value) for step in steps if step.op == "replace" and step.path.endswith("/url")]
+    cited = item.entry.urls if isinstance(item.entry, Entry) else [url for offer in item.offers for url in offer.urls]
+    for url in filter(None, map(href, proposed or cited)):
         if not webbrowser.open(url):
             screen.say(f"No browser could be opened for {url}")
 

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from provenance.cli.screen import Screen
 from provenance.errors import InputError
 from provenance.evidence.copies import Copies, Copy
-from provenance.model.codes import Code
-from provenance.model.report import Choice, Result
+from provenance.model.report import Result
 from provenance.report import advice
-from provenance.report.commands import Command, to_apply, to_choose, to_dismiss
+from provenance.report.commands import Command
 from provenance.report.diffs import Passages
-from provenance.report.dossiers import Dossier
-from provenance.report.entries import distinct_findings
+from provenance.report.dossiers import dossiers_of
+from provenance.report.entries import Entry, distinct_findings
 from provenance.report.formats.terminal import TONES, command_line, finding_lines, passage_spans, wrapped
+from provenance.report.outline import Outline
 from provenance.report.statements import NO_PASSAGE, how_borne_out, lacks_passage
 from provenance.text.words import counted
 
@@ -75,10 +75,13 @@ def print_change(change: tuple[Copy, Copy, Passages] | None) -> None:
     screen.show(wrapped(passage_spans(passage), screen.width, 2) for passage in passages)
 
 
-def print_dossier(dossier: Dossier, language: str) -> None:
+def print_dossier(outline: Outline) -> None:
+    """`outline` is of a report of that one event."""
+    (dossier,) = dossiers_of(outline.report)
     screen, event = Screen(), dossier.event
-    screen.say(event.title.get(language) or event.title.get("en") or event.id, "bold")
-    screen.say(f"{dossier.standing}. {event.file}:{event.line}", "dim")
+    screen.say(outline.event_title(event.id), "bold")
+    screen.say(f"{dossier.recorded_as}. {event.file}:{event.line}", "dim")
+    screen.say(f"{dossier.standing}.")
     claim = "".join(f"[{text}]" if figure else text for text, figure in dossier.claim_pieces())
     figures = [
         f"{each.text} {how_borne_out(each)}" + (f": “{each.passage}” {each.url}" if each.passage else f". {each.url}")
@@ -90,17 +93,16 @@ def print_dossier(dossier: Dossier, language: str) -> None:
         quotes = (_Indented(f"Quote: “{quote}”") for quote in result.quotes)
         evidence += f"{result.url} {dossier.contribution(result)}", *quotes, *_passages(result)
     _print_section(screen, "Evidence", evidence)
-    findings: list[Line] = []
-    for finding in event.findings:
-        findings.append(f"{finding.message} {finding.code.advice}")
-        if finding.code is Code.REVIEW_DUE:
-            findings.append(to_choose([Choice("", "reviewed", event.id)]))
-        findings.append(to_dismiss("If it is wrong", finding.id))
-    _print_section(screen, "Findings", [*findings, *(f"Not fully checked: {gap}." for gap in event.gaps)])
-    suggestions: list[Line] = []
-    for suggestion in dossier.suggestions:
-        suggestions += suggestion.message, to_apply(suggestion.label, [suggestion.id])
-    _print_section(screen, "Suggestions", suggestions)
+    _print_section(screen, "Not fully checked", [f"{gap[0].upper()}{gap[1:]}." for gap in event.gaps])
+    waiting: list[Line] = []
+    for entry in outline.open_entries:
+        if isinstance(entry, Entry):
+            said = [f"{entry.label} {entry.url}", entry.explanation, *(each.message for each in entry.findings)]
+        else:
+            said = [*(each.message for each in entry.findings), *(each.message for each in entry.suggestions)]
+        step = entry.next_step if entry.next_step != advice.NOTHING else ""
+        waiting += " ".join(filter(None, (*said, step))), *outline.commands_of(entry)
+    _print_section(screen, "Open", waiting)
 
 
 def _passages(result: Result) -> list[_Indented]:

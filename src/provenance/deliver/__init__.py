@@ -14,11 +14,10 @@ from provenance.evidence.snapshot_store import store_address
 from provenance.model.report import Digest
 from provenance.report import files as report_files
 from provenance.report.outline import Outline
-from provenance.report.stored import build_digest, stored_report
+from provenance.report.stored import build_digest
 from provenance.store.database import State, open_state
-from provenance.store.runs import Mark, load_marks, set_mark
+from provenance.store.runs import NEW_FOR, Mark, load_marks, set_mark
 
-DEFAULT_DAYS = 7
 ONLY_IN_A_CACHE = (
     "The only copies of the cited pages are in a cache, which GitHub may evict. "
     "To keep them, set snapshot_store, or the secret PROVENANCE_SNAPSHOT_STORE."
@@ -35,7 +34,7 @@ def configured_channels(issue_repository: str) -> list[Channel]:
 def deliver(state: State, channel: Channel, outline: Outline, through: datetime) -> str | None:
     """Returns why it failed, if it did. Only a success is recorded."""
     try:
-        channel.send_in_time(outline)
+        channel.send_in_time(outline.for_readers_elsewhere())
     except Undelivered as error:
         return f"could not deliver to {channel.name}: {error}"
     set_mark(state, channel.mark, Mark(through))
@@ -51,7 +50,7 @@ def publish_digest(
         raise InputError("there is nowhere to send it: set PROVENANCE_NOTIFY or `issue_repository`")
     now = datetime.now(UTC)
     with open_state(config, write=send) as state:
-        start = now - timedelta(days) if days else _last_sent(state, channels, now) or now - timedelta(DEFAULT_DAYS)
+        start = now - timedelta(days) if days else _last_sent(state, channels, now) or now - NEW_FOR
         digest = _with_cache_note(build_digest(state, start, now), config)
         outline = report_files.write_reports(digest, config)
         show(outline)
@@ -67,7 +66,6 @@ def _with_cache_note(digest: Digest, config: Config) -> Digest:
 
 
 def _last_sent(state: State, channels: Sequence[Channel], now: datetime) -> datetime | None:
-    """When a digest of an earlier check last went out. What began after that is new, however late either job ran."""
-    marks, checked_at = load_marks(state, now), stored_report(state, prefer_whole=True).checked_at
-    sent = (marks[channel.mark].at for channel in channels if channel.mark in marks)
-    return min((moment for moment in sent if moment < checked_at), default=None)
+    """What was noticed since is new, however late either job ran. A channel that missed a digest sets the time."""
+    marks = load_marks(state, now)
+    return min((marks[channel.mark].at for channel in channels if channel.mark in marks), default=None)

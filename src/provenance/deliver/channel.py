@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from provenance.errors import ProvenanceError
 from provenance.report.outline import Outline
+from provenance.store.runs import DELIVERED
 
 SECONDS_A_REPLY = 30
 SECONDS_A_DELIVERY = 120
@@ -29,7 +30,7 @@ class Channel:
     def mark(self) -> str:
         """Its name in the history. That may be published, so the address is hashed too slowly to be guessed."""
         key = hashlib.pbkdf2_hmac("sha256", self.address.encode(), b"provenance", 50_000)
-        return f"delivered:{key.hex()[:8]}"
+        return DELIVERED + key.hex()[:8]
 
     def send_in_time(self, outline: Outline) -> None:
         """A server that drips never trips a time-out, so the sending is done in a thread that can be left behind."""

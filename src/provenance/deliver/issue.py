@@ -13,6 +13,7 @@ import tenacity
 from provenance.deliver.channel import SECONDS_A_REPLY, Channel, Undelivered
 from provenance.errors import InputError
 from provenance.net.proxies import proxy_for
+from provenance.report.entries import Entry
 from provenance.report.escaping import markdown, markdown_link
 from provenance.report.formats.markdown import render_markdown
 from provenance.report.outline import Outline
@@ -81,7 +82,7 @@ class Issue:
         edition, announced = (int(marker[1]), set(marker[2].split())) if marker else (0, set())
         items = dict(list(_items(outline))[:REMEMBERED])
         footer = f"\n<!-- provenance {edition + 1}:{' '.join(items)} -->"
-        body = render_markdown(outline, BODY_LIMIT - len(footer) - 1000) + footer
+        body = render_markdown(outline, BODY_LIMIT - len(footer) - 1000, "issue") + footer
         fields = {"title": f"Evidence: {outline.headline}", "body": body}
         if issue is None:
             if not outline.all_clear:
@@ -146,8 +147,11 @@ def _items(outline: Outline) -> Iterator[tuple[str, str]]:
     for problem in outline.report.problems:
         yield key(problem.file, problem.message), markdown(f"{problem.file}: {problem.message}")
     for entry in outline.open_entries:
-        yield key(entry.url, entry.label.removesuffix(" (waived)")), f"**{entry.label}**: {markdown_link(entry.url)}"
-    for event, finding in outline.event_findings:
-        yield key(finding.id), f"**{finding.code.label}**: {markdown(outline.event_title(event.id))}"
-    for each in outline.for_editors:
-        yield key(each.id), f"For an editor: {markdown(outline.event_title(each.event))}. {markdown(each.message)}"
+        if isinstance(entry, Entry):
+            yield (
+                key(entry.url, entry.label.removesuffix(" (waived)")),
+                f"**{entry.label}**: {markdown_link(entry.url)}",
+            )
+        else:
+            about = (*(each.id for each in entry.findings), *(each.id for each in entry.suggestions))
+            yield key(*about), f"**{entry.label}**: {markdown(outline.event_title(entry.event.id))}"

@@ -61,12 +61,14 @@ def _body(service: Any, outline: Outline, room: int) -> tuple[str, str]:
     if preferred == "html" and len((mail := render_mail(outline)).encode()) <= room:
         return "html", mail
     if preferred == "markdown":
-        return "markdown", _fitted(render_markdown(outline, room, for_chat=True), room)
+        return "markdown", _fitted(render_markdown(outline, room, "chat"), room)
     return "text", _fitted(_MENTION.sub("\\g<0>\u200b", render_plain(outline)), room)
 
 
 def _fitted(text: str, room: int) -> str:
     if len(text.encode()) <= room:
         return text
-    start = text.encode()[: max(0, room - 40)].decode(errors="ignore")
-    return start.rpartition("\n")[0] + "\n… the report has the rest."
+    start = text.encode()[: max(0, room - 50)].decode(errors="ignore")
+    shown = start.rpartition("\n")[0]
+    left_out = len(text.splitlines()) - len(shown.splitlines())
+    return f"{shown}\n… and {left_out:,} more lines in the report."

@@ -49,7 +49,7 @@ def _reviews(report: Report) -> Iterator[Choice]:
 
 def _dismissals(report: Report) -> Iterator[Choice]:
     def choice(target: str, what: str, event: str, file: str, urls: tuple[str, ...] = ()) -> Choice:
-        message = f"Dismiss “{what}” ({target}) for {' in '.join((*urls[:1], event))}."
+        message = f"Dismiss “{what}” for {' in '.join((*urls[:1], event))} ({target})."
         return Choice(short_hash("dismiss", target), "dismiss", event, urls, message, file, target)
 
     for each in report.suggestions:

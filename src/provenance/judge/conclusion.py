@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from provenance.judge.choices import choices_of
+from provenance.judge.news import Noticed, with_news
+from provenance.judge.standing import with_standings
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.outcomes import EventOutcome, RunContext, RunOutcome
 from provenance.model.records import Chronicle, Citation, CitedUrl, Event, Problem
@@ -24,7 +26,9 @@ def cited_urls(
     return [CitedUrl(url, tuple(by), matches(url, exclude), matches(url, living)) for url, by in by_url.items()]
 
 
-def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Sequence[Health]) -> Report:
+def conclude(
+    chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Sequence[Health], noticed: Noticed
+) -> Report:
     results: list[Result] = []
     suggestions: list[Suggestion] = []
     choices: list[Choice] = []
@@ -59,6 +63,7 @@ def conclude(chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Se
         events=tuple(events),
         trend=(*trend, *([] if found.inconclusive else [_health(results, run)])),
     )
+    report = with_standings(with_news(noticed.stamped(report), run.new_since))
     return replace(report, choices=(*_merged(choices), *choices_of(report)))
 
 
@@ -68,15 +73,18 @@ def in_order(suggestions: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
 
 def gap_notes(results: Sequence[Result], events: Sequence[EventSummary]) -> list[str]:
     gaps = Counter(("citation", gap) for result in results for gap in result.gaps)
-    gaps.update(("event", gap) for event in events for gap in event.gaps)
-    return [f"For {counted(count, noun)}, {gap}." for (noun, gap), count in gaps.most_common()]
+    gaps.update((event.kind, gap) for event in events for gap in event.gaps)
+    return [
+        f"For {counted(count, noun, 'entries' if noun == 'entry' else '')}, {gap}."
+        for (noun, gap), count in gaps.most_common()
+    ]
 
 
 def _ended_warnings(found: RunOutcome) -> list[str]:
     ended = sorted(
         f"{Code(code).label.lower()} at {each.url}" for each in found.updates for code in each.warnings_ended
     )
-    more = "; and others" if ended[MOST_ENDED:] else ""
+    more = f"; and {len(ended) - MOST_ENDED:,} more" if ended[MOST_ENDED:] else ""
     listed = f"{counted(len(ended), 'warning has', 'warnings have')} ended: {'; '.join(ended[:MOST_ENDED])}{more}"
     return [listed] if ended and not found.inconclusive else []
 
@@ -84,7 +92,7 @@ def _ended_warnings(found: RunOutcome) -> list[str]:
 def summary_of(event: Event, found: EventOutcome, run: RunContext) -> EventSummary:
     findings = tuple(finding for finding in found.findings if finding.id not in run.decisions.dismissed)
     recorded = (event.id, event.file, event.level, event.status, dict(event.title), dict(event.claim), event.line)
-    return EventSummary(*recorded, findings, found.figures, found.gaps, event.kind)
+    return EventSummary(*recorded, findings, found.figures, found.gaps, event.kind, inspected=found.inspected)
 
 
 def _health(results: Sequence[Result], run: RunContext) -> Health:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from provenance.model.codes import Verdict
 from provenance.model.history import Streak
@@ -25,10 +25,14 @@ def since(streaks: Sequence[Streak]) -> datetime:
     return min(streak.first for streak in present)
 
 
-def dead_until_now(streaks: Sequence[Streak]) -> datetime | None:
-    """When it died, if it has not been seen alive since."""
-    absent = takewhile(lambda streak: streak.verdict is not Verdict.ALIVE, reversed(streaks))
-    return min((streak.first for streak in absent if streak.verdict is Verdict.DEAD), default=None)
+def last_recovery(streaks: Sequence[Streak]) -> tuple[datetime, datetime] | None:
+    """When it died and when it came back, if it is alive now, and was dead with no life in between."""
+    if not streaks or streaks[-1].verdict is not Verdict.ALIVE:
+        return None
+    before = dropwhile(lambda streak: streak.verdict is Verdict.ALIVE, reversed(streaks))
+    absent = takewhile(lambda streak: streak.verdict is not Verdict.ALIVE, before)
+    died = min((streak.first for streak in absent if streak.verdict is Verdict.DEAD), default=None)
+    return (died, since(streaks)) if died else None
 
 
 def weeks(streaks: Sequence[Streak], today: date) -> str:

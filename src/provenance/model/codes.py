@@ -182,6 +182,9 @@ class Rule(_Labelled):
     ACCESSED_AT = "accessed_at", "Refresh accessed_at"
 
 
+RULES_OF_EVENTS = (Rule.STATUS, Rule.EVIDENCE_LEVEL, Rule.ARTIFACT)  # the others edit one citation
+
+
 class UsualTerms(NamedTuple):
     """The reason that is recorded for a kind of decision, and how long it holds, unless a person says otherwise."""
 

@@ -26,6 +26,7 @@ class RunContext:
     partial: bool = False  # only some of the records are being checked
     refresh_after_days: int = 30
     save_after_days: int | None = None  # None unless the archive is to be asked for new captures
+    new_since: datetime | None = None  # what was noticed after this is new; with None, everything is
 
     @property
     def today(self) -> date:
@@ -80,6 +81,7 @@ class CitationOutcome:
     work: tuple[Ref, Record] | None = None
     is_landing_page: bool = False  # it describes a work whose text is elsewhere
     choices: tuple[Choice, ...] = ()
+    changed_at: datetime | None = None  # when its text last became another
 
     def has(self, *codes: Code) -> bool:
         return any(finding.code in codes for finding in self.result.findings)
@@ -103,6 +105,7 @@ class EventOutcome:
     findings: tuple[Finding, ...] = ()
     figures: tuple[Figure, ...] = ()
     gaps: tuple[str, ...] = ()
+    inspected: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ Outcome = Literal["passed", "failed", "inconclusive", "invalid"]
 Offer = Literal["", "address", "copy"]
 ChoiceKind = Literal["waive", "confirm", "living", "dismiss", "reviewed", "pin", "quote"]
 Fate = Literal["untouched", "reworded", "gone", "no_passage", "unknown"]
+Standing = Literal["open", "borne_out", "reachable", "unchecked"]
 Comparison = Literal["unchanged", "changed", "not_compared_yet", "not_compared"]
 EXIT_CODES: dict[Outcome, int] = {"passed": 0, "failed": 1, "invalid": 2, "inconclusive": 3}
 
@@ -39,6 +40,9 @@ class Finding:
     diff_omitted: int = 0
     change: str = ""  # the same on pages that lost and gained the same sentences
     id: str = ""  # of an event's finding, by which it is dismissed
+    diff_rest: tuple[tuple[Words, ...], ...] = ()  # the lesser passages, of those that `diff` omits
+    noticed_at: datetime | None = None  # when it was first found as it is now
+    new: bool = False
 
     @property
     def needs_a_person(self) -> bool:
@@ -96,11 +100,18 @@ class Result:
     passages_sought: bool = False  # if so, having none means that nothing in the source resembles the claim
     quotes: tuple[str, ...] = ()
     statement: Statement | None = None
+    noticed_at: datetime | None = None  # when a check of all the records first had it dead, or could not tell
+    new: bool = False
     fingerprint: str = ""  # of its other recorded fields, so that a pending check can tell an edit
 
     @property
     def warnings(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "warning"]
+
+    @property
+    def awaits_a_person(self) -> bool:
+        is_dead = self.verdict is Verdict.DEAD and not self.waiver
+        return is_dead or any(finding.needs_a_person for finding in self.findings)
 
     @property
     def fails(self) -> bool:
@@ -129,6 +140,8 @@ class Suggestion:
     file: str = ""
     urls: tuple[str, ...] = ()
     offer: Offer = ""  # for a change of URL: where the source now is, or an archived copy of it
+    noticed_at: datetime | None = None
+    new: bool = False
 
     @property
     def replaces(self) -> str:
@@ -190,6 +203,8 @@ class EventSummary:
     figures: tuple[Figure, ...] = ()
     gaps: tuple[str, ...] = ()
     kind: EventKind = "event"
+    standing: Standing = "unchecked"
+    inspected: tuple[str, ...] = ()  # the artifacts that we know to hold some work
 
 
 @dataclass(frozen=True, slots=True)

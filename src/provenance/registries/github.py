@@ -17,6 +17,7 @@ from provenance.net.client import RequestOptions
 from provenance.registries.interface import Context, Registry, Service
 from provenance.registries.json_api import read_record, text
 from provenance.text.urls import site, split
+from provenance.text.words import counted
 
 API = Service("github", "https://api.github.com")
 ANONYMOUS_QUOTA = 60
@@ -57,6 +58,7 @@ class Github(Registry):
         self._anonymous = _Quota()
         self._token_refused_by: set[str] = set()  # owners
         self._answers: dict[str, Answer] = {}
+        self._skipped: set[str] = set()  # repositories
         self._turn = asyncio.Lock()  # GitHub asks for one request at a time
 
     @classmethod
@@ -80,6 +82,7 @@ class Github(Registry):
             if key in self._answers:
                 return self._answers[key]
             if not self._quota(ref.id).allows(optional=optional):
+                self._skipped.add(key)
                 return _USED_UP
             response = await self._get(ref.id)
             if response.status == 404:
@@ -90,11 +93,18 @@ class Github(Registry):
             self._answers[key] = read_repository(ref.id, response)
             return self._answers[key]
 
+    def notes(self) -> list[str]:
+        remedy = "" if self._token else " Set GITHUB_TOKEN to raise it."
+        skipped = counted(len(self._skipped), "repository", "repositories")
+        note = f"GitHub's hourly limit ran out, so the files, name or archiving of {skipped} went unchecked.{remedy}"
+        return [note] if self._skipped else []
+
     async def _part(self, path: str, read: Callable[[Any], Record], *, optional: bool) -> Answer:
         key = path.lower()
         async with self._turn:
             if key not in self._answers:
                 if not self._quota(path).allows(optional=optional):
+                    self._skipped.add("/".join(path.lower().split("/")[:2]))
                     return _USED_UP
                 response = await self._get(path)
                 is_empty = response.status == 409

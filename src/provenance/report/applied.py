@@ -1,9 +1,11 @@
-"""A stored report without the suggestions that the records have taken since."""
+"""A stored report without the suggestions that people have answered since."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
 
+from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.files.textfile import Unreadable, decode, read_bytes
 from provenance.model.report import Answer, Report
@@ -13,7 +15,8 @@ from provenance.records.patching import events_by_id, is_applied
 from provenance.records.tree import Node
 
 
-def without_applied(report: Report, config: Config) -> Report:
+def without_answered(report: Report, config: Config) -> Report:
+    dismissed = load_decisions(config.decisions, datetime.now(UTC).date()).dismissed
     events_in = cache(partial(_events_in, ReadOptions.of(config)))
 
     def was_taken(suggestion: Answer) -> bool:
@@ -27,9 +30,12 @@ def without_applied(report: Report, config: Config) -> Report:
     settled = {(each.file, each.event, each.replaces or each.id) for each in filter(was_taken, report.suggestions)}
     waiting = (each for each in report.suggestions if (each.file, each.event, each.replaces or each.id) not in settled)
     pinned = {(c.file, c.event, c.urls) for c in report.choices if c.kind == "pin" and was_taken(c)}
-    waiting = (each for each in waiting if (each.file, each.event, each.urls) not in pinned)
+    waiting = (
+        each for each in waiting if (each.file, each.event, each.urls) not in pinned and each.id not in dismissed
+    )
     choices = (each for each in report.choices if (each.file, each.event, each.urls) not in pinned)
-    return replace(report, suggestions=tuple(waiting), choices=tuple(choices))
+    events = (replace(e, findings=tuple(f for f in e.findings if f.id not in dismissed)) for e in report.events)
+    return replace(report, suggestions=tuple(waiting), choices=tuple(choices), events=tuple(events))
 
 
 def _events_in(options: ReadOptions, file: str) -> dict[str, list[Node]]:

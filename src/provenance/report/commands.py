@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from provenance.model.codes import USUAL_TERMS
 from provenance.model.report import Choice
 
-MOST_ARGUMENTS = 100
-_PURPOSES = {
+MOST_IDS = 100
+_BY_NAME = {
     "waive": "To let CI pass for now",
     "confirm": "If you opened it and it is sound",
     "living": "If it is meant to change",
+    "reviewed": "When you have reviewed it",
 }
 
 
@@ -27,26 +28,32 @@ class Command:
         return shlex.join(("provenance", *self.arguments))
 
 
-_LABELS = {"pin": "Cite it as it was", "quote": "Watch only this passage", "reviewed": "Mark as reviewed"}
+@dataclass(frozen=True, slots=True)
+class Commands:
+    """Makes commands that run as they are printed."""
 
+    config_file: str = ""  # if it is not the default
+    report_file: str = ""  # in which to look ids up; with none, they are looked up in the history
+    knows_ids: bool = True  # a pull request's report is kept nowhere
 
-def label_of(choice: Choice) -> str:
-    return _LABELS[choice.kind]
+    def plain(self, purpose: str, *arguments: str) -> Command:
+        return Command(purpose, (*arguments, *(("--config", self.config_file) if self.config_file else ())))
 
+    def on_the_report(self, purpose: str, *arguments: str) -> Command:
+        return self.plain(purpose, *arguments, *(("--from", self.report_file) if self.report_file else ()))
 
-def to_apply(purpose: str, ids: Sequence[str]) -> Command:
-    return Command(purpose, ("apply", *ids[:MOST_ARGUMENTS]))
+    def to_apply(self, purpose: str, ids: Sequence[str]) -> list[Command]:
+        if len(ids) > MOST_IDS:
+            purpose += f" (the first {MOST_IDS} of {len(ids):,})"
+        return [self.on_the_report(purpose, "apply", *ids[:MOST_IDS])] if self.knows_ids else []
 
-
-def to_choose(choices: Sequence[Choice]) -> Command:
-    """For choices of one kind. It names the addresses, and so needs no report."""
-    kind = choices[0].kind
-    if kind == "reviewed":
-        return Command("When you have", (kind, choices[0].event))
-    urls = [url for choice in choices for url in choice.urls][: MOST_ARGUMENTS if kind == "confirm" else 1]
-    return Command(_PURPOSES[kind], (kind, *urls, "--reason", USUAL_TERMS[kind].reason))
-
-
-def to_dismiss(purpose: str, target: str, report_file: str = "") -> Command:
-    source = ("--from", report_file) if report_file else ()
-    return Command(purpose, ("dismiss", target, *source, "--reason", USUAL_TERMS["dismiss"].reason))
+    def to_choose(self, purpose: str, choices: Sequence[Choice]) -> list[Command]:
+        """For choices of one kind. Where it can, it names what it is about, and so needs no report."""
+        first = choices[0]
+        names = [url for choice in choices for url in choice.urls or [choice.event]]
+        # By its id, a confirmation covers the text that was shown. And what cannot be printed cannot be copied.
+        prefers_id = (first.kind == "confirm" and self.knows_ids) or not names[0].isprintable() or "##[" in names[0]
+        if first.kind not in _BY_NAME or prefers_id or len(names) > 1:
+            return self.to_apply(_BY_NAME.get(first.kind, purpose), [choice.id for choice in choices])
+        reason = ("--reason", USUAL_TERMS[first.kind].reason) if first.kind in USUAL_TERMS else ()
+        return [self.plain(_BY_NAME[first.kind], first.kind, *names, *reason)]

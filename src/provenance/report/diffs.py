@@ -16,19 +16,20 @@ from provenance.text.urls import without_fragment
 
 USUALLY_SHOWN = 3
 MOST_SHOWN = 8  # where that many are grave
-MOST_RUNS = 15  # of words, in one passage
+MOST_KEPT = 200  # lesser passages of one page, which the HTML folds
+MOST_KEPT_IN_ALL = 4000
 Passages = tuple[tuple[Words, ...], ...]
 _WITH_A_DIFF = (Code.CONTENT_CHANGED, Code.CONTENT_REPLACED)
 
 
 def whole_diff(before: Text, after: Text) -> Passages:
     """Every change, in the page's order."""
-    changes = diff.changes(before, after)
-    return tuple(diff.word_diff(change, context=diff.MAX_WORDS, longest=diff.MAX_WORDS) for change in changes)
+    return tuple(map(diff.word_diff, diff.changes(before, after)))
 
 
 def with_diffs(report: Report, state: State) -> Report:
-    """Each change with its gravest passages, and the number of those left out."""
+    """Each change with its gravest passages, then the lesser ones, and the number of those."""
+    room = MOST_KEPT_IN_ALL
     claims = {event.id: event.claim.values() for event in report.events}
 
     @cache
@@ -36,14 +37,17 @@ def with_diffs(report: Report, state: State) -> Report:
         return _changes(state, url, before, after)
 
     def shown(finding: Finding, result: Result) -> Finding:
+        nonlocal room
         if finding.code not in _WITH_A_DIFF or not finding.actual:
             return finding
         found = changes(without_fragment(result.url), finding.recorded, finding.actual)
         if found is None:
             return replace(finding, message=f"{finding.message} No snapshot is at hand to show how.")
         chosen = gravest(found, claims.get(result.event, ()))
-        passages = tuple(diff.word_diff(change, context=7, longest=40)[:MOST_RUNS] for change in chosen)
-        return replace(finding, diff=passages, diff_omitted=len(found) - len(chosen))
+        lesser = [change for change in found if change not in chosen][: min(MOST_KEPT, room)]
+        room -= len(lesser)
+        grave, rest = (tuple(map(diff.word_diff, each)) for each in (chosen, lesser))
+        return replace(finding, diff=grave, diff_rest=rest, diff_omitted=len(found) - len(chosen))
 
     citations = (
         replace(result, findings=tuple(shown(finding, result) for finding in result.findings))

@@ -15,6 +15,12 @@ LEVELS = {
     "E3": "an artifact is open to inspection",
     "E4": "independently verified",
 }
+STANDINGS = {
+    "open": "Open: something awaits a person",
+    "borne_out": "Borne out: a source that we read has a passage for its claim",
+    "reachable": "Reachable: its sources exist, and that is all we know",
+    "unchecked": "Unchecked: we could not see what it rests on",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +32,11 @@ class Dossier:
     suggestions: Sequence[Suggestion]
 
     @property
-    def is_settled(self) -> bool:
-        return not (self.event.findings or self.event.gaps or self.suggestions or any(map(_is_open, self.results)))
+    def standing(self) -> str:
+        return STANDINGS[self.event.standing]
 
     @property
-    def standing(self) -> str:
+    def recorded_as(self) -> str:
         level = self.event.evidence_level
         parts = [f"{level}: {LEVELS[level]}" if level in LEVELS else level, self.event.status]
         return " · ".join(filter(None, parts)) or "No level or status is recorded"
@@ -47,11 +53,13 @@ class Dossier:
     def contribution(self, result: Result) -> str:
         """What one citation does for the event."""
         role = "Primary source" if result.primary else result.kind.title()
+        role = role if self.event.kind == "event" else "Link"
         parts = [f"{role}: {advice.why(result)}", *dict.fromkeys(finding.code.label for finding in result.findings)]
         if figures := [figure.text for figure in self.event.figures if figure.url == result.url]:
             parts.append(f"Bears out {', '.join(figures)}")
         if not result.warnings and result.verdict is Verdict.ALIVE and self._level_rests_on(result):
-            parts.append(f"Counts toward {self.event.evidence_level}")
+            is_known = result.kind == "source" or result.url in self.event.inspected
+            parts.append(f"Counts toward {self.event.evidence_level}" if is_known else "We have not seen work in it")
         return ". ".join(parts) + (f". {NO_PASSAGE}" if lacks_passage(result) else ".")
 
     def _level_rests_on(self, result: Result) -> bool:
@@ -69,8 +77,3 @@ def dossiers_of(report: Report) -> list[Dossier]:
     for suggestion in (each for each in report.suggestions if each.approval == "editor"):
         offered.setdefault((suggestion.file, suggestion.event), []).append(suggestion)
     return [Dossier(e, results.get((e.file, e.id), []), offered.get((e.file, e.id), [])) for e in report.events]
-
-
-def _is_open(result: Result) -> bool:
-    is_dead = result.verdict is Verdict.DEAD and not result.waiver
-    return is_dead or any(finding.needs_a_person for finding in result.findings)

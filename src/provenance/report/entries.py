@@ -4,17 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from provenance.model.codes import Code, Group, Reason, Rule, Verdict
-from provenance.model.report import Answer, Choice, Finding, Report, Result, Statement, Suggestion
+from provenance.model.codes import RULES_OF_EVENTS, Code, Group, Reason, Verdict
+from provenance.model.report import Answer, Choice, EventSummary, Finding, Report, Result, Statement, Suggestion
 from provenance.report import advice
-from provenance.report.commands import Command, label_of, to_apply, to_choose, to_dismiss
-from provenance.report.offers import rivals
 from provenance.text.urls import site, without_fragment
-from provenance.text.words import counted
+from provenance.text.words import listed, short_hash
 
-MOST_DISMISSALS = 3
 MOST_STATEMENTS = 5
-_BY_ID = ("pin", "quote")  # choices that only `apply` can make
 _NEW_ADDRESS = (Code.MOVED, Code.FOUND_AGAIN)
 # What a finding's `recorded` and `actual` are called, where they are shown.
 _COMPARED = {
@@ -39,6 +35,7 @@ class Entry:
     findings: tuple[Finding, ...]
     suggestions: tuple[Suggestion, ...]
     choices: tuple[Choice, ...]  # about the address itself
+    of_events: bool = True  # as against a bibliography or a document, whose reader knows only links
 
     @property
     def first(self) -> Result:
@@ -61,15 +58,32 @@ class Entry:
 
     @property
     def answers(self) -> list[Answer]:
-        """Those that are given by id. Where a quote or a figure has gone, pinning comes before accepting that."""
-        pins, quotes = map(self.choices_of, _BY_ID)
+        """All but dismissals. Where a quote or a figure has gone, pinning comes before accepting that."""
         has_lost_something = any(each.code in (Code.QUOTE_GONE, Code.FIGURE_GONE) for each in self.findings)
-        return [*pins, *self.suggestions, *quotes] if has_lost_something else [*self.suggestions, *pins, *quotes]
+        pins = self.choices_of("pin")
+        edits: list[Answer] = [*pins, *self.suggestions] if has_lost_something else [*self.suggestions, *pins]
+        return [*edits, *(choice for choice in self.choices if choice.kind != "pin")]
 
-    def label_of(self, answer: Answer) -> str:
-        if isinstance(answer, Choice):
-            return label_of(answer)
-        return f"Or {answer.label.lower()}" if self.is_second_choice(answer) else answer.label
+    @property
+    def anchor(self) -> str:
+        return f"entry-{short_hash(self.url)}"
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.suggestions) or (self.tone in ("dead", "warning") and not self.is_waived)
+
+    @property
+    def is_new(self) -> bool:
+        """Of an open one, only news that asks for a person counts."""
+        if any(suggestion.new for suggestion in self.suggestions):
+            return True
+        if self.tone == "warning" and self.first.verdict is Verdict.ALIVE:
+            return any(finding.new for result in self.results for finding in result.findings if finding.needs_a_person)
+        return any(result.new for result in self.results)
+
+    @property
+    def fails(self) -> bool:
+        return any(result.fails for result in self.results)
 
     def choices_of(self, kind: str) -> list[Choice]:
         return [choice for choice in self.choices if choice.kind == kind]
@@ -85,7 +99,7 @@ class Entry:
         ]
         if finding.code not in (Code.TITLE_MISMATCH, Code.RETITLED, Code.DATE_MISMATCH) or len(self.results) == 1:
             return ""
-        return f"In {', '.join(f'{result.file}:{result.line}' for result in having[:5])}."
+        return f"In {listed([f'{result.file}:{result.line}' for result in having])}."
 
     @property
     def tone(self) -> str:
@@ -101,7 +115,7 @@ class Entry:
         if self.tone == "dead":
             sources = any(result.kind == "source" for result in self.results)
             role = "primary source" if any(r.primary for r in self.results) else "source" if sources else "artifact"
-            return f"Dead {role}" + (" (waived)" if self.first.waiver else "")
+            return f"Dead {role if self.of_events else 'link'}" + (" (waived)" if self.first.waiver else "")
         if self.tone == "unknown" or not self.findings:
             return "Can't tell" if self.first.verdict is Verdict.UNKNOWN else self.first.verdict.title()
         return self.findings[0].code.label
@@ -110,8 +124,7 @@ class Entry:
     def explanation(self) -> str:
         """Why it has its verdict, unless that is simply that we read it."""
         if others := self.urls[1:]:
-            listed = ", ".join(others[:5]) + (" and others" if others[5:] else "")
-            return f"The same change is on {len(others)} more pages of this site: {listed}."
+            return f"The same change is on {len(others)} more pages of this site: {listed(others)}."
         return "" if self.first.verdict is Verdict.ALIVE else f"{advice.why(self.first)}."
 
     @property
@@ -133,43 +146,17 @@ class Entry:
         return self.first.reason.advice
 
     @property
-    def offers(self) -> list[Command]:
-        """The command for each kind of edit that is ready."""
-        ids: dict[str, list[str]] = {}
-        for answer in self.answers:
-            ids.setdefault(self.label_of(answer), []).append(answer.id)
-        return [to_apply(label, names) for label, names in ids.items()]
-
-    def is_second_choice(self, suggestion: Suggestion) -> bool:
-        return any(suggestion in offers[1:] for offers in rivals(self.suggestions))
-
-    @property
-    def decisions(self) -> list[Command]:
-        """The command for each kind of choice that would settle it."""
-        kinds = dict.fromkeys(choice.kind for choice in self.choices if choice.kind not in _BY_ID)
-        return [to_choose(self.choices_of(kind)) for kind in kinds]
-
-    @property
-    def dismissals(self) -> list[Command]:
-        shown = self.suggestions[:MOST_DISMISSALS]
-        return [to_dismiss("To stop offering " + (f"“{each.label}”" if shown[1:] else "it"), each.id) for each in shown]
-
-    def rest_of_diff(self, finding: Finding) -> Command | None:
-        """How to see the passages that a diff leaves out."""
-        more = counted(finding.diff_omitted, "more passage")
-        return Command(f"{more} changed", ("diff", self.url)) if finding.diff_omitted else None
-
-    @property
-    def problems_since(self) -> list[datetime]:
-        """When each of its troubles began."""
-        moments = [finding.since for finding in self.findings]
-        return sorted(filter(None, [*moments, self.first.since if self.first.verdict is not Verdict.ALIVE else None]))
+    def since(self) -> datetime | None:
+        """When what its label says began."""
+        if self.first.verdict is Verdict.DEAD or not self.findings or self.tone == "unknown":
+            return self.first.since if self.first.verdict is not Verdict.ALIVE else None
+        return self.findings[0].since
 
     @property
     def rank(self) -> tuple[int, int, bool]:
         """A dead primary source, then warnings that bear on a claim, then other dead links, then the rest."""
         code = min((f.code.rank for f in self.findings if f.needs_a_person), default=len(Code))
-        if any(result.fails for result in self.results):
+        if self.fails:
             tier = 0
         elif code <= Code.FIGURE_GONE.rank or self.is_touched:
             tier = 1
@@ -178,34 +165,100 @@ class Entry:
         return tier, code if self.tone != "info" else -len(self.suggestions), not any(r.primary for r in self.results)
 
 
+@dataclass(frozen=True, slots=True)
+class EventEntry:
+    """An event's own findings, and the suggestions for it that stand with no address."""
+
+    event: EventSummary
+    findings: tuple[Finding, ...]
+    suggestions: tuple[Suggestion, ...]
+    choices: tuple[Choice, ...]
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [*self.suggestions, *self.choices]
+
+    @property
+    def anchor(self) -> str:
+        return anchor_of(self.event)
+
+    @property
+    def label(self) -> str:
+        return self.findings[0].code.label if self.findings else self.suggestions[0].label
+
+    @property
+    def is_new(self) -> bool:
+        return any(each.new for each in self.findings) or any(each.new for each in self.suggestions)
+
+    @property
+    def since(self) -> datetime | None:
+        return (self.findings[0] if self.findings else self.suggestions[0]).noticed_at
+
+    @property
+    def next_step(self) -> str:
+        return self.findings[0].code.advice if self.findings else advice.NOTHING
+
+
+def anchor_of(event: EventSummary) -> str:
+    return f"event-{short_hash(event.file, event.id)}"
+
+
 def entries_of(
     report: Report, suggestions: Sequence[Suggestion], recovered: frozenset[str]
-) -> tuple[list[Entry], list[Result]]:
-    notable = {
-        without_fragment(result.url)
-        for result in report.citations
-        if result.findings or result.verdict is Verdict.DEAD or result.verdict is Verdict.UNKNOWN
-    }
+) -> tuple[list[Entry], list[EventEntry], list[Result]]:
+    """Those of addresses, most serious first; those of events; and the citations with nothing to say about them."""
+    notable = {without_fragment(result.url) for result in report.citations if _is_notable(result)}
     notable = set() if report.inconclusive else notable | recovered
     grouped: dict[str, list[Result]] = {}
     quiet: list[Result] = []
     for result in report.citations:
         url = without_fragment(result.url)
         (grouped.setdefault(url, []) if url in notable else quiet).append(result)
+
     offered: dict[str, list[Suggestion]] = {}
+    for_events: list[Suggestion] = []
     for suggestion in suggestions:
-        if suggestion.rule not in (Rule.STATUS, Rule.EVIDENCE_LEVEL, Rule.ARTIFACT) or len(suggestion.urls) == 1:
-            for url in suggestion.urls:
-                offered.setdefault(without_fragment(url), []).append(suggestion)
+        url = without_fragment(suggestion.urls[0]) if len(suggestion.urls) == 1 else ""
+        has_its_cause_there = any(result.awaits_a_person for result in grouped.get(url, ()))
+        if url in grouped and (suggestion.rule not in RULES_OF_EVENTS or has_its_cause_there):
+            offered.setdefault(url, []).append(suggestion)
+        else:
+            for_events.append(suggestion)
     choices: dict[str, list[Choice]] = {}
     for choice in (choice for choice in report.choices if choice.kind != "dismiss"):
         for url in choice.urls:
             choices.setdefault(without_fragment(url), []).append(choice)
-    entries = [
-        Entry(url, tuple(results), distinct_findings(results), tuple(offered.get(url, ())), tuple(choices.get(url, ())))
-        for url, results in grouped.items()
-    ]
-    return sorted(_site_wide_changes_merged(entries), key=lambda entry: entry.rank), quiet
+    chronicle = {(event.file, event.id) for event in report.events if event.kind == "event"}
+
+    def entry(url: str, results: list[Result]) -> Entry:
+        of_events = any((result.file, result.event) in chronicle for result in results)
+        answers = tuple(offered.get(url, ())), tuple(choices.get(url, ()))
+        return Entry(url, tuple(results), distinct_findings(results), *answers, of_events)
+
+    entries = _site_wide_changes_merged([entry(*each) for each in grouped.items()])
+    return sorted(entries, key=lambda each: each.rank), _event_entries(report, for_events), quiet
+
+
+def _is_notable(result: Result) -> bool:
+    """A wall that a person has confirmed is only counted."""
+    is_unseen = result.verdict is Verdict.UNKNOWN and not result.confirmation
+    return bool(result.findings) or result.verdict is Verdict.DEAD or is_unseen
+
+
+def _event_entries(report: Report, suggestions: Sequence[Suggestion]) -> list[EventEntry]:
+    offered: dict[tuple[str, str], list[Suggestion]] = {}
+    for suggestion in suggestions:
+        offered.setdefault((suggestion.file, suggestion.event), []).append(suggestion)
+    reviews = {choice.event: (choice,) for choice in report.choices if choice.kind == "reviewed"}
+    failing = {result.event for result in report.citations if result.fails}
+    entries = []
+    for event in report.events:
+        # That a dead primary source was not seen is said in the dossier only, since its death is listed already.
+        findings = tuple(each for each in event.findings if not (each.code is Code.UNVERIFIED and event.id in failing))
+        own = tuple(offered.pop((event.file, event.id), ()))
+        if findings or own:
+            entries.append(EventEntry(event, findings, own, reviews.get(event.id, ())))
+    return entries
 
 
 def _site_wide_changes_merged(entries: Sequence[Entry]) -> list[Entry]:
@@ -223,7 +276,7 @@ def _site_wide_changes_merged(entries: Sequence[Entry]) -> list[Entry]:
         results = tuple(result for entry in group for result in entry.results)
         suggestions = tuple(suggestion for entry in group for suggestion in entry.suggestions)
         choices = tuple(choice for entry in group for choice in entry.choices)
-        merged.append(Entry(group[0].url, results, group[0].findings, suggestions, choices))
+        merged.append(Entry(group[0].url, results, group[0].findings, suggestions, choices, group[0].of_events))
     return merged
 
 

@@ -22,6 +22,11 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split())).replace("##[", "## [")
 
 
+def unbroken(text: str) -> str:
+    """On one line too, but with its spaces as they are, since it may be copied."""
+    return printable(re.sub(r"[^\S ]", " ", text)).replace("##[", "## [")
+
+
 def href(url: str) -> str:
     """Empty for anything but http and https."""
     return quote(printable(url), safe="%/:?#@!$&'*+,;=~[]") if is_web(url) else ""
@@ -42,7 +47,12 @@ def markdown_code(text: str) -> str:
     """A longer fence lets the text keep backquotes of its own."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     space = " " if len(fence) > 1 else ""
-    return f"{fence}{space}{one_line(text)}{space}{fence}"
+    return f"{fence}{space}{unbroken(text)}{space}{fence}"
+
+
+def markdown_summary(text: str) -> str:
+    """For the `<summary>` of a fold, where Markdown's own escapes do not work."""
+    return "<code>" + re.sub(r"[&<>\"'`\[\]*]", lambda match: f"&#{ord(match[0])};", one_line(text)) + "</code>"
 
 
 def markdown_link(url: str, text: str = "") -> str:

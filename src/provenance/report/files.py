@@ -5,11 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from provenance.config.keys import Config
+from provenance.config.loader import DEFAULT_PATH
 from provenance.errors import InputError, StateError
 from provenance.files import git
 from provenance.files.atomic import sole_writer, write_atomically
 from provenance.model.report import Digest, Report
-from provenance.report.applied import without_applied
+from provenance.report.applied import without_answered
+from provenance.report.commands import Commands
 from provenance.report.formats.html import render_html
 from provenance.report.formats.json import parse_report, render_json
 from provenance.report.formats.markdown import render_markdown
@@ -34,10 +36,18 @@ def with_passages(report: Report, config: Config) -> Report:
 
 def outline(subject: Report | Digest, config: Config) -> Outline:
     if isinstance(subject, Digest):
-        subject = replace(subject, report=without_applied(with_passages(subject.report, config), config))
+        subject = replace(subject, report=without_answered(with_passages(subject.report, config), config))
     report = subject.report if isinstance(subject, Digest) else subject
-    json_file = report_file(report, config, "json").as_posix()
-    return outline_of(subject, ReportOptions(config.language, git.browse_url(config.repository_url), json_file))
+    is_kept = isinstance(subject, Digest) or bool(report.name)
+    commands = replace(
+        commands_in(config), report_file=report_file(report, config, "json").as_posix(), knows_ids=is_kept
+    )
+    return outline_of(subject, ReportOptions(config.language, git.browse_url(config.repository_url), commands))
+
+
+def commands_in(config: Config) -> Commands:
+    """Those that rely on the history."""
+    return Commands(config.path.as_posix() if config.path and config.path != DEFAULT_PATH else "")
 
 
 def write_reports(subject: Report | Digest, config: Config) -> Outline:

@@ -10,15 +10,16 @@ from provenance.checks.suggestions import guard
 from provenance.judge.choices import choices_of
 from provenance.judge.conclusion import gap_notes, in_order, outcome_of, summary_of
 from provenance.judge.evidence import Evidence
+from provenance.judge.news import Noticed, with_news
 from provenance.judge.pending import EarlierResults
-from provenance.model.codes import Code, Rule
+from provenance.judge.standing import with_standings
+from provenance.model.codes import RULES_OF_EVENTS, Code
 from provenance.model.outcomes import CitationOutcome, EventOutcome, RunContext
 from provenance.model.records import Chronicle, Event
 from provenance.model.report import Choice, EventSummary, Figure, Report, Result, Suggestion
 from provenance.text.urls import without_fragment
 
 NOT_WEIGHED = "it has changed and not every source was checked again, so its figures and level await a full check"
-_OF_EVENTS = (Rule.STATUS, Rule.EVIDENCE_LEVEL, Rule.ARTIFACT)
 _URL_POINTER = re.compile(r"/(source|artifact)s/\d+/url")
 A = TypeVar("A", Suggestion, Choice)
 Place = tuple[str, str]  # an event's file and id
@@ -66,6 +67,7 @@ def merged(old: Report, new: Report, chronicle: Chronicle, run: RunContext) -> R
         name=f"drift-{new.checked_at.date()}.merged",
         rechecked=tuple(sorted({*old.rechecked, *taken} & {without_fragment(result.url) for result in results})),
     )
+    report = with_standings(with_news(Noticed([new, old], is_partial=True).stamped(report), run.new_since))
     choices = _distinct(each for part in parts for each in part.choices)
     return replace(report, choices=(*choices, *choices_of(report)))
 
@@ -131,7 +133,7 @@ def _updated(
     suggestions = [
         each
         for each in old.suggestions
-        if (unchanged if each.rule in _OF_EVENTS else untaken).issuperset(each.urls)
+        if (unchanged if each.rule in RULES_OF_EVENTS else untaken).issuperset(each.urls)
         if each.id not in run.decisions.dismissed
     ]
     untaken_pages = set(map(without_fragment, untaken))
@@ -161,13 +163,13 @@ def _weighed(
     """What was found of an event stands until it changes. Then only what follows from the verdicts can be said."""
     is_as_it_was = not changed and (old.evidence_level, old.status) == (event.level, event.status)
     if is_as_it_was and not old.findings:
-        return EventOutcome(figures=old.figures, gaps=old.gaps)
+        return EventOutcome(figures=old.figures, gaps=old.gaps, inspected=old.inspected)
     pairs = zip(event.citations, results, strict=True)
     outcomes = [CitationOutcome(event.key_of(citation), result) for citation, result in pairs]
     found = check_event(event, outcomes, replace(run, thorough=False), Evidence(), BY_VERDICTS)
     if is_as_it_was:
         findings = tuple(each for each in old.findings if each.code is not Code.REVIEW_DUE or each in found.findings)
-        return EventOutcome((), findings, old.figures, old.gaps)
+        return EventOutcome((), findings, old.figures, old.gaps, old.inspected)
     figures = tuple(Figure(each.text, each.start) if each.url in changed else each for each in old.figures)
     return replace(found, figures=figures, gaps=(NOT_WEIGHED,) if event.kind == "event" else ())
 

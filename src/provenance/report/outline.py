@@ -1,21 +1,26 @@
-"""A report laid out for people: one entry per address, most serious first. Every format renders this."""
+"""A report laid out for people: what is new, then what is still open, then the rest. Every format renders this."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import quote
 
-from provenance.model.codes import Code, Reason, Verdict
+from provenance.judge.news import with_news
+from provenance.model.codes import RULES_OF_EVENTS, Code, Reason, Verdict
 from provenance.model.records import COMMAND_LINE
-from provenance.model.report import Answer, Choice, Digest, EventSummary, Finding, Report, Result, Suggestion
-from provenance.report.commands import Command, to_apply
-from provenance.report.entries import Entry, entries_of
-from provenance.report.offers import one_of_each, stances
+from provenance.model.report import Answer, Choice, Digest, Report, Result, Suggestion
+from provenance.report.boxes import Box, box_for, commands_for
+from provenance.report.commands import Command, Commands
+from provenance.report.entries import Entry, EventEntry, entries_of
+from provenance.report.headline import Phrase, headline_of
+from provenance.report.offers import one_of_each
+from provenance.text.urls import without_fragment
 from provenance.text.words import counted
 
 READ, VOUCHED, NOT_SEEN, DEAD = COVERAGES = ("read", "only vouched for", "not seen", "dead")
 _NOUNS = {"event": ("event", "events"), "entry": ("entry", "entries"), "file": ("file", "files")}
+AnyEntry = Entry | EventEntry
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +29,7 @@ class ReportOptions:
 
     language: str = "en"
     browse_url: str = ""
-    json_file: str = ""
+    commands: Commands = field(default_factory=Commands)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +37,7 @@ class Section:
     """Entries under one heading."""
 
     name: str
-    entries: Sequence[Entry]
-    urgent: bool = False
-
-    @property
-    def citations(self) -> int:
-        """The tally counts these, and an entry may stand for several."""
-        return sum(len(entry.results) for entry in self.entries)
+    entries: Sequence[AnyEntry]
 
 
 @dataclass(frozen=True)
@@ -48,16 +47,47 @@ class Outline:
     report: Report
     setting: ReportOptions
     title: str
-    sections: Sequence[Section]
-    for_editors: Sequence[Suggestion]
+    new: Sequence[AnyEntry]
+    still_open: Sequence[AnyEntry]
+    minor: Sequence[Section]  # of entries that ask for nobody
     routine: Sequence[Suggestion]
-    quiet: Sequence[Result]  # nothing to say about them
-    event_titles: dict[str, str] = field(default_factory=dict)
+    quiet: Sequence[Sequence[Result]]  # the citations of each address with nothing to say about it
+
+    @property
+    def commands(self) -> Commands:
+        return self.setting.commands
+
+    def for_readers_elsewhere(self) -> "Outline":
+        """Whoever reads a mail or an issue has none of the report's files, so its commands rely on the history."""
+        return replace(self, setting=replace(self.setting, commands=replace(self.commands, report_file="")))
 
     @cached_property
     def has_events(self) -> bool:
         """As against only the entries of bibliographies, or links."""
         return any(event.kind == "event" for event in self.report.events)
+
+    @property
+    def open_entries(self) -> list[AnyEntry]:
+        return [*self.new, *self.still_open]
+
+    @property
+    def entries(self) -> list[AnyEntry]:
+        return [*self.open_entries, *(entry for section in self.minor for entry in section.entries)]
+
+    @property
+    def addresses(self) -> list[Entry]:
+        return [entry for entry in self.entries if isinstance(entry, Entry)]
+
+    # What can be answered
+
+    def boxes(self, entry: AnyEntry) -> list[Box]:
+        """Everything that can be said to an entry, its dismissals last."""
+        ids = [*(each.id for each in entry.suggestions), *(each.id for each in entry.findings if each.id)]
+        answers: list[Answer] = [*entry.answers, *(self.dismissals[each] for each in ids if each in self.dismissals)]
+        return [box_for(answer, self._suggestions) for answer in answers]
+
+    def commands_of(self, entry: AnyEntry) -> list[Command]:
+        return commands_for(self.boxes(entry), self.commands)
 
     @cached_property
     def dismissals(self) -> dict[str, Choice]:
@@ -65,42 +95,48 @@ class Outline:
         return {choice.target: choice for choice in self.report.choices if choice.kind == "dismiss"}
 
     @cached_property
-    def _reviews(self) -> dict[str, Choice]:
-        return {choice.event: choice for choice in self.report.choices if choice.kind == "reviewed"}
-
-    def review_of(self, event: EventSummary, finding: Finding) -> Choice | None:
-        """The choice that settles a finding, other than dismissing it."""
-        return self._reviews.get(event.id) if finding.code is Code.REVIEW_DUE else None
-
-    @cached_property
     def _suggestions(self) -> dict[str, Suggestion]:
         return {suggestion.id: suggestion for suggestion in self.report.suggestions}
 
-    def stances_of(self, answer: Answer) -> dict[str, str]:
-        return stances(answer, self._suggestions)
-
     @property
-    def entries(self) -> list[Entry]:
-        return [entry for section in self.sections for entry in section.entries]
+    def routine_line(self) -> str:
+        return (
+            f"{counted(len(self.routine), 'accessed_at date' if self.has_events else 'access date')} can be refreshed"
+        )
 
-    @property
-    def open_entries(self) -> list[Entry]:
-        return [entry for section in self.sections if section.urgent for entry in section.entries]
+    # The headline
 
-    @property
-    def waived_entries(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.is_waived]
+    def tags(self, entry: AnyEntry) -> set[str]:
+        """What an entry can be filtered by. Each number in the headline counts one of these."""
+        is_open = isinstance(entry, EventEntry) or entry.is_open
+        flags = {
+            "new": is_open and entry.is_new,
+            "open": is_open and not entry.is_new,
+            "suggested": entry.suggestions,
+            "level": any(each.rule in RULES_OF_EVENTS for each in entry.suggestions)
+            or any(each.code is Code.LEVEL_UNSUPPORTED for each in entry.findings),
+        }
+        if isinstance(entry, EventEntry):
+            return {"warning", *(name for name, holds in flags.items() if holds)}
+        flags |= {"failing": entry.fails, "waived": entry.is_waived}
+        return {entry.tone, *_tags_of_citations(entry.results), *(name for name, holds in flags.items() if holds)}
+
+    def quiet_tags(self, results: Sequence[Result]) -> set[str]:
+        return {results[0].verdict.value, *_tags_of_citations(results)}
 
     @cached_property
-    def event_findings(self) -> list[tuple[EventSummary, Finding]]:
-        """That a dead primary source was not seen is said in the dossier only, since its death is listed already."""
-        failing = {result.event for result in self.report.citations if result.fails}
-        return [
-            (event, finding)
-            for event in self.report.events
-            for finding in event.findings
-            if not (finding.code is Code.UNVERIFIED and event.id in failing)
-        ]
+    def phrases(self) -> list[Phrase]:
+        counts = Counter(tag for entry in self.entries for tag in self.tags(entry))
+        counts.update(tag for results in self.quiet for tag in self.quiet_tags(results))
+        counts.update(
+            {"problem": len(self.report.problems), "undecided": sum(bool(e.gaps) for e in self.report.events)}
+        )
+        return headline_of(self.report, counts, saw_nothing=self.saw_nothing, of_events=self.has_events)
+
+    @property
+    def headline(self) -> str:
+        """Whether CI passes, and what needs a person."""
+        return "".join(phrase.text for phrase in self.phrases)
 
     @cached_property
     def coverage(self) -> Counter[str]:
@@ -114,55 +150,13 @@ class Outline:
     @property
     def all_clear(self) -> bool:
         """Nothing asks for a person, and that is not for want of looking."""
-        waiting = self.open_entries or self.for_editors or self.event_findings
-        return self.report.outcome == "passed" and not (waiting or self.saw_nothing)
+        return self.report.outcome == "passed" and not (self.new or self.still_open or self.saw_nothing)
 
     @property
     def tone(self) -> str:
         if self.report.outcome == "passed":
-            return "warning" if self.open_entries else "unknown" if self.saw_nothing else "alive"
+            return "warning" if self.new or self.still_open else "unknown" if self.saw_nothing else "alive"
         return "unknown" if self.report.outcome == "inconclusive" else "dead"
-
-    @property
-    def headline(self) -> str:
-        """Whether CI passes, and what needs a person."""
-        report = self.report
-        if report.inconclusive and not report.problems:
-            return f"Inconclusive: {report.inconclusive}. Nothing is called dead."
-        result = "Passed" if report.outcome == "passed" else "Failed"
-        if needs := self._needs():
-            return f"{result}: {' and '.join(filter(None, (', '.join(needs[:-1]), needs[-1])))}."
-        if not report.citations:
-            return "Passed: there were no citations to check."
-        if self.saw_nothing:
-            return "Passed, but not one citation could be seen."
-        unread = len(report.citations) - self.coverage[READ]
-        reservations = (
-            (self.coverage[DEAD], "dead citation is", "dead citations are", "waived"),
-            (unread, "citation was", "citations were", "not read"),
-            (sum(bool(each.gaps) for each in report.citations), "citation was", "citations were", "not fully checked"),
-            (sum(bool(each.gaps) for each in report.events), "event was", "events were", "not fully checked"),
-        )
-        for count, one, many, what in reservations:
-            if count:
-                return f"Passed: nothing needs you, though {counted(count, one, many)} {what}."
-        return "Passed. All clear: nothing needs you."
-
-    def _needs(self) -> list[str]:
-        report = self.report
-        failing = sum(entry.rank[0] == 0 for entry in self.open_entries)
-        others = sum(len(entry.urls) for entry in self.open_entries) - failing
-        noun = "other link" if failing else "link"
-        doubted = 0 if self.saw_nothing else len({(event.file, event.id) for event, _ in self.event_findings})
-        parts = [
-            (report.problems, f"{counted(len(report.problems), 'problem')} in the records"),
-            (report.inconclusive, "the run was inconclusive"),
-            (failing, counted(failing, "primary source is", "primary sources are") + " dead"),
-            (others, counted(others, f"{noun} needs", f"{noun}s need") + " a look"),
-            (doubted, counted(doubted, "event needs", "events need") + " a review"),
-            (self.for_editors, counted(len(self.for_editors), "suggestion awaits", "suggestions await") + " an editor"),
-        ]
-        return [text for present, text in parts if present]
 
     @property
     def tally(self) -> str:
@@ -173,74 +167,76 @@ class Outline:
         return f"{total}{holders and ' in '}{holders}: {parts}." if parts else ""
 
     @property
-    def routine_command(self) -> Command:
-        dates = counted(len(self.routine), "accessed_at date" if self.has_events else "access date")
-        return to_apply(f"{dates} can be refreshed", ())
+    def notes(self) -> list[str]:
+        confirmed = sum(each[0].verdict is Verdict.UNKNOWN and bool(each[0].confirmation) for each in self.quiet)
+        walls = f"{counted(confirmed, 'page')} that we cannot see {'is' if confirmed == 1 else 'are'} confirmed."
+        return [*self.report.notes, *([walls] if confirmed else [])]
+
+    # Names and places
 
     def event_title(self, event: str) -> str:
-        return self.event_titles.get(event) or event
+        titles = self._titles.get(event, {})
+        return titles.get(self.setting.language) or titles.get("en") or event
 
     def cited_by(self, result: Result) -> str:
         """The title of its event or entry. A link has only its place."""
         return "" if result.event == result.file else self.event_title(result.event)
 
-    def is_new(self, entry: Entry) -> bool:
-        """Since the check before, if there was one."""
-        return len(self.report.trend) > 1 and self.report.checked_at in entry.problems_since
-
     def names_of(self, result: Result) -> str:
         """What a citation can be searched by."""
-        return f"{result.title} {result.event} {self._all_titles.get(result.event, '')}"
+        return " ".join((result.title, result.event, *self._titles.get(result.event, {}).values()))
 
     @cached_property
-    def _all_titles(self) -> dict[str, str]:
-        return {event.id: " ".join(event.title.values()) for event in self.report.events}
+    def _titles(self) -> dict[str, dict[str, str]]:
+        return {event.id: event.title for event in self.report.events}
 
     def link(self, file: str, line: int) -> str:
         known = self.setting.browse_url and not file.startswith(("../", "/", COMMAND_LINE))
         return f"{self.setting.browse_url}{quote(file)}#L{line}" if known else ""
 
 
-def _coverage(result: Result) -> str:
-    if result.verdict is Verdict.ALIVE:
-        return VOUCHED if result.reason in (Reason.VOUCHED, Reason.TRANSLATED) else READ
-    return DEAD if result.verdict is Verdict.DEAD else NOT_SEEN
-
-
 def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:
-    digest = subject if isinstance(subject, Digest) else None
-    report = subject.report if isinstance(subject, Digest) else subject
-    recovered = digest.recovered if digest else frozenset()
-    for_editors = one_of_each(each for each in report.suggestions if each.approval == "editor")
-    entries, quiet = entries_of(report, for_editors, recovered)
-    by_tone: dict[str, list[Entry]] = {"open": [], "unknown": [], "info": [], "recovered": [], "waived": []}
-    for entry in entries:
-        back = entry.tone == "info" and entry.url in recovered
-        is_open = entry.tone in ("dead", "warning")
-        by_tone["recovered" if back else "waived" if entry.is_waived else "open" if is_open else entry.tone].append(
-            entry
-        )
-    title = f"Evidence check of {report.checked_at.date()}"
-    sections = [Section("Needs a person", by_tone["open"], urgent=True)]
-    if digest:
-        title = f"Evidence digest, {digest.start.date()} to {digest.end.date()}"
-        new = {
-            entry.url for entry in by_tone["open"] if entry.problems_since and entry.problems_since[-1] > digest.start
-        }
-        sections = [
-            Section("New", [entry for entry in by_tone["open"] if entry.url in new], urgent=True),
-            Section("Still open", [entry for entry in by_tone["open"] if entry.url not in new], urgent=True),
-            Section("Recovered", by_tone["recovered"]),
-        ]
-    sections.append(Section("Waived", by_tone["waived"]))
-    sections += Section("Can't tell", by_tone["unknown"]), Section("For information", by_tone["info"])
+    if isinstance(subject, Digest):
+        report, recovered = with_news(subject.report, subject.start), subject.recovered
+        title = f"Evidence digest, {subject.start.date()} to {subject.end.date()}"
+    else:
+        report, title = subject, f"Evidence check of {subject.checked_at.date()}"
+        back = (result for result in report.citations if any(each.code is Code.RECOVERED for each in result.findings))
+        recovered = frozenset(without_fragment(result.url) for result in back)
+    awaiting = one_of_each(each for each in report.suggestions if each.approval == "editor")
+    entries, events, quiet = entries_of(report, awaiting, recovered)
+    minor: dict[str, list[AnyEntry]] = {"Recovered": [], "Waived": [], "Can't tell": [], "For information": []}
+    for entry in (entry for entry in entries if not entry.is_open):
+        if entry.is_waived or entry.tone == "unknown":
+            minor["Waived" if entry.is_waived else "Can't tell"].append(entry)
+        else:
+            minor["Recovered" if entry.url in recovered else "For information"].append(entry)
+    waiting: list[AnyEntry] = [*(entry for entry in entries if entry.is_open), *events]
+    by_address: dict[str, list[Result]] = {}
+    for result in quiet:
+        by_address.setdefault(without_fragment(result.url), []).append(result)
     return Outline(
         report=report,
         setting=setting,
         title=title,
-        sections=[section for section in sections if section.entries],
-        for_editors=for_editors,
+        new=[entry for entry in waiting if entry.is_new],
+        still_open=[entry for entry in waiting if not entry.is_new],
+        minor=[Section(name, listed) for name, listed in minor.items() if listed],
         routine=[suggestion for suggestion in report.suggestions if suggestion.approval == "routine"],
-        quiet=quiet,
-        event_titles={e.id: e.title.get(setting.language) or e.title.get("en", "") for e in report.events},
+        quiet=list(by_address.values()),
     )
+
+
+def _tags_of_citations(results: Sequence[Result]) -> set[str]:
+    flags = {
+        "primary": any(result.primary for result in results),
+        "unread": _coverage(results[0]) in (VOUCHED, NOT_SEEN),
+        "gaps": any(result.gaps for result in results),
+    }
+    return {name for name, holds in flags.items() if holds}
+
+
+def _coverage(result: Result) -> str:
+    if result.verdict is Verdict.ALIVE:
+        return VOUCHED if result.reason in (Reason.VOUCHED, Reason.TRANSLATED) else READ
+    return DEAD if result.verdict is Verdict.DEAD else NOT_SEEN

@@ -11,7 +11,6 @@ from provenance.files import git
 from provenance.files.atomic import sole_writer
 from provenance.model.report import Digest, Report, Result
 from provenance.report.diffs import with_diffs
-from provenance.report.dossiers import Dossier, dossiers_of
 from provenance.report.files import report_file, with_passages
 from provenance.report.formats.json import parse_report
 from provenance.store import runs
@@ -44,10 +43,17 @@ def stored_report(state: State, *, prefer_whole: bool = False) -> Report:
     return Report(checked_at=last.at, outcome="inconclusive", inconclusive="no check so far was conclusive")
 
 
-def stored_dossier(event_id: str, state: State, config: Config) -> Dossier | None:
-    for report in stored_reports(state):
-        if any(event.id == event_id for event in report.events):
-            return next(each for each in dossiers_of(with_passages(report, config)) if each.event.id == event_id)
+def report_of_event(event_id: str, state: State, config: Config) -> Report | None:
+    """All that the latest check of an event says of it, and nothing else."""
+    for stored in stored_reports(state):
+        if any(event.id == event_id for event in stored.events):
+            report = with_passages(stored, config)
+            event = next(each for each in report.events if each.id == event_id)
+            citations = tuple(each for each in report.citations if (each.file, each.event) == (event.file, event.id))
+            suggestions = tuple(
+                each for each in report.suggestions if (each.file, each.event) == (event.file, event.id)
+            )
+            return replace(report, events=(event,), citations=citations, suggestions=suggestions)
     return None
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from provenance.config.keys import Config
 from provenance.config.loader import DEFAULT_PATH
 from provenance.judge.conclusion import cited_urls, conclude
+from provenance.judge.news import Noticed
 from provenance.model.outcomes import RunContext
 from provenance.model.records import Chronicle, Decision, Problem
 from provenance.model.report import Report
@@ -33,7 +34,7 @@ def check_change(ref: str, chronicle: Chronicle, config: Config, run: RunContext
     urls = cited_urls([*touched.added, *touched.edited], config.exclude, config.living)
 
     def check(store: Store) -> Report:
-        return conclude(chronicle, check_urls(urls, config, store, run, progress), run, ())
+        return conclude(chronicle, check_urls(urls, config, store, run, progress), run, (), Noticed())
 
     has_history = config.database_url or (config.state_dir / DATABASE_FILE).exists()
     report = _with_history(check, config) if has_history else check(Store())

@@ -9,6 +9,7 @@ from provenance.errors import StateError
 from provenance.evidence.saved_pages import take_in_saved_pages
 from provenance.judge.conclusion import cited_urls, conclude
 from provenance.judge.former import with_former_urls
+from provenance.judge.news import Noticed
 from provenance.judge.pending import pending_urls, whole_report
 from provenance.model.outcomes import RunContext
 from provenance.model.records import Chronicle, CitedUrl
@@ -42,6 +43,8 @@ def check_and_record(
             notes += map(NO_SAVED_PAGE.format, take_in_saved_pages(state, run.decisions))
         store = DatabaseStore(state)
         earlier = _earlier_reports(state)
+        noticed = Noticed(earlier, is_partial=bool(scope))
+        run = replace(run, new_since=runs.new_since(state, run.now))
         if pending:
             urls = pending_urls(urls, earlier, store.postponed(), run.decisions)
             notes.append(_note_on_pending(urls, chronicle))
@@ -51,7 +54,7 @@ def check_and_record(
         earlier.clear()  # they may be large, and the check is long
         found = check_urls(urls, config, store, run, progress)
         found = replace(found, notes=(*notes, *found.notes))
-        report = conclude(chronicle, found, run, () if pending else runs.trend(state, scope))
+        report = conclude(chronicle, found, run, () if pending else runs.trend(state, scope), noticed)
         report = replace(report, partial=report.partial or pending)
         if not state.writable:
             return report

@@ -15,6 +15,8 @@ from provenance.store.history import save_updates
 from provenance.store.schema import marks, runs, streaks
 
 TREND_RUNS = 370
+DELIVERED = "delivered:"  # begins the name of the mark of each channel's last digest
+NEW_FOR = timedelta(days=7)  # where no digest has ever been sent
 PENDING = "--pending"  # the scope of a pending check. Its report is the last whole one, merged with what it found
 _WHOLE = ("", PENDING)
 
@@ -106,6 +108,12 @@ def load_marks(state: State, now: datetime) -> dict[str, Mark]:
     with read_rows(state) as connection:
         rows = connection.execute(marks.select())
         return {name: Mark(at, note) for name, at, note in rows if not is_from_the_future(at, now)}
+
+
+def new_since(state: State, now: datetime) -> datetime:
+    """What was noticed after this has been in no digest."""
+    sent = (mark.at for name, mark in load_marks(state, now).items() if name.startswith(DELIVERED))
+    return max(sent, default=now - NEW_FOR)
 
 
 def set_mark(state: State, name: str, mark: Mark) -> None:

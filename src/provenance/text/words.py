@@ -4,7 +4,7 @@ import hashlib
 import re
 import struct
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # Scripts written without spaces, where each character counts as a word.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
@@ -27,6 +27,16 @@ def count_words(text: str) -> int:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[str], separator: str = ", ", most: int = 5) -> str:
+    """The first few, and how many are left out."""
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return separator.join(items[:most]) + rest
+
+
+def cut_short(text: str, most: int) -> str:
+    return text if len(text) <= most + 30 else f"{text[:most]}… ({len(text) - most:,} more characters)"
 
 
 def checksum(text: str) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from provenance.checks.events import claim, evidence_level, standing
-from provenance.checks.events.interface import EventCase, EventCheck
+from provenance.checks.events.interface import EventCase, EventCheck, Inspected
 from provenance.checks.interface import FAILED, Gap
 from provenance.judge.evidence import Evidence
 from provenance.model.outcomes import CitationOutcome, EventOutcome, RunContext
@@ -13,7 +13,12 @@ from provenance.model.report import Figure, Finding, Suggestion
 
 # In a check that is not thorough, these need only the citations' results, and ask no questions.
 BY_VERDICTS: tuple[EventCheck, ...] = (standing.doubt_level, standing.doubt_unseen, standing.ask_for_review)
-EVENT_CHECKS: tuple[EventCheck, ...] = (claim.compare_figures, *BY_VERDICTS, evidence_level.suggest_status_and_level)
+EVENT_CHECKS: tuple[EventCheck, ...] = (
+    claim.compare_figures,
+    *BY_VERDICTS,
+    standing.inspect_artifacts,
+    evidence_level.suggest_status_and_level,
+)
 
 
 def check_event(
@@ -31,6 +36,7 @@ def check_event(
         tuple(each for each in found if isinstance(each, Finding)),
         tuple(each for each in found if isinstance(each, Figure)),
         tuple(dict.fromkeys(each.text for each in found if isinstance(each, Gap))),
+        tuple(each.url for each in found if isinstance(each, Inspected)),
     )
 
 

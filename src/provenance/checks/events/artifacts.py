@@ -43,6 +43,12 @@ def is_unlisted(case: EventCase, url: str) -> bool:
     return ref is not None and _holds_work(case, ref, Want.OPTIONAL_FILES) is None
 
 
+def is_known_to_hold_work(case: EventCase, url: str) -> bool:
+    """A plain check does not list a repository's files, and so does not know."""
+    ref = _repository(case, url)
+    return ref is None or (case.run.thorough and _holds_work(case, ref, Want.OPTIONAL_FILES) is True)
+
+
 def is_substantial(case: EventCase, url: str) -> bool:
     """A repository has to show its files. Anything else is taken as the editor listed it."""
     ref = _repository(case, url)

@@ -36,4 +36,11 @@ class EventCase:
         return Finding(code, "warning", message, id=short_hash(self.event.id, code, about))
 
 
-EventCheck = Callable[[EventCase], Iterable[Suggestion | Finding | Figure | Gap]]
+@dataclass(frozen=True, slots=True)
+class Inspected:
+    """An artifact that counts toward the event's level."""
+
+    url: str
+
+
+EventCheck = Callable[[EventCase], Iterable[Suggestion | Finding | Figure | Gap | Inspected]]

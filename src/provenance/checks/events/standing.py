@@ -1,16 +1,24 @@
 """Whether an event's level and status still stand."""
 
 from collections.abc import Iterator
+from datetime import date
 
-from provenance.checks.events.artifacts import is_placeholder, is_unlisted
-from provenance.checks.events.interface import EventCase
+from provenance.checks.events.artifacts import is_known_to_hold_work, is_placeholder, is_unlisted
+from provenance.checks.events.interface import EventCase, Inspected
 from provenance.checks.interface import Gap
 from provenance.model.codes import Code, Verdict
 from provenance.model.report import Finding
 from provenance.text.urls import without_fragment
+from provenance.text.words import counted, listed
 
 REVIEW_DAYS = 30
 OPEN_STATUSES = ("under_verification", "partially_verified", "disputed")
+
+
+def inspect_artifacts(case: EventCase) -> Iterator[Inspected]:
+    for citation, each in case.artifacts if case.event.level == "E3" else ():
+        if each.result.verdict is Verdict.ALIVE and is_known_to_hold_work(case, citation.url):
+            yield Inspected(citation.url)
 
 
 def doubt_level(case: EventCase) -> Iterator[Finding | Gap]:
@@ -54,4 +62,20 @@ def doubt_unseen(case: EventCase) -> Iterator[Finding]:
 def ask_for_review(case: EventCase) -> Iterator[Finding]:
     status, reviewed = case.event.status, case.event.last_reviewed
     if status in OPEN_STATUSES and reviewed and (case.run.today - reviewed).days > REVIEW_DAYS:
-        yield case.finding(Code.REVIEW_DUE, f"It is {status}, and was last reviewed on {reviewed}.", str(reviewed))
+        message = f"It is {status}, and was last reviewed on {reviewed}. {_since_the_review(case, reviewed)}"
+        yield case.finding(Code.REVIEW_DUE, message, str(reviewed))
+
+
+def _since_the_review(case: EventCase, reviewed: date) -> str:
+    happened = []
+    for citation, outcome in case.citations:
+        result = outcome.result
+        news = [each.code.label.lower() for each in result.warnings if each.since and each.since.date() > reviewed]
+        if result.verdict is Verdict.DEAD and result.since and result.since.date() > reviewed:
+            news = ["dead"]
+        elif not news and outcome.changed_at and outcome.changed_at.date() > reviewed:
+            news = ["text changed"]
+        happened += [f"{citation.url} ({', '.join(dict.fromkeys(news))})"] if news else []
+    unseen = sum(each.result.verdict is Verdict.UNKNOWN for _, each in case.citations)
+    told = f"Since then: {listed(happened, '; ')}." if happened else "We have seen no change in its sources since."
+    return told + (f" {counted(unseen, 'source')} could not be seen." if unseen else "")

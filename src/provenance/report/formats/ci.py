@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 from provenance.model.codes import Verdict
 from provenance.model.report import Report, Result
 from provenance.report import advice
+from provenance.report.entries import EventEntry
 from provenance.report.escaping import one_line, workflow_data, workflow_property
 from provenance.report.outline import Outline
 
@@ -16,15 +17,17 @@ def render_github(outline: Outline) -> Iterator[str]:
         yield _annotation("error", problem.file, problem.line, "Unreadable record", problem.message)
     for caution in outline.report.cautions:
         yield _annotation("warning", caution.file, caution.line, "The check's own rules changed", caution.message)
-    for entry in (*outline.open_entries, *outline.waived_entries):
+    needing = (entry for entry in outline.addresses if entry.tone in ("dead", "warning"))
+    for entry in sorted(needing, key=lambda entry: (entry.is_waived, entry.rank)):
         for result in entry.results:
             if result.verdict is not Verdict.ALIVE or result.warnings:
                 message = f"{result.url}\n{_account(result)}\n{entry.next_step}"
                 yield _annotation(
                     "error" if result.fails else "warning", result.file, result.line, entry.label, message
                 )
-    for event, finding in outline.event_findings:
-        yield _annotation("warning", event.file, event.line, finding.code.label, finding.message)
+    for each in (entry for entry in outline.open_entries if isinstance(entry, EventEntry)):
+        for finding in each.findings:
+            yield _annotation("warning", each.event.file, each.event.line, finding.code.label, finding.message)
     if outline.report.inconclusive:
         yield f"::warning title=Inconclusive::{workflow_data(outline.report.inconclusive)}"
     yield one_line(f"{outline.headline} {outline.tally}")

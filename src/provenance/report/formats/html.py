@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -10,38 +11,58 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup, escape
 
-from provenance.report import advice, chart, commands, statements
-from provenance.report.dossiers import dossiers_of
-from provenance.report.entries import MOST_STATEMENTS, compared_values
+from provenance.pages.diff import abridged
+from provenance.report import advice, boxes, chart, commands, statements
+from provenance.report.dossiers import STANDINGS, dossiers_of
+from provenance.report.entries import MOST_STATEMENTS, Entry, anchor_of, compared_values
 from provenance.report.escaping import href, printable
-from provenance.report.outline import Outline
+from provenance.report.outline import AnyEntry, Outline
 from provenance.text.quotes import address_of
+from provenance.text.words import counted
 
 if TYPE_CHECKING:
     import jinja2
 
+# So that the page opens at once, whatever the week. It says what it leaves to the JSON report.
+MOST_IN_FULL = 300  # entries; the later ones take a line
+MOST_ENTRIES = 5000
+MOST_DOSSIERS = 400
+MOST_QUIET = 5000
 _WEEK_NAMES = {"a": "alive", "d": "dead", "u": "unknown", "s": "skipped", "-": "none"}
 _CONTENT = {"unchanged": "unchanged", "changed": "changed", "not_compared_yet": "not compared yet", "not_compared": ""}
 
 
 def render_html(outline: Outline) -> Iterator[str]:
     dossiers = [each for each in dossiers_of(outline.report) if each.event.kind == "event" or each.event.figures]
-    stream = (
-        templates()
-        .get_template("report.html")
-        .stream(
-            outline=outline,
-            report=outline.report,
-            bars=chart.bars(outline.report.trend),
-            open_dossiers=[each for each in dossiers if not each.is_settled],
-            settled_dossiers=[each for each in dossiers if each.is_settled],
-            command=commands.Command("", ("apply", "--from", outline.setting.json_file)).line,
-            style=_asset("report.css"),
-            script=_asset("report.js"),
-        )
+    dossiers.sort(key=lambda each: list(STANDINGS).index(each.event.standing))
+    in_full = outline.entries[:MOST_IN_FULL]
+    template = templates().get_template("report.html")
+    stream = template.stream(
+        outline=outline,
+        report=outline.report,
+        bars=chart.bars(outline.report.trend),
+        in_full={entry.anchor for entry in in_full},
+        listed={entry.anchor for entry in outline.entries[:MOST_ENTRIES]},
+        dossiers=dossiers,
+        standings=Counter(each.event.standing for each in dossiers),
+        open_of=_open_by_event(outline),
+        style=_asset("report.css"),
+        script=_asset("report.js"),
     )
     stream.enable_buffering(500)
     return iter(stream)
+
+
+def _open_by_event(outline: Outline) -> dict[tuple[str, str], list[AnyEntry]]:
+    found: dict[tuple[str, str], list[AnyEntry]] = {}
+    for entry in outline.open_entries:
+        if isinstance(entry, Entry):
+            places = dict.fromkeys((result.file, result.event) for result in entry.results)
+        else:
+            places = {(entry.event.file, entry.event.id): None}
+        for place in places:
+            found.setdefault(place, []).append(entry)
+    return found
 
 
 def render_mail(outline: Outline) -> str:
@@ -64,14 +85,13 @@ def templates() -> "jinja2.Environment":
     environment.filters.update(
         href=href, link=_link, place_of=_place_of, advice=_advice, command=_command, csp=_csp_source, weeks=_weeks
     )
-    environment.globals.update(
-        advice=advice,
-        commands=commands,
-        statements=statements,
-        MOST_STATEMENTS=MOST_STATEMENTS,
-        compared_values=compared_values,
-        content_words=_CONTENT,
+    environment.filters.update(
+        abridged=abridged, anchor=anchor_of, names=lambda result, outline: outline.names_of(result), counted=counted
     )
+    environment.globals.update(advice=advice, boxes=boxes, statements=statements, compared_values=compared_values)
+    environment.globals.update(content_words=_CONTENT, MOST_STATEMENTS=MOST_STATEMENTS)
+    environment.globals.update(MOST_DOSSIERS=MOST_DOSSIERS, MOST_QUIET=MOST_QUIET)
+    environment.tests["address"] = lambda entry: isinstance(entry, Entry)
     return environment
 
 
@@ -104,7 +124,7 @@ def _advice(advice_text: str) -> Markup:
 
 
 def _command(command: commands.Command) -> Markup:
-    return Markup("{}: <code>{}</code>").format(command.purpose, printable(command.line))
+    return Markup('{}: <code class="command">{}</code>').format(command.purpose, printable(command.line))
 
 
 def _weeks(strip: str) -> list[str]:

@@ -6,15 +6,18 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from provenance.model.report import Finding, Words
+from provenance.pages.diff import abridged
 from provenance.report import advice
 from provenance.report.commands import Command
-from provenance.report.entries import MOST_STATEMENTS, Entry, compared_values
-from provenance.report.escaping import one_line
-from provenance.report.outline import Outline
+from provenance.report.entries import MOST_STATEMENTS, Entry, EventEntry, compared_values
+from provenance.report.escaping import one_line, unbroken
+from provenance.report.outline import AnyEntry, Outline
 from provenance.report.statements import fate_of, parts_of
+from provenance.text.words import counted
 
 TONES = {"dead": "bold red", "warning": "bold yellow", "unknown": "bold cyan", "info": "bold", "alive": "bold green"}
 SHOWN_MINOR = 10
+SHOWN_IN_FULL = 30  # of the new entries; the others take a line each
 Span = tuple[str, str]  # text and style
 
 
@@ -38,7 +41,7 @@ def wrapped(spans: Iterable[Span], width: int | None, indent: int = 0) -> Text:
 
 def command_line(command: Command, indent: int = 0, style: str = "") -> Text:
     """The command ends its line, which is never wrapped, so that it can be copied whatever it holds."""
-    return wrapped([(f"{command.purpose}:", style), (command.line, style)], None, indent)
+    return Text(" " * indent).append(f"{command.purpose}: {unbroken(command.line)}", style)
 
 
 def passage_spans(passage: Sequence[Words]) -> list[Span]:
@@ -51,7 +54,7 @@ def finding_lines(finding: Finding, width: int | None, indent: int) -> Iterator[
     for name, value in compared_values(finding):
         yield wrapped([(f"{name}:", "dim"), (value, "")], width, indent + 2)
     for passage in finding.diff:
-        yield wrapped(passage_spans(passage), width, indent + 2)
+        yield wrapped(passage_spans(abridged(passage)), width, indent + 2)
 
 
 def render_terminal(outline: Outline, width: int | None = None) -> Iterator[Text]:
@@ -65,60 +68,84 @@ def render_terminal(outline: Outline, width: int | None = None) -> Iterator[Text
         yield wrapped([(f"{caution.file}:", TONES["warning"]), (caution.message, "")], width)
     if report.problems or report.cautions:
         yield Text()
-    for section in outline.sections:
-        yield Text(f"{section.name} ({len(section.entries):,})", "bold underline")
-        for entry in section.entries if section.urgent else section.entries[:SHOWN_MINOR]:
-            yield from entry_lines(outline, entry, width, brief=not section.urgent)
-        if not section.urgent and len(section.entries) > SHOWN_MINOR:
-            yield wrapped([(f"… and {len(section.entries) - SHOWN_MINOR:,} more in the report.", "dim")], width, 2)
-        yield Text()
-    if outline.event_findings:
-        yield Text(f"Events to review ({len(outline.event_findings):,})", "bold underline")
-        for event, finding in outline.event_findings[: 2 * SHOWN_MINOR]:
-            yield wrapped([(f"{event.id}:", "bold"), (finding.message, "")], width, 2)
-        yield wrapped([("Next:", "bold"), ("`provenance show EVENT_ID`", "")], width, 2)
-        yield Text()
-    if outline.for_editors:
-        yield Text(f"Awaiting an editor ({len(outline.for_editors):,})", "bold underline")
-        for each in outline.for_editors[: 2 * SHOWN_MINOR]:
-            about = outline.event_title(each.event)
-            yield wrapped([(each.id, "bold"), (f"{each.label}:", ""), (about, "")], width, 2)
-        yield wrapped([("Next:", "bold"), ("`provenance review` or `provenance apply ID`", "")], width, 2)
-        yield Text()
-    for note in report.notes:
+    yield from _sections(outline, width)
+    for note in outline.notes:
         yield wrapped([(note, "dim")], width)
     if outline.routine:
-        yield command_line(outline.routine_command)
+        yield from map(command_line, outline.commands.to_apply(outline.routine_line, ()))
     yield wrapped([(outline.headline, TONES[outline.tone]), (outline.tally, "")], width)
 
 
-def entry_lines(
-    outline: Outline, entry: Entry, width: int | None, *, brief: bool = False, advise: bool = True
-) -> Iterator[Text]:
-    yield wrapped([("" if entry.tone == "unknown" else entry.label, TONES[entry.tone]), (entry.url, "")], width, 2)
-    for statement, _ in entry.statements[: 1 if brief else MOST_STATEMENTS]:
+def _sections(outline: Outline, width: int | None) -> Iterator[Text]:
+    for name, entries, in_full in (("New", outline.new, SHOWN_IN_FULL), ("Still open", outline.still_open, 0)):
+        if not entries:
+            continue
+        yield Text(f"{name} ({len(entries):,})", "bold underline")
+        is_abridged = False
+        for place, entry in enumerate(entries):
+            if place < in_full or (isinstance(entry, Entry) and entry.fails):  # a red build has to explain itself
+                yield from entry_lines(outline, entry, width)
+                yield from (command_line(command, 6) for command in outline.commands_of(entry))
+            else:
+                is_abridged = True
+                yield _first_line(outline, entry, width)
+        if is_abridged and outline.commands.knows_ids:
+            yield command_line(outline.commands.on_the_report("To open and answer them", "review"), 2, "dim")
+        yield Text()
+    for section in outline.minor:
+        yield Text(f"{section.name} ({len(section.entries):,})", "bold underline")
+        for each in section.entries[:SHOWN_MINOR]:
+            yield from entry_lines(outline, each, width, brief=True)
+            yield from (command_line(command, 6) for command in outline.commands_of(each))
+        if more := len(section.entries[SHOWN_MINOR:]):
+            yield wrapped([(f"… and {more:,} more in the report.", "dim")], width, 2)
+        yield Text()
+
+
+def entry_lines(outline: Outline, entry: AnyEntry, width: int | None, *, brief: bool = False) -> Iterator[Text]:
+    yield _first_line(outline, entry, width)
+    if isinstance(entry, EventEntry):
+        messages = (*(each.message for each in entry.findings), *(each.message for each in entry.suggestions))
+        yield from (wrapped([(message, "")], width, 4) for message in messages)
+    elif brief:
+        fates = (fate_of(statement) for statement, _ in entry.statements[:1])
+        said = (*fates, entry.explanation, entry.first.waiver, *(finding.message for finding in entry.findings))
+        yield wrapped([(text, "") for text in said], width, 4)
+    else:
+        yield from _evidence(outline, entry, width)
+    if entry.next_step != advice.NOTHING:
+        yield wrapped([("Next:", "bold"), (entry.next_step, "")], width, 4)
+
+
+def _first_line(outline: Outline, entry: AnyEntry, width: int | None) -> Text:
+    since = (f"(since {entry.since.date()})" if entry.since and not entry.is_new else "", "dim")
+    if isinstance(entry, EventEntry):
+        title = outline.event_title(entry.event.id)
+        name = (f"({entry.event.id})" if title != entry.event.id else "", "dim")
+        return wrapped([(f"{entry.label}:", TONES["warning"]), (title, ""), name, since], width, 2)
+    return wrapped(
+        [("" if entry.tone == "unknown" else entry.label, TONES[entry.tone]), (entry.url, ""), since], width, 2
+    )
+
+
+def _evidence(outline: Outline, entry: Entry, width: int | None) -> Iterator[Text]:
+    for statement, _ in entry.statements[:MOST_STATEMENTS]:
         yield wrapped([(fate_of(statement), "bold" if statement.is_touched else "")], width, 4)
-        for name, text in () if brief else parts_of(statement):
-            yield wrapped([(f"{name}:", "dim"), (text, "")], width, 6)
-    for text in filter(None, (entry.explanation, entry.first.waiver)):
-        yield wrapped([(text, "")], width, 4)
+        yield from (wrapped([(f"{name}:", "dim"), (text, "")], width, 6) for name, text in parts_of(statement))
+    if more := len(entry.statements[MOST_STATEMENTS:]):
+        yield wrapped([(f"… and {counted(more, 'more statement')}.", "dim")], width, 4)
+    yield from (wrapped([(text, "")], width, 4) for text in (entry.explanation, entry.first.waiver) if text)
     for finding in entry.findings:
-        yield from list(finding_lines(finding, width, 4))[: 1 if brief and finding.diff else None]
+        yield from finding_lines(finding, width, 4)
         if records := entry.records_with(finding):
             yield wrapped([(records, "dim")], width, 6)
-        if not brief and (rest := entry.rest_of_diff(finding)):
-            yield command_line(rest, 6, "dim")
-    if not brief:
-        yield from (
-            wrapped([("Archived at:", "dim"), (url, "")], width, 4) for url in filter(None, [entry.first.capture])
-        )
-        since = [(f"(since {entry.problems_since[0].date()})", "dim")] if entry.problems_since else []
-        for result in entry.results:
-            place = f"{result.file}:{result.line}"
-            yield wrapped([(place, "dim"), (outline.cited_by(result), "dim"), *since], width, 4)
-    if advise and entry.next_step != advice.NOTHING:
-        yield wrapped([("Next:", "bold"), (entry.next_step, "")], width, 4)
-        yield from (command_line(each, 6) for each in (*entry.offers, *entry.dismissals, *entry.decisions))
+        if finding.diff_omitted:
+            more_passages = f"{counted(finding.diff_omitted, 'more passage')} changed"
+            yield command_line(outline.commands.plain(more_passages, "diff", entry.url), 6, "dim")
+    if entry.first.capture:
+        yield wrapped([("Archived at:", "dim"), (entry.first.capture, "")], width, 4)
+    for result in entry.results:
+        yield wrapped([(f"{result.file}:{result.line}", "dim"), (outline.cited_by(result), "dim")], width, 4)
 
 
 def render_plain(outline: Outline) -> str:

@@ -1,0 +1,43 @@
+"""How far each event is borne out, by what a report says of its sources."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from provenance.model.codes import Reason, Verdict
+from provenance.model.report import EventSummary, Report, Result, Standing
+
+
+def with_standings(report: Report) -> Report:
+    results: dict[tuple[str, str], list[Result]] = {}
+    for result in report.citations:
+        results.setdefault((result.file, result.event), []).append(result)
+    awaiting = {(each.file, each.event) for each in report.suggestions if each.approval == "editor"}
+
+    def with_standing(event: EventSummary) -> EventSummary:
+        place = event.file, event.id
+        standing = standing_of(event, results.get(place, ()), has_suggestion=place in awaiting)
+        return replace(event, standing="unchecked" if report.inconclusive else standing)
+
+    return replace(report, events=tuple(map(with_standing, report.events)))
+
+
+def standing_of(event: EventSummary, results: Sequence[Result], *, has_suggestion: bool) -> Standing:
+    if event.findings or has_suggestion or any(result.awaits_a_person for result in results):
+        return "open"
+    sources = [result for result in results if result.kind == "source"]
+    primary = [result for result in sources if result.primary]
+    if any(result.verdict is Verdict.DEAD for result in primary):
+        return "unchecked"
+    if any(map(_bears_it_out, primary)) and all(figure.url for figure in event.figures):
+        return "borne_out"
+    relied_on = primary or sources
+    return "reachable" if relied_on and all(map(_exists, relied_on)) else "unchecked"
+
+
+def _bears_it_out(result: Result) -> bool:
+    was_read = result.reason in (Reason.READ, Reason.ARXIV_RECORD)
+    return was_read and bool(result.passages) and not (result.statement and result.statement.is_touched)
+
+
+def _exists(result: Result) -> bool:
+    return result.verdict is Verdict.ALIVE or (result.verdict is Verdict.UNKNOWN and bool(result.confirmation))

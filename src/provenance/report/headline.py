@@ -1,0 +1,57 @@
+"""The one line that says whether CI passes and what needs a person."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from provenance.model.report import Report
+from provenance.text.words import counted
+
+
+class Phrase(NamedTuple):
+    """A part of the headline. One with a number has the tag of just that many things in the report."""
+
+    text: str
+    tag: str = ""
+
+
+def headline_of(report: Report, counts: Counter[str], *, saw_nothing: bool, of_events: bool) -> list[Phrase]:
+    """`counts` are those of the things in the report, by tag."""
+    if report.inconclusive and not report.problems:
+        return [Phrase(f"Inconclusive: {report.inconclusive}. Nothing is called dead.")]
+
+    def phrase(tag: str, one: str, many: str, what: str = "") -> list[Phrase]:
+        return [Phrase(f"{counted(counts[tag], one, many)} {what}".strip(), tag)] if counts[tag] else []
+
+    source = "primary source" if of_events else "link"
+    faults = phrase("problem", "problem", "problems", "in the records")
+    faults += [Phrase("the run was inconclusive")] if report.inconclusive else []
+    faults += phrase("failing", f"{source} is", f"{source}s are", "dead")
+    waiting = phrase("new", "thing is", "things are", "new") or [Phrase("nothing is new")]
+    waiting += phrase("open", "is", "are", "still open")
+    if not counts["new"] and not counts["open"]:
+        waiting = []
+    if faults:
+        in_all = [Phrase(" In all, "), *_sentence(waiting)] if waiting else []
+        return [Phrase("Failed: "), *_sentence(faults), *in_all]
+    if not report.citations:
+        return [Phrase("Passed: there were no citations to check.")]
+    if saw_nothing:
+        in_all = [Phrase(" In all, "), *_sentence(waiting)] if waiting else []
+        return [Phrase("Passed, but not one citation could be seen."), *in_all]
+    if waiting:
+        return [Phrase("Passed: "), *_sentence(waiting)]
+    holder = ("event was", "events were") if of_events else ("entry was", "entries were")
+    reservation = (
+        phrase("waived", "dead link is", "dead links are", "waived")
+        or phrase("unread", "link was", "links were", "not read")
+        or phrase("gaps", "link was", "links were", "not fully checked")
+        or phrase("undecided", *holder, "not fully checked")
+    )
+    if reservation:
+        return [Phrase("Passed: nothing needs you, though "), *_sentence(reservation)]
+    return [Phrase("Passed. All clear: nothing needs you.")]
+
+
+def _sentence(phrases: list[Phrase]) -> list[Phrase]:
+    joined = [part for phrase in phrases for part in (Phrase(", and "), phrase)][1:]
+    return [*joined, Phrase(".")]
