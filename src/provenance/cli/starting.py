@@ -34,7 +34,7 @@ def demo(folder: Annotated[Path, typer.Argument(help="Where to leave its files."
     screen.show(render_terminal(outline, screen.width))
     screen.say()
     screen.say(f"Open {(folder / outline.commands.report_file).with_suffix('.html')}", "bold")
-    screen.say(f"Then try: `cd {folder} && provenance review`")
+    screen.say(f"Then run `provenance review` in {folder}")
 
 
 def init(

@@ -34,7 +34,7 @@ def _about_address(url: str, results: Sequence[Result]) -> Iterator[Choice]:
         # What a person confirms is this text and these warnings, so a tick does not carry over to others.
         news = {each.message for _, each in warned if each.code not in (*TEXT_CODES, Code.LONG_UNCONFIRMED)}
         of = warned[0][0] if warned else first
-        message = f"Confirm that you opened {url} and that it is sound."
+        message = f"Record that you opened {url} and that it is sound."
         yield choice("confirm", of, message, of.text_id, *sorted(news), text_id=of.text_id)
     if restless := next((r for r in results if any(each.code is Code.CHANGES_OFTEN for each in r.findings)), None):
         yield choice("living", restless, f"Record that {url} is meant to change.")
@@ -49,7 +49,7 @@ def _reviews(report: Report) -> Iterator[Choice]:
 
 def _dismissals(report: Report) -> Iterator[Choice]:
     def choice(target: str, what: str, event: str, file: str, urls: tuple[str, ...] = ()) -> Choice:
-        message = f"Dismiss “{what}” for {' in '.join((*urls[:1], event))} ({target})."
+        message = f"Stop offering “{what}” for {' in '.join((*urls[:1], event))} ({target})."
         return Choice(short_hash("dismiss", target), "dismiss", event, urls, message, file, target)
 
     for each in report.suggestions:

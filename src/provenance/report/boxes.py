@@ -12,7 +12,7 @@ _LABELS = {
     "waive": "Waive",
     "confirm": "Confirm",
     "living": "Mark as living",
-    "dismiss": "Stop offering it",
+    "dismiss": "Dismiss",
     "reviewed": "Mark as reviewed",
     "pin": "Cite it as it was",
     "quote": "Watch only this passage",

@@ -150,7 +150,7 @@ class Entry:
         """When what its label says began."""
         if self.first.verdict is Verdict.DEAD or not self.findings or self.tone == "unknown":
             return self.first.since if self.first.verdict is not Verdict.ALIVE else None
-        return self.findings[0].since
+        return self.findings[0].since or self.findings[0].noticed_at
 
     @property
     def rank(self) -> tuple[int, int, bool]:

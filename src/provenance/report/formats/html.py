@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # So that the page opens at once, whatever the week. It says what it leaves to the JSON report.
 MOST_IN_FULL = 300  # entries; the later ones take a line
 MOST_ENTRIES = 5000
+MOST_AT_A_GLANCE = 10  # new entries, in the list that leads to them
 MOST_DOSSIERS = 400
 MOST_QUIET = 5000
 _WEEK_NAMES = {"a": "alive", "d": "dead", "u": "unknown", "s": "skipped", "-": "none"}
@@ -90,7 +91,7 @@ def templates() -> "jinja2.Environment":
     )
     environment.globals.update(advice=advice, boxes=boxes, statements=statements, compared_values=compared_values)
     environment.globals.update(content_words=_CONTENT, MOST_STATEMENTS=MOST_STATEMENTS)
-    environment.globals.update(MOST_DOSSIERS=MOST_DOSSIERS, MOST_QUIET=MOST_QUIET)
+    environment.globals.update(MOST_DOSSIERS=MOST_DOSSIERS, MOST_QUIET=MOST_QUIET, MOST_AT_A_GLANCE=MOST_AT_A_GLANCE)
     environment.tests["address"] = lambda entry: isinstance(entry, Entry)
     return environment
 

@@ -121,7 +121,7 @@ def _first_line(outline: Outline, entry: AnyEntry, width: int | None) -> Text:
     since = (f"(since {entry.since.date()})" if entry.since and not entry.is_new else "", "dim")
     if isinstance(entry, EventEntry):
         title = outline.event_title(entry.event.id)
-        name = (f"({entry.event.id})" if title != entry.event.id else "", "dim")
+        name = (f"[{entry.event.id}]" if title != entry.event.id else "", "dim")
         return wrapped([(f"{entry.label}:", TONES["warning"]), (title, ""), name, since], width, 2)
     return wrapped(
         [("" if entry.tone == "unknown" else entry.label, TONES[entry.tone]), (entry.url, ""), since], width, 2
