@@ -1,23 +1,28 @@
 """`history restore` and `history save`. If the history or the snapshots cannot be moved, the other still is."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
-from provenance.errors import ProvenanceError
+from provenance.errors import ProvenanceError, StateError
 from provenance.evidence import snapshot_store
 from provenance.evidence.history_branch import restore_history, save_history
 from provenance.evidence.saved_pages import take_in_saved_pages
-from provenance.evidence.snapshot_store import StoreError, store_address
+from provenance.evidence.snapshot_store import VARIABLE, StoreError, store_address
 from provenance.store import snapshots
-from provenance.store.database import State, open_state
+from provenance.store.database import open_state
 from provenance.store.lock import exclusive
 from provenance.store.retention import dropped_files
 from provenance.store.warc_folder import WarcFolder
 from provenance.text.words import counted
+
+_NO_STORE = (
+    f"Snapshots are missing here, and neither `snapshot_store` nor {VARIABLE} is set. "
+    "`show`, `diff` and `export --format wacz` need them."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +56,11 @@ class Transfer:
 
     def _restore_snapshots(self) -> None:
         if store_address(self.config):
-            with open_state(self.config, write=True) as state:
-                self._download(state)
-                snapshots.list_found_bodies(state)
+            self._bring_missing()
+        elif not self.config.database_url:
+            with open_state(self.config, migrate=False) as state:
+                if snapshots.listed_files(state) - state.warcs.whole_files():
+                    self.say(_NO_STORE)
         try:
             decisions = load_decisions(self.config.decisions, datetime.now(UTC).date())
         except ProvenanceError as error:
@@ -63,9 +70,20 @@ class Transfer:
             with open_state(self.config, write=True) as state:
                 take_in_saved_pages(state, decisions)
 
-    def _download(self, state: State) -> None:
+    def _bring_missing(self) -> None:
         try:
-            moved = snapshot_store.download(self.config, state.warcs, dropped_files(state))
+            with open_state(self.config, write=True) as state:
+                self._download(state.warcs, dropped_files(state))
+                snapshots.list_found_bodies(state)
+        except StateError:
+            # Only the history knows what `prune` dropped. Those files come too, and the next restore deletes them.
+            with exclusive(self.config.state_dir, "writer"):
+                self._download(WarcFolder(self.config.state_dir / "snapshots"), {})
+            raise
+
+    def _download(self, warcs: WarcFolder, dropped: Mapping[str, str]) -> None:
+        try:
+            moved = snapshot_store.download(self.config, warcs, dropped)
         except StoreError as error:
             self.warn(f"Snapshots were not restored, so copies and diffs may be missing: {error}")
             return

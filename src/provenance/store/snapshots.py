@@ -52,6 +52,11 @@ def digests_in_use(connection: sa.Connection) -> set[str]:
     return {digest for column in columns for digest in connection.scalars(sa.select(column)) if digest}
 
 
+def listed_files(state: State) -> set[str]:
+    with state.engine.connect() as connection:
+        return set(connection.scalars(sa.select(schema.snapshots.c.file).distinct()))
+
+
 def list_found_bodies(state: State) -> None:
     """Finds lost snapshots in files that the table does not name, as after a `prune` while the files were away."""
     whole = state.warcs.whole_files()
