@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from machines import STEADY, prune, restore, save
+from machines import STEADY, prune, restore, save, snapshots
 from person import command
 from support import URL, codes, edition, git, status
 
@@ -175,3 +175,37 @@ def test_a_saved_page_that_cannot_be_pushed_is_kept(laptop):
     assert "edition 7" in command("show", URL, "--text").stdout
     confirm_saved(7)
     assert len(laptop.stored()) == 2
+
+
+def test_the_snapshots_come_although_the_history_is_damaged(laptop):
+    move_on(laptop)
+    DATABASE.write_bytes(b"Not a database")
+    with pytest.raises(InputError, match="--force"):
+        restore()
+    assert len(snapshots()) == len(laptop.stored()) == 2
+    assert DATABASE.read_bytes() == b"Not a database"
+
+
+def test_a_restore_with_no_store_says_why_the_snapshots_did_not_come(laptop, monkeypatch):
+    monkeypatch.delenv(VARIABLE)
+    assert VARIABLE not in restore().stdout
+    with laptop.on("without"):
+        assert f"neither `snapshot_store` nor {VARIABLE} is set" in restore().stdout
+
+
+def test_verify_finds_damaged_receipts_and_its_advice_mends_them(laptop):
+    good = RECEIPTS.read_bytes()
+    RECEIPTS.write_bytes(good[:-9])
+    found = command("verify")
+    assert found.exit_code == 1
+    assert "receipts.json is damaged; move it away, and `provenance history restore`" in found.stdout
+    RECEIPTS.unlink()
+    restore()
+    assert (RECEIPTS.read_bytes(), command("verify").exit_code) == (good, 0)
+
+
+def test_verify_names_the_command_that_brings_lost_snapshots_back(laptop):
+    shutil.rmtree("state/snapshots")
+    assert "provenance history restore" in command("verify").stdout
+    restore()
+    assert command("verify").exit_code == 0

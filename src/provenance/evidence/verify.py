@@ -6,15 +6,23 @@ from provenance.judge.same_text import with_the_same_text
 from provenance.report.stored import stored_reports
 from provenance.store.database import open_state
 from provenance.store.integrity import check_snapshots, database_faults
+from provenance.store.receipts import load_receipts
 from provenance.text.words import counted
 
-_MEND_SNAPSHOTS = "Restore these files, or delete them and run `provenance prune`. Lost snapshots cost only diffs."
+_MEND_SNAPSHOTS = (
+    "Delete the damaged files. Then `provenance history restore` brings them from the snapshot store. "
+    "If no store has them, `provenance prune` forgets them. Checks work without them."
+)
 
 
 def verify_state(config: Config) -> tuple[list[str], list[str]]:
     """The faults, and then what else there is to say."""
     faults: list[str] = []
     remarks = []
+    try:
+        load_receipts(config.state_dir)
+    except StateError as error:
+        faults.append(str(error))
     try:
         with open_state(config) as state:
             snapshots = check_snapshots(state, with_the_same_text)

@@ -26,7 +26,8 @@ def load_receipts(state_dir: Path) -> list[Receipt]:
     except FileNotFoundError:
         return []
     except ValidationError:
-        raise StateError(f"{path} is damaged; put back a good copy, or move it away to start it again") from None
+        advice = "move it away, and `provenance history restore` brings the copy on the history branch"
+        raise StateError(f"{path} is damaged; {advice}") from None
 
 
 def save_receipts(state_dir: Path, receipts: Iterable[Receipt]) -> None:
