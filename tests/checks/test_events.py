@@ -129,3 +129,10 @@ def test_a_figure_that_could_not_be_looked_for_is_not_all_clear(project, site):
     site.web.papers["2401.00001"] = [{"title": TITLE, "day": "2024-01-02"}]
     project.add(event(source("http://arxiv.org/abs/2401.00001"), claim="It proves 65.7% of them."))
     assert "1 event was not fully checked" in project.run("check").stdout
+
+
+def test_a_due_review_owns_up_to_the_time_when_nobody_watched(project, site):
+    site.serve(URL, page())
+    project.add({**event(state="disputed"), "editorial": {"last_reviewed": "2024-01-01"}})
+    (due,) = (each for each in project.check().events[0].findings if each.code == "review_due")
+    assert f"Not all of them were watched before {TODAY}." in due.message

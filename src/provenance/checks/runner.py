@@ -98,8 +98,9 @@ def _outcome(case: Case) -> CitationOutcome:
     is_landing_page = page is not None and page.kind == "html" and bool(case.work or page.citation_title)
     dates = confirmed[0].dates if confirmed else None
     choices = tuple(each for each in case.all(Choice) if not each.patch or "url" in citation.written)
+    read = _last_change(case), min((reading.at for reading in seen.history.readings), default=None)
     return CitationOutcome(
-        event.key_of(citation), result, suggestions, dates, seen.work, is_landing_page, choices, _last_change(case)
+        event.key_of(citation), result, suggestions, dates, seen.work, is_landing_page, choices, *read
     )
 
 

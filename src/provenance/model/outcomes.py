@@ -82,6 +82,7 @@ class CitationOutcome:
     is_landing_page: bool = False  # it describes a work whose text is elsewhere
     choices: tuple[Choice, ...] = ()
     changed_at: datetime | None = None  # when its text last became another
+    first_read_at: datetime | None = None
 
     def has(self, *codes: Code) -> bool:
         return any(finding.code in codes for finding in self.result.findings)

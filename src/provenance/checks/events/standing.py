@@ -78,4 +78,7 @@ def _since_the_review(case: EventCase, reviewed: date) -> str:
         happened += [f"{citation.url} ({', '.join(dict.fromkeys(news))})"] if news else []
     unseen = sum(each.result.verdict is Verdict.UNKNOWN for _, each in case.citations)
     told = f"Since then: {listed(happened, '; ')}." if happened else "We have seen no change in its sources since."
+    began = max((each.first_read_at.date() for _, each in case.citations if each.first_read_at), default=reviewed)
+    if began > reviewed:
+        told += f" Not all of them were watched before {began}."
     return told + (f" {counted(unseen, 'source')} could not be seen." if unseen else "")
