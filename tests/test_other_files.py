@@ -21,7 +21,7 @@ def test_a_bibliography_is_checked_and_mended(project, site):
     assert "1 citation in 1 entry" in shown
     assert "1 entry has no link or identifier" in shown
     assert "event" not in shown + Path(f"reports/drift-{TODAY}.md").read_text()
-    assert "Settled events" not in Path(f"reports/drift-{TODAY}.html").read_text()
+    assert 'class="card dossier' not in Path(f"reports/drift-{TODAY}.html").read_text()
     project.run("apply", *(each.id for each in project.check(paths="refs.bib").suggestions))
     assert path.read_text() == text.replace("/notes/paper", "/new").replace(LONG_AGO, str(TODAY))
 

@@ -100,10 +100,11 @@ def test_a_report_from_before_choices_has_them_too(week):
 
 def test_a_review_needs_no_terminal(week):
     review = Review(week, load_config())
-    (item,) = review.items()
+    dead, item = review.items()
+    assert (dead.offers, dead.choices) == ((), tuple(of_kind(week, "waive")))
     review.give(item.of_kind("dismiss"), "We keep the old one")
     assert load_decisions(DECISIONS, TODAY).dismissed[item.offers[0].id].reason == "We keep the old one"
-    assert (review.items(), review.tally) == ([], {"dismissed": 1})
+    assert (review.is_settled(dead), review.is_settled(item), review.tally) == (False, True, {"dismissed": 1})
 
 
 def test_an_old_report_does_not_undo_a_later_decision(project, week):

@@ -91,4 +91,5 @@ def test_review(project, busy, monkeypatch):
     assert (record["verification"]["evidence_level"], record["sources"][0]["url"]) == ("E2", URL)
     assert record["sources"][0]["accessed_at"] == str(TODAY)
     assert ids["url"] in Path("config/decisions.toml").read_text()
-    assert "No suggestion awaits" in project.run("review", input="").stdout
+    again = project.run("review", input="s\ns\n").stdout
+    assert ("[1 of 1]" in again, "Dead artifact" in again, "[a]ccept" in again) == (True, True, False)

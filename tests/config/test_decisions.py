@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import pytest
 from support import TODAY, URL, changes, codes, event, source, status
 
 from provenance.config.decisions import load_decisions, record_decisions
+from provenance.model.codes import Code
 from provenance.model.records import Decision
 
 REPORT = Path(f"reports/drift-{TODAY}.json")
@@ -35,11 +37,11 @@ def test_a_retraction_that_was_dealt_with_stops_asking(project, site, command):
     site.web.papers["2403.00001"] = [{"title": "T", "day": "2024-03-04", "withdrawn": True}]
     project.cite(url := "http://arxiv.org/abs/2403.00001", title="T")
     [suggestion] = project.check().suggestions
-    assert "Needs a person" in REPORT.with_suffix(".md").read_text()
+    assert f"**{Code.WITHDRAWN.label}**" in REPORT.with_suffix(".md").read_text()
     project.run(command, *([suggestion.id] if command == "apply" else [url, "--reason", "Known"]))
     [finding] = project.result().findings
     assert (finding.code, finding.severity, finding.acknowledged) == ("withdrawn", "warning", True)
-    assert "Needs a person" not in REPORT.with_suffix(".md").read_text()
+    assert not re.search(rf"(\*\*|<b>){Code.WITHDRAWN.label}", REPORT.with_suffix(".md").read_text())
 
 
 def test_decisions_keep_comments_and_replace_their_like(tmp_path):

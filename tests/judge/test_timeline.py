@@ -23,9 +23,19 @@ def test_a_verdict_dates_from_its_first_run_whatever_its_reasons(reasons, weeks_
     assert timeline.since(weekly(reasons)) == NOW - timedelta(weeks=weeks_ago)
 
 
-@pytest.mark.parametrize(("reasons", "is_dead"), [("read gone timeout", True), ("gone read timeout", False)])
-def test_a_death_lasts_until_it_is_seen_alive(reasons, is_dead):
-    assert bool(timeline.dead_until_now(weekly(reasons))) is is_dead
+@pytest.mark.parametrize(
+    ("reasons", "weeks_ago"),
+    [
+        ("read gone timeout read", (2, 0)),
+        ("gone timeout not_found read download", (4, 1)),
+        ("gone read timeout read", None),
+        ("read gone timeout", None),
+        ("read", None),
+    ],
+)
+def test_a_death_lasts_until_it_is_seen_alive(reasons, weeks_ago):
+    died_and_came_back = weeks_ago and tuple(NOW - timedelta(weeks=each) for each in weeks_ago)
+    assert timeline.last_recovery(weekly(reasons)) == died_and_came_back
 
 
 def test_the_strip_of_weeks():

@@ -8,7 +8,7 @@ from provenance.pages.extract import read_text_of
 def shown(before, after):
     texts = (read_text_of(Response(URL, 200, {}, page(each)[2].encode())) for each in (before, after))
     marks = {"same": "{}", "removed": "[-{}]", "added": "[+{}]"}
-    passages = (word_diff(change, context=2, longest=30) for change in changes(*texts))
+    passages = (word_diff(change) for change in changes(*texts))
     return [" ".join(marks[run.change].format(run.text) for run in passage) for passage in passages]
 
 
@@ -30,6 +30,6 @@ def test_each_sentence_is_paired_with_its_own_edit():
     after = "Nobody has yet read the appendix. The first theorem is proved in some detail."
     assert shown(before, after) == [
         "[+Nobody has yet read the appendix.]",
-        "… proved in [-full] [+some] detail.",
+        "The first theorem is proved in [-full] [+some] detail.",
         "[-We thank our many colleagues for their help.]",
     ]

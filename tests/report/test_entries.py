@@ -16,4 +16,4 @@ def test_one_sentence_on_many_pages_of_a_site_is_one_entry(project, site):
     shared, apart = outline.open_entries
     assert (shared.urls, apart.urls) == (urls[:4], urls[4:])
     assert len(shared.suggestions) == 4
-    assert "5 links need a look" in outline.headline
+    assert [phrase.text.split()[0] for phrase in outline.phrases if phrase.tag == "new"] == ["2"]

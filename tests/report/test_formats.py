@@ -62,7 +62,7 @@ def test_text_stays_text_everywhere(text, start):
     for markup, scripts in (("".join(render_html(outline)), 1), (render_mail(outline), 0), (markdown, 0)):
         tree = LexborHTMLParser(markup)
         assert (len(tree.css("script")), tree.css("img")) == (scripts, [])
-        assert all(link.attrs["href"].startswith(URL) for link in tree.css("a"))
+        assert all(link.attrs["href"].startswith((URL, "#")) for link in tree.css("a"))
     tree = LexborHTMLParser(markdown)
     tree.strip_tags(["code"])
     assert len(tree.css("h1")) == 1

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import yaml
 from support import URL, event, html, page
@@ -20,12 +22,16 @@ def addresses(paths):
     return [each["url"] for record in records for each in record["sources"] + record["artifacts"]]
 
 
+def offers_in(shown):
+    return re.findall(r"(new address|archived copy): provenance apply \w+ --", shown)
+
+
 def test_one_choice_mends_every_place_and_settles_the_other(project, lost):
     paths, ids = lost
     assert project.run("apply", ids["address"]).returncode == 0
     assert project.run("apply", ids["copy"]).returncode == 1
     assert addresses(paths) == [NEW] * 3
-    assert "Awaiting an editor" not in project.run("report").stdout
+    assert offers_in(project.run("report").stdout) == []
 
 
 def test_both_at_once_are_refused(project, lost):
@@ -38,8 +44,7 @@ def test_both_at_once_are_refused(project, lost):
 
 def test_the_report_offers_each_once_and_the_address_first(project, lost):
     shown = project.run("check").stdout
-    assert shown.index("Cite the new address: provenance") < shown.index("Or cite the archived copy: provenance")
-    assert "2 suggestions await" in shown
+    assert offers_in(shown) == ["new address", "archived copy"]
 
 
 def test_review_asks_once(project, lost):

@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 from support import CLAIM, NOW, TODAY, URL, event, page, source
 
+from provenance.judge.news import with_news
 from provenance.model.codes import Reason
-from provenance.model.report import Report, Result
+from provenance.model.report import EventSummary, Report, Result
 from provenance.report.outline import ReportOptions, outline_of
 
 
@@ -14,17 +15,19 @@ def outline(*reasons):
         Result("e", "source", "s", True, f"{URL}{r}", "f", 1, Reason(r).verdict, Reason(r)) for r in reasons
     )
     outcome = "failed" if any(result.fails for result in results) else "passed"
-    return outline_of(Report(checked_at=NOW, outcome=outcome, citations=results), ReportOptions())
+    events = (EventSummary("e", "f", "E2", "paper_released", {"en": "E"}),)
+    report = Report(checked_at=NOW, outcome=outcome, citations=results, events=events)
+    return outline_of(with_news(report, None), ReportOptions())
 
 
 @pytest.mark.parametrize(
     ("reasons", "headline"),
     [
         (["read"], "Passed. All clear: nothing needs you."),
-        (["read", "vouched"], "Passed: nothing needs you, though 1 citation was not read."),
+        (["read", "vouched"], "Passed: nothing needs you, though 1 link was not read."),
         (["excluded", "timeout"], "Passed, but not one citation could be seen."),
         ([], "Passed: there were no citations to check."),
-        (["read", "gone"], "Failed: 1 primary source is dead."),
+        (["read", "gone"], "Failed: 1 primary source is dead. In all, 1 thing is new."),
     ],
 )
 def test_the_headline(reasons, headline):
