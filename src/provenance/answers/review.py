@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from provenance.answers.carry_out import Done, Terms, carry_out
 from provenance.answers.selection import routine_dates
 from provenance.config.keys import Config
-from provenance.model.codes import Rule
+from provenance.model.codes import Code, Rule
 from provenance.model.report import Answer, Choice, Report, Suggestion
 from provenance.report.applied import without_answered
 from provenance.report.entries import Entry
@@ -56,7 +56,8 @@ class Review:
         """Whether an answer that was given a moment ago leaves nothing to decide."""
         answers: Sequence[Answer] = item.offers or item.choices
         offered = self._report.suggestions
-        return all(each in self._given or any(contradictions([*self._given, each], offered)) for each in answers)
+        settled = [each in self._given or any(contradictions([*self._given, each], offered)) for each in answers]
+        return bool(settled) and all(settled)
 
     def due_dates(self) -> list[Suggestion]:
         trial = self.try_out(routine_dates(self._report, self._config))
@@ -94,5 +95,8 @@ class Review:
             yield Item(entry, offers, choices)
         if isinstance(entry, Entry):
             yield from [] if rivals else [Item(entry, (), entry.choices)]
-        elif entry.findings:
-            yield Item(entry, (), [*entry.choices, *(dismissals[finding.id] for finding in entry.findings)])
+            return
+        for finding in entry.findings:
+            reviews = entry.choices if finding.code is Code.REVIEW_DUE else ()
+            alone = replace(entry, findings=(finding,), suggestions=())
+            yield Item(alone, (), [*reviews, dismissals[finding.id]])

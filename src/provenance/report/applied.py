@@ -1,4 +1,4 @@
-"""A stored report without the suggestions that people have answered since."""
+"""A stored report without the suggestions and choices that people have answered since."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -8,7 +8,9 @@ from pathlib import Path
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.files.textfile import Unreadable, decode, read_bytes
-from provenance.model.report import Answer, Report
+from provenance.model.codes import Code
+from provenance.model.records import Decisions
+from provenance.model.report import Answer, Choice, EventSummary, Finding, Report
 from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions
 from provenance.records.patching import events_by_id, is_applied
@@ -16,7 +18,8 @@ from provenance.records.tree import Node
 
 
 def without_answered(report: Report, config: Config) -> Report:
-    dismissed = load_decisions(config.decisions, datetime.now(UTC).date()).dismissed
+    decisions = load_decisions(config.decisions, datetime.now(UTC).date())
+    dismissed = decisions.dismissed
     events_in = cache(partial(_events_in, ReadOptions.of(config)))
 
     def was_taken(suggestion: Answer) -> bool:
@@ -34,8 +37,28 @@ def without_answered(report: Report, config: Config) -> Report:
         each for each in waiting if (each.file, each.event, each.urls) not in pinned and each.id not in dismissed
     )
     choices = (each for each in report.choices if (each.file, each.event, each.urls) not in pinned)
-    events = (replace(e, findings=tuple(f for f in e.findings if f.id not in dismissed)) for e in report.events)
+    choices = (each for each in choices if not _is_decided(each, decisions, report.checked_at))
+
+    def is_answered(finding: Finding, event: EventSummary) -> bool:
+        if finding.code is Code.REVIEW_DUE and finding.id not in dismissed:
+            return any(_was_reviewed(each, report.checked_at) for each in events_in(event.file).get(event.id, ()))
+        return finding.id in dismissed
+
+    events = (replace(e, findings=tuple(f for f in e.findings if not is_answered(f, e))) for e in report.events)
     return replace(report, suggestions=tuple(waiting), choices=tuple(choices), events=tuple(events))
+
+
+def _is_decided(choice: Choice, decisions: Decisions, checked_at: datetime) -> bool:
+    if choice.kind == "confirm":
+        made = decisions.confirmed.get(choice.urls[0])
+        return made is not None and made.covers(checked_at) and made.seen in ("", choice.text_id)
+    in_force = {"waive": decisions.waived, "living": decisions.living}
+    return choice.kind in in_force and choice.urls[0] in in_force[choice.kind]
+
+
+def _was_reviewed(event: Node, checked_at: datetime) -> bool:
+    trail = event.trail("/editorial/last_reviewed")
+    return trail is not None and str(trail[-1].value) >= str(checked_at.date())
 
 
 def _events_in(options: ReadOptions, file: str) -> dict[str, list[Node]]:
