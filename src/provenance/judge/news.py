@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from provenance.model.codes import Code, Verdict
-from provenance.model.report import EventSummary, Finding, Report, Result
+from provenance.model.codes import Code, Rule, Verdict
+from provenance.model.report import EventSummary, Finding, Report, Result, Suggestion
 from provenance.text.urls import without_fragment
 
 _OF_A_TEXT = (Code.CONTENT_CHANGED, Code.CONTENT_REPLACED)
@@ -56,11 +56,24 @@ class Noticed:
             findings = tuple(replace(each, noticed_at=at(each.id)) for each in event.findings)
             return replace(event, findings=findings) if findings else event
 
+        citations = report.citations if report.inconclusive else tuple(map(of_citation, report.citations))
+        changed_at = {
+            (result.event, result.url): finding.noticed_at
+            for result in citations
+            for finding in result.findings
+            if finding.code in _OF_A_TEXT
+        }
+
+        def of_suggestion(each: Suggestion) -> Suggestion:
+            # A change cannot be accepted while its page is closed to us. That it can again is no news.
+            since = changed_at.get((each.event, each.urls[0])) if each.rule is Rule.ACCEPT_CHANGE else None
+            return replace(each, noticed_at=at(each.id, since=since))
+
         return replace(
             report,
-            citations=report.citations if report.inconclusive else tuple(map(of_citation, report.citations)),
+            citations=citations,
             events=tuple(map(of_event, report.events)),
-            suggestions=tuple(replace(each, noticed_at=at(each.id)) for each in report.suggestions),
+            suggestions=tuple(map(of_suggestion, report.suggestions)),
         )
 
     def _note(self, subject: str, aspect: str, state: str, at: datetime | None) -> None:
@@ -80,7 +93,7 @@ def with_news(report: Report, since: datetime | None) -> Report:
     def of_citation(result: Result) -> Result:
         if report.inconclusive or (not result.findings and result.verdict not in _TROUBLED):
             return result
-        findings = marked(result.findings)
+        findings = tuple(each for each in marked(result.findings) if each.new or each.code is not Code.RECOVERED)
         has_new_verdict = result.verdict in _TROUBLED and is_new(result.noticed_at or result.since)
         has_news = any(each.new and each.code is not Code.CHANGES_OFTEN for each in findings)
         return replace(result, findings=findings, new=has_new_verdict or has_news)
