@@ -28,7 +28,7 @@ MOST_IN_FULL = 300  # entries; the later ones take a line
 MOST_ENTRIES = 5000
 MOST_AT_A_GLANCE = 10  # new entries, in the list that leads to them
 MOST_DOSSIERS = 400
-MOST_QUIET = 5000
+MOST_QUIET = 10_000
 _WEEK_NAMES = {"a": "alive", "d": "dead", "u": "unknown", "s": "skipped", "-": "none"}
 _CONTENT = {"unchanged": "unchanged", "changed": "changed", "not_compared_yet": "not compared yet", "not_compared": ""}
 
