@@ -1,51 +1,11 @@
-import json
-from urllib.parse import parse_qs, urlsplit
-
 import pytest
-from support import URL, as_json, event, page, redirect, source, status
-
-LOST = "http://lab.test/lost"
-
-
-class Tracker:
-    """A synthetic stand-in for GitHub's issues: pages of two, and the limit on a body."""
-
-    def __init__(self):
-        self.issues = [{"number": n, "body": None, "state": "open"} for n in range(1, 6)]
-        self.comments, self.refuse_edits, self.may_label = [], False, True
-
-    def __call__(self, handler):
-        request, address = handler.asked, urlsplit(handler.path)
-        things = self.comments if address.path.endswith("/comments") else self.issues
-        if address.path == "/user":
-            return as_json({"login": "editor"})
-        if address.path.startswith("/repos/lab/old-name/"):
-            return redirect(f"http://{request.host}/repositories/7/issues?{address.query}")
-        if "labels" in address.query and not self.may_label:
-            return as_json([])
-        if request.method == "GET":
-            start = int(parse_qs(address.query).get("start", [0])[0])
-            link = (
-                f'<http://{request.host}{address.path}?start={start + 2}>; rel="next"' if things[start + 2 :] else None
-            )
-            return as_json(things[start : start + 2], Link=link)
-        fields = json.loads(request.body)
-        if len(fields["body"]) > 65_536 or (request.method == "PATCH" and self.refuse_edits):
-            return status(422)
-        if request.method == "POST":
-            things.append({"number": len(things) + 1, "state": "open", "user": {"login": "editor"}, **fields})
-        else:
-            self.issues[int(address.path.rpartition("/")[2]) - 1].update(fields)
-        return as_json({})
+from support import URL, event, page, source
+from tracker import LOST, WORKFLOW, busy_week, send, serve_tracker
 
 
 @pytest.fixture
 def tracker(site, monkeypatch):
-    host = f"127.0.0.1:{site.server_port}"
-    monkeypatch.setenv("GITHUB_API_URL", f"http://{host}")
-    monkeypatch.setenv("GITHUB_TOKEN", "secret")
-    site.pages[host] = Tracker()
-    return site.pages[host]
+    return serve_tracker(site, monkeypatch)
 
 
 def test_one_issue_through_its_life(project, site, tracker):
@@ -69,10 +29,6 @@ def test_one_issue_through_its_life(project, site, tracker):
     assert "more entries" in tracker.issues[5]["body"]
 
 
-def send(project, repository="lab/chronicle"):
-    return project.run("report", "--send", "--issue", repository)
-
-
 def test_a_renamed_repository_is_followed(project, tracker):
     project.cite(LOST)
     project.check()
@@ -82,7 +38,7 @@ def test_a_renamed_repository_is_followed(project, tracker):
 
 def test_a_token_that_cannot_label_keeps_one_issue_and_never_a_strangers(project, tracker):
     tracker.may_label = False
-    forged = {"body": "<!-- provenance 1: -->", "user": {"login": "stranger"}}
+    forged = {"body": "<!-- provenance 1: -->", "labels": ["provenance"]}
     tracker.issues[0].update(forged)
     project.cite(LOST)
     project.check()
@@ -98,3 +54,48 @@ def test_a_socks_proxy_is_named_or_else_not_used(project, tracker, monkeypatch):
     assert (done.returncode, "set http_proxy" in done.stderr, "Traceback" in done.stderr) == (4, True, False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     assert send(project).returncode == 0
+
+
+@pytest.mark.parametrize(("opener", "sender"), [(WORKFLOW, "editor"), ("our-app[bot]", "our-app[bot]")])
+def test_the_issue_of_the_workflow_or_of_the_tokens_app_is_found_again(project, tracker, opener, sender):
+    tracker.open("other-app[bot]", "<!-- provenance 1: -->", labels=["provenance"])
+    project.cite(LOST)
+    project.check()
+    for tracker.login in (opener, sender):
+        assert send(project).returncode == 0
+    assert [issue["body"][-30:].count("provenance 2:") for issue in tracker.issues[5:]] == [0, 1]
+
+
+def test_ticks_survive_a_rewriting_even_if_made_while_the_news_is_posted(project, tracker):
+    ids = busy_week(project)
+    tracker.tick(ids["waive"], "routine")
+    tracker.ours["body"] = tracker.ours["body"].replace("\n", "\r\n")
+    project.add(event(source(f"{LOST}2"), name="news"))
+    project.check()
+    tracker.on_comment = lambda: tracker.tick(ids["move"], mark="X")
+    send(project)
+    assert set(tracker.boxes("x")) == {ids["waive"], ids["move"], "routine"}
+
+
+def test_the_routine_tick_does_not_outlive_its_dates(project, tracker):
+    busy_week(project)
+    tracker.tick("routine")
+    project.run("apply")
+    project.check(400)
+    send(project)
+    assert "routine" in tracker.boxes(" ")
+
+
+def test_ticks_survive_when_their_entries_no_longer_fit(project, tracker):
+    def week(*names):
+        for name in names:
+            project.add(event(*(source(f"{LOST}/{name * 300}{n}", id=f"s{n}") for n in range(60)), name=name))
+        project.check()
+        assert send(project).returncode == 0
+
+    week("z")
+    ticks = tracker.boxes()
+    tracker.tick(*ticks)
+    week("a")
+    assert "Ticked earlier" in tracker.ours["body"]
+    assert sorted(tracker.boxes("x")) == sorted(ticks)

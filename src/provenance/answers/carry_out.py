@@ -121,7 +121,7 @@ def _decisions(choices: Sequence[Choice], report: Report | None, terms: Terms) -
         if choice.kind == "confirm":
             decision = replace(decision, seen=choice.text_id, checked_at=report.checked_at if report else None)
             decision = replace(decision, saved="" if report else choice.value)
-        text = _quoted_by(choice) if choice.kind == "quote" else ""
+        text = quoted_by(choice) if choice.kind == "quote" else ""
         yield from (((choice.kind, url, text), decision) for url in choice.urls)
 
 
@@ -141,7 +141,7 @@ def _made_since(report: Report, decisions: NewDecisions, config: Config, *, is_r
     return {subject for subject in decisions if is_made(*subject)}
 
 
-def _quoted_by(choice: Choice) -> str:
+def quoted_by(choice: Choice) -> str:
     if not choice.value:  # the history keeps no page text
         raise InputError(f"the passage for {choice.id} is only in the check's JSON report; name that with --from")
     try:

@@ -18,11 +18,11 @@ from provenance.store.database import open_state
 MAX_REPORT_BYTES = 512 * 2**20
 
 
-def load_report(source: Path | None, config: Config, *, diffs: bool = False) -> Report:
+def load_report(source: Path | None, config: Config, *, diffs: bool = False, prefer_whole: bool = False) -> Report:
     """The report in a file, or else the latest check's."""
     if source is None:
         with open_state(config) as state:
-            report = with_passages(stored_report(state), config)
+            report = with_passages(stored_report(state, prefer_whole=prefer_whole), config)
             return with_diffs(report, state) if diffs else report
     try:
         return parse_report(decode(read_bytes(source, MAX_REPORT_BYTES)).text, str(source))

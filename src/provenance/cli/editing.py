@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from provenance.cli.options import ConfigFile, FromReport, Url, settings
+from provenance.errors import InputError
 from provenance.model.codes import USUAL_TERMS
 from provenance.model.records import MAX_QUOTE_LENGTH
 
@@ -31,6 +32,13 @@ def apply(
         typer.Argument(metavar="[ID]...", help="Suggestions and choices; with none, the routine dates."),
     ] = None,
     routine: Annotated[bool, typer.Option("--routine", help="The routine dates as well as those named.")] = False,
+    issue: Annotated[
+        str | None, typer.Option(metavar="OWNER/NAME", help="The boxes that are ticked in this repository's issue.")
+    ] = None,
+    proposal: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="With --issue: write a pull request's text and list of files there."),
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the diff and write nothing.")] = False,
     reason: Annotated[
         str | None, typer.Option(help="The reason to record with the decisions, if not the usual one.")
@@ -40,23 +48,35 @@ def apply(
 ) -> None:
     """Carry out any mixture of a report's suggestions and choices, changing no other byte.
 
-    Exits 1 if one that was named, or a file, had to be left alone, and 2 if two contradict each other.
+    Exits 1 if one that was named, or a file, had to be left alone, and 2 if two contradict each other. With
+    --issue, contradictory and stale ticks are left out and named, the rest are applied, and it exits 1.
 
     Examples:
 
     - `provenance apply` refreshes the routine dates
     - `provenance apply --from drift-2026-12-21.json 3fa2c81b07 --dry-run`
+    - `provenance apply --issue lab/chronicle`
     """
     from provenance.answers.carry_out import Terms, carry_out
     from provenance.answers.selection import load_report, named, routine_dates
 
     chosen, ids = settings(config), ids or []
+    if issue is not None:
+        from provenance.cli.ticks import apply_ticks
+        from provenance.report.formats.markdown import ROUTINE
+
+        also = [*ids, ROUTINE] if routine else ids
+        if ticked := apply_ticks(issue, also, source, chosen, Terms(reason), proposal=proposal, dry_run=dry_run):
+            _tell(ticked.done, list(ticked.taken), dry_run=dry_run, left_some_out=bool(ticked.left_out))
+        return
+    if proposal:
+        raise InputError("--proposal goes with --issue")
     report = load_report(source, chosen)
     answers = [*named(report, ids), *(routine_dates(report, chosen) if routine or not ids else ())]
     _tell(carry_out(answers, report, chosen, Terms(reason), dry_run=dry_run), ids, dry_run=dry_run)
 
 
-def _tell(done: "Done", ids: list[str], *, dry_run: bool) -> None:
+def _tell(done: "Done", ids: list[str], *, dry_run: bool, left_some_out: bool = False) -> None:
     from provenance.cli.screen import Screen
 
     screen, errors = Screen(), Screen(errors=True)
@@ -66,7 +86,7 @@ def _tell(done: "Done", ids: list[str], *, dry_run: bool) -> None:
         for suggestion, why in edit.refused:
             errors.say(f"{edit.file}: left {suggestion.id} alone: {why}", "yellow")
     (errors if dry_run else screen).say(done.summary(dry_run=dry_run))
-    raise typer.Exit(int(any(edit.failed(ids) for edit in done.edits)))
+    raise typer.Exit(int(left_some_out or any(edit.failed(ids) for edit in done.edits)))
 
 
 def review(source: FromReport = None, config: ConfigFile = None) -> None:
