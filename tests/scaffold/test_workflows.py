@@ -41,23 +41,17 @@ def test_the_weekly_workflow_against_a_bare_repository(project, site, tmp_path):
     commit()
     remote = tmp_path / "remote.git"
     git("clone", "-q", "--bare", ".", str(remote))
-    (tmp_path / "gh").write_text(f'#!/bin/sh\necho "$1 $2" >> {tmp_path}/gh.log\n')
-    (tmp_path / "gh").chmod(0o755)
 
     def run(week, *names):
         folder = tmp_path / week
         if not folder.exists():
             git("clone", "-q", "--depth", "1", remote.as_uri(), str(folder))
         script = "\n".join(step(".github/workflows/provenance-weekly.yml", name) for name in names)
-        return shell(script, folder, BRANCH="provenance-dates")
+        return shell(script, folder)
 
     steps = ("Restore the history", "Check", "Save the history")
-    assert run("first", *steps, "Propose the routine dates").returncode == 0
-    assert (
-        git("diff", "--shortstat", "main", "provenance-dates", cwd=remote)
-        == "1 file changed, 1 insertion(+), 1 deletion(-)"
-    )
-    assert (tmp_path / "gh.log").read_text() == "pr list\npr create\n"
+    assert run("first", *steps).returncode == 0
+    assert git("branch", "--format=%(refname:short)", cwd=remote).split() == ["main", "provenance-history"]
     assert run("second", *steps).returncode == 0
     report = json.loads((tmp_path / f"second/reports/drift-{TODAY}.json").read_text())
     assert (report["citations"][0]["content"], report["notes"]) == ("unchanged", [])
@@ -125,3 +119,13 @@ def test_a_save_that_fails_comes_after_the_delivery_and_stops_no_other_work():
     saving = names.index("Save the history")
     assert names.index("Deliver the digest") < saving
     assert all("!cancelled()" in each["if"] for each in steps[saving:-1])
+
+
+def test_the_weekly_workflow_cannot_open_a_pull_request():
+    assert "pull-requests" not in WEEKLY.read_text()
+
+
+def test_no_expression_is_interpolated_into_a_script():
+    jobs = [job for file in WEEKLY.parent.glob("*.yml") for job in yaml.safe_load(file.read_text())["jobs"].values()]
+    jobs.append(yaml.safe_load((ROOT / "action.yml").read_text())["runs"])
+    assert [each for job in jobs for each in job["steps"] if "${{" in each.get("run", "")] == []

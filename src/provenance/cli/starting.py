@@ -45,7 +45,7 @@ def init(
         str | None, typer.Option(metavar="URL", help="Where the workflows install provenance from: git+https://…@TAG.")
     ] = None,
 ) -> None:
-    """Find the records or bibliographies, and write a configuration and two GitHub workflows. Overwrites nothing.
+    """Find the records or bibliographies, and write a configuration and three GitHub workflows. Overwrites nothing.
 
     Examples:
 

@@ -28,7 +28,7 @@ def write_files(records: list[str], source: str) -> Iterator[tuple[Path, bool]]:
         raise InputError(f"--source {source!r} is not an address that pip can install from")
     listed = json.dumps(records, ensure_ascii=False)
     files = {"config/provenance.toml": _template("provenance.toml").replace('["data/events"]', listed, 1)}
-    for name in ("provenance-pull-request.yml", "provenance-weekly.yml"):
+    for name in ("provenance-pull-request.yml", "provenance-weekly.yml", "provenance-ticks.yml"):
         files[f".github/workflows/{name}"] = _template(name).replace(_SOURCE_VARIABLE, source or _SOURCE_VARIABLE)
     for name, text in files.items():
         if fresh := not (path := Path(name)).exists():

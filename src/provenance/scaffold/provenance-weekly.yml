@@ -1,4 +1,4 @@
-# Checks every citation, keeps one issue up to date, and keeps one pull request of routine dates.
+# Checks every citation, and keeps one issue up to date. What is ticked there is proposed by provenance-ticks.yml.
 # On a push to the default branch it checks only what is pending, so that a source is kept on the day that it is cited.
 name: Weekly evidence check
 
@@ -8,7 +8,7 @@ on:
     # A cache that goes unused for seven days is evicted, so midweek it is only touched.
     - cron: "17 3 * * 4"
   push:
-    branches-ignore: [provenance-history, provenance-snapshots, provenance-dates]
+    branches-ignore: [provenance-history, provenance-snapshots, provenance-ticks]
   workflow_dispatch:
 
 permissions: {}
@@ -41,9 +41,8 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 120
     permissions:
-      contents: write # the branches of history, snapshots and dates
+      contents: write # the branches of history and snapshots
       issues: write
-      pull-requests: write
     steps:
       - uses: actions/checkout@fbc6f3992d24b796d5a048ff273f7fcc4a7b6c09 # v5.1.0
       - uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
@@ -97,22 +96,6 @@ jobs:
         with:
           name: evidence-report
           path: reports/
-      - name: Propose the routine dates
-        if: ${{ !cancelled() && steps.check.outcome == 'success' && github.event_name != 'push' }}
-        env:
-          GH_TOKEN: ${{ github.token }}
-          BRANCH: provenance-dates
-        run: |
-          provenance apply
-          git diff --quiet && exit 0
-          git switch -C "$BRANCH"
-          git -c user.name="github-actions[bot]" -c user.email="41898282+github-actions[bot]@users.noreply.github.com" \
-            commit --all --message "Refresh accessed_at for sources that read cleanly"
-          git push --force origin "$BRANCH"
-          if [ -z "$(gh pr list --head "$BRANCH" --json isCrossRepository --jq '.[] | select(.isCrossRepository | not)')" ]; then
-            gh pr create --head "$BRANCH" --title "Refresh accessed_at" \
-              --body "These sources were read with no warning. Only their accessed_at dates change."
-          fi
       - name: Fail on a dead primary source or an unreadable record
         env:
           CODE: ${{ steps.check.outputs.code }}
