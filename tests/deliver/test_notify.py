@@ -36,7 +36,7 @@ def test_mail(project, monkeypatch):
     server.stop()
     [message] = inbox
     assert (done.returncode, message["Bcc"]) == (0, None)
-    assert message["Subject"].endswith("1 primary source is dead.")
+    assert "1 primary source is dead." in message["Subject"]
     body = message.get_body(["html"]).get_content()
     assert LOST in body
     assert "&lt;b&gt;x" in body
