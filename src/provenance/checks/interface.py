@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from provenance.judge.evidence import Evidence
 from provenance.model.codes import Code, Rule, Verdict
@@ -97,6 +97,13 @@ class Case:
     run: RunContext
     evidence: Evidence
     found: list[Found] = field(default_factory=list)
+    shared: dict[object, Any] = field(default_factory=dict)  # by all the cases of its address
+
+    def once(self, work: "Callable[[Case], T]") -> T:
+        """What depends only on the address is worked out for the first citation, and serves the others."""
+        if work not in self.shared:
+            self.shared[work] = work(self)
+        return cast("T", self.shared[work])
 
     @property
     def url(self) -> str:

@@ -31,7 +31,8 @@ def check_citations(
     gaps = evidence.attempt(archive.gather, [FAILED]) if checks else []
     gaps += [FAILED] if seen.met_a_bug else []
     streaks = timeline.extended(seen.history.streaks, seen.verdict, run.now)
-    cases = [Case(event, citation, archive.seen, streaks, run, evidence) for event, citation in seen.cited.cited_by]
+    shared: dict[object, object] = {}
+    cases = [Case(*pair, archive.seen, streaks, run, evidence, shared=shared) for pair in seen.cited.cited_by]
     for case in cases:
         case.found.extend(gaps)
         for check in checks:

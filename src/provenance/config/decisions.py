@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, ValidationError
 
 from provenance.config.keys import Section
-from provenance.config.loader import read_toml
+from provenance.config.loader import MAX_TOML_BYTES, read_toml
 from provenance.errors import InputError
 from provenance.files.atomic import sole_writer, write_atomically
 from provenance.files.textfile import TextFile
@@ -119,7 +119,13 @@ def with_decisions(path: Path, decisions: NewDecisions) -> tuple[TextFile, str]:
             appended.append(tomlkit.dumps({verb: [values]}))
     text = tomlkit.dumps(document)
     text = "\n".join([f"{text.rstrip()}\n", *appended]) if appended else text
-    return file, text.replace("\n", "\r\n") if "\r\n" in file.text else text
+    text = text.replace("\n", "\r\n") if "\r\n" in file.text else text
+    if len(file.encode(text)) > MAX_TOML_BYTES:
+        raise InputError(
+            f"{path} would pass its limit of {MAX_TOML_BYTES >> 20} MB, so nothing was changed. "
+            "Delete the entries that have expired, or give a shorter reason"
+        )
+    return file, text
 
 
 def _read(path: Path) -> tuple[TextFile, _File]:

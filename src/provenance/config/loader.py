@@ -14,6 +14,7 @@ from provenance.errors import InputError
 from provenance.files.textfile import TextFile, Unreadable, decode, likely_slip, read_bytes
 
 DEFAULT_PATH = Path("config/provenance.toml")
+MAX_TOML_BYTES = 2**20
 _SECTIONS: dict[str, type[Section]] = {
     "": Config,
     "fields.": Fields,
@@ -47,7 +48,7 @@ def _service_keys() -> set[str]:
 
 def read_toml(path: Path) -> tuple[TextFile, dict[str, Any]]:
     try:
-        file = decode(read_bytes(path, 2**20))
+        file = decode(read_bytes(path, MAX_TOML_BYTES))
         return file, tomllib.loads(re.sub(r"\r\n?", "\n", file.text))
     except Unreadable as error:
         raise InputError(f"{path}:{error.line}: {error.message}") from None

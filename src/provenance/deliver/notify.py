@@ -13,7 +13,7 @@ from provenance.report.formats.terminal import render_plain
 from provenance.report.outline import Outline
 from provenance.version import USER_AGENT
 
-_NEXT_URL = re.compile(r"[\s,]+(?=[\w+-]+://)")
+_NEXT_URL = re.compile(r"(?<![\s,])[\s,]++(?=[\w+-]+://)")
 # What chat services take for a mention, even in plain text. An @ inside an address is left alone.
 _MENTION = re.compile(r"(?<![\w/])@|<(?=[!@#])")
 

@@ -16,7 +16,7 @@ from provenance.pages.signs import read_signs
 from provenance.text.numbers import spellings
 from provenance.text.sentences import Sentence, Text, fold, split_sentences
 from provenance.text.urls import as_doi
-from provenance.text.words import WORD, checksum, pack
+from provenance.text.words import WORD, checksum, pack, plain_line
 
 _ABSTRACT_TAGS = ("citation_abstract", "dc.description", "dcterms.abstract")
 _TAG = re.compile(rb"<(?:html|head|body|title|meta|div|p)\b", re.I)
@@ -54,10 +54,10 @@ def read_page(response: Response) -> Page:
     )
     return Page(
         kind=content.kind,
-        title=content.title,
-        headings=content.headings if content.kind == "html" else (),  # a first line is text, and is not stored
-        citation_title=content.meta.get("citation_title", "")[:500],
-        citation_doi=as_doi(content.meta.get("citation_doi", ""))[:300],
+        title=plain_line(content.title),
+        headings=tuple(map(plain_line, content.headings)) if content.kind == "html" else (),  # a first line is text
+        citation_title=plain_line(content.meta.get("citation_title", ""))[:500],
+        citation_doi=as_doi(plain_line(content.meta.get("citation_doi", "")))[:300],
         prose_words=content.prose_words,
         own_words=content.own_words,
         language=content.language or response.headers.get("content-language", "").lower()[:2],
@@ -136,6 +136,6 @@ def _translations(content: Content, response: Response) -> tuple[int, ...]:
 
 def _absolute(href: str, response: Response) -> str:
     try:
-        return urljoin(response.url, href.strip())[:2000] if href else ""
+        return urljoin(response.url, plain_line(href))[:2000] if href else ""
     except ValueError:
         return ""

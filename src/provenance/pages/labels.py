@@ -16,7 +16,9 @@ _NAMES = re.compile(
 _NOT_ABOUT_IT = re.compile(r"(?<!\S)(?:has|with|no|tag|category|is)-\S+|related[-_]?works?")
 # What a build tool made up: a part with a digit before a letter, as in css-1ad5f0, or all that follows its prefix.
 _GENERATED = re.compile(
-    r"(?<!\S)(?:css|sc|jsx|svelte|astro|emotion)-\S+|[a-z0-9]*\d[a-z][a-z0-9]*|[a-z]+\d\d+\w*", re.I
+    r"(?<!\S)(?:css|sc|jsx|svelte|astro|emotion)-\S+|(?<![a-z0-9])[a-z0-9]*\d[a-z][a-z0-9]*"
+    r"|(?<![a-z])[a-z]+\d\d+\w*",
+    re.I,
 )
 _NAMED_FOR_THEIR_SUBJECT = frozenset({"section", "h1", "h2", "h3", "h4", "h5", "h6"})
 

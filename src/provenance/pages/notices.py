@@ -54,9 +54,9 @@ REMOVED = any_of(
     rf"(?:\w+ )?{_TAKEN_AWAY}",
     rf"\bthis (?:\w+ )?{_THING} (?:is|has) (?:no longer (?:available|online|accessible|public)|expired|unavailable)",
     rf"\b(?:has|have) {_TAKEN_AWAY} this {_THING}|access to this {_THING} has been {_TAKEN_AWAY}",
-    rf"(?m:^\W*(?:the )?{_THING} (?:has been |was )?{_TAKEN_AWAY}(?: by (?:\w+ ?){{1,4}})?\W*$)"
-    rf"|(?m:^\W*{_TAKEN_AWAY} {_THING}\W*$)",
-    r"(?m:^\W*tombstone(?: page)?\W*$)|(?m:^\[(?:deleted|removed)\]$)"
+    rf"(?m:^[^\w\n]*+(?:the )?{_THING} (?:has been |was )?{_TAKEN_AWAY}(?: by (?:\w++ ?){{1,4}})?[^\w\n]*+$)"
+    rf"|(?m:^[^\w\n]*+{_TAKEN_AWAY} {_THING}[^\w\n]*+$)",
+    r"(?m:^[^\w\n]*+tombstone(?: page)?[^\w\n]*+$)|(?m:^\[(?:deleted|removed)\]$)"
     r"|\b(?:this|the) repository (?:for this project )?is empty",
     r"\bdiese[rs]? \w+ (?:wurde|ist) (?:\w+ ){0,3}(?:gelöscht|entfernt|zurückgezogen|nicht mehr verfügbar)",
     r"\bce(?:t|tte)? \w+ (?:a été (?:supprimé|retiré)|n.est plus disponible)",

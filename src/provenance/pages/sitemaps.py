@@ -18,10 +18,12 @@ MAX_BYTES = 50 * 2**20  # after decompression; this and the next are the sitemap
 MAX_ADDRESSES = 50_000
 FOLDER_WEIGHT = 0.5  # of a word in an address's folders, beside one in its last part
 # Sitemaps are often cut off or not quite XML, which a parser would refuse whole.
-_LOCATION = re.compile(r"<loc>\s*(?:<!\[CDATA\[)?\s*(https?://[^\s<\]]{1,2000})|^(https?://\S{1,2000})\s*$", re.M)
+_LOCATION = re.compile(
+    r"<loc>\s*+(?:<!\[CDATA\[\s*+)?(https?://[^\s<\]]{1,2000})|^(https?://\S{1,2000}+)[ \t\r]*+$", re.M
+)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_A-Za-z]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ers?|e?s|ed|e)$")
-_EXTENSION = re.compile(rf"(?:/{INDEX_FILE}|\.(?:s?html?|php|aspx?|jsp|md))?/*$")
+_EXTENSION = re.compile(rf"(?:/{INDEX_FILE}|\.(?:s?html?|php|aspx?|jsp|md))$")
 
 
 def read_sitemap(body: bytes) -> tuple[bool, list[str]]:
@@ -38,8 +40,8 @@ def read_sitemap(body: bytes) -> tuple[bool, list[str]]:
 
 
 def _is_well_formed(url: str) -> bool:
-    """Browsers and Python must both find a host in it, and it must be one word."""
-    return ada_url.check_url(url) and bool(split(url).hostname) and len(url.split()) == 1
+    """Browsers and Python must both find a host in it, and it must be one word with no control character."""
+    return ada_url.check_url(url) and bool(split(url).hostname) and url.isprintable() and " " not in url
 
 
 def most_alike(urls: Iterable[str], lost: str, titles: Sequence[str]) -> list[str]:
@@ -74,7 +76,7 @@ def most_alike(urls: Iterable[str], lost: str, titles: Sequence[str]) -> list[st
 def _words_of(url: str) -> tuple[list[str], list[str]]:
     """Those of its folders, and those of its last part and query."""
     parts = split(url)
-    folders, _, name = _EXTENSION.sub("", unquote(parts.path), 1).rpartition("/")
+    folders, _, name = _EXTENSION.sub("", unquote(parts.path).rstrip("/"), 1).rpartition("/")
     return _words(folders), _words(f"{name} {unquote(parts.query)}")
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from provenance.model.codes import Rule
 from provenance.model.report import Step, Suggestion
 from provenance.records.interface import Refused
+from provenance.text.words import plain_line
 
 _INDEX = "(?:0|[1-9][0-9]*)"
 _DATE = r"\d{4}-\d\d-\d\d"
@@ -53,7 +54,7 @@ def vet(suggestion: Suggestion) -> None:
             sound = (
                 step.op == "replace" and isinstance(step.value, str) and any(re.fullmatch(f, step.value) for f in forms)
             )
-        if not sound:
+        if not sound or _has_controls(step.value):
             raise Refused(f"a suggestion of the kind {suggestion.rule} may not {step.op} that at {step.path}")
         if step.op == "replace":
             _vet_replacement(step, guarded)
@@ -70,6 +71,12 @@ def _vet_replacement(step: Step, guarded: set[str]) -> None:
     tomorrow = str(datetime.now(UTC).date() + timedelta(1))
     if name in ("accessed_at", "last_updated", "last_reviewed") and step.value > tomorrow:
         raise Refused(f"{step.value} is in the future, so the check's clock was wrong; run `provenance check` again")
+
+
+def _has_controls(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(map(_has_controls, value.values()))
+    return plain_line(str(value)) != " ".join(str(value).split())
 
 
 def _is_artifact(value: Any) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from provenance.model.registries import Absent, Unavailable
 from provenance.model.web import Response
 from provenance.net.client import RequestOptions
+from provenance.text.words import plain_line
 
 AS_JSON = RequestOptions(accept="application/json")
 T = TypeVar("T")
@@ -29,4 +30,4 @@ def read_record(registry: str, response: Response, read: Callable[[Any], T]) -> 
 
 def text(value: Any) -> str:
     """Any JSON value as one bounded line."""
-    return " ".join(str(value or "").encode(errors="replace").decode().split())[:1000]
+    return plain_line(str(value or ""))[:1000]

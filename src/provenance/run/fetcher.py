@@ -83,7 +83,7 @@ class Fetcher:
             response.detail,
             wall=wall_vendor(response.headers),
             capped=response.capped,
-            etag=etag if len(etag) <= LONGEST_ETAG else "",
+            etag=etag if len(etag) <= LONGEST_ETAG and etag.isprintable() else "",
             sha256=hashlib.sha256(response.body).hexdigest() if is_whole and keep else "",
         )
         if known and response.url == known.final_url:

@@ -9,6 +9,7 @@ from typing import Any
 
 from provenance.model.excerpts import AboutText
 from provenance.model.web import Page, Response, Snapshot
+from provenance.text.urls import site
 
 
 def get_ready() -> None:
@@ -47,8 +48,10 @@ def sitemap(body: bytes) -> tuple[bool, bytes]:
     return is_index, zlib.compress("\n".join(urls).encode(), 1)
 
 
-def rank(sitemaps: Sequence[bytes], lost: str, titles: Sequence[str], most: int, or_any: bool) -> list[str]:
+def rank(sitemaps: Sequence[bytes], lost: str, titles: Sequence[str], most: int, of_indexes: bool) -> list[str]:
+    """An index may name sitemaps anywhere and by any name. A sitemap speaks only for its own host's pages."""
     from provenance.pages.sitemaps import most_alike
 
     urls = [url for each in sitemaps for url in zlib.decompress(each).decode().split()]
-    return list(dict.fromkeys([*most_alike(urls, lost, titles), *(urls if or_any else ())]))[:most]
+    urls = urls if of_indexes else [url for url in urls if site(url) == site(lost)]
+    return list(dict.fromkeys([*most_alike(urls, lost, titles), *(urls if of_indexes else ())]))[:most]

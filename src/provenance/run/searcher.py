@@ -96,14 +96,16 @@ class Searcher:
         for _ in range(MOST_SITEMAPS):
             sitemap = await self._sitemap(waiting.pop(0)) if waiting else None
             if sitemap and sitemap[0]:
-                waiting[:0] = _addresses(url, await self._ranked([sitemap[1]], question, MOST_SITEMAPS, or_any=True))
+                waiting[:0] = _addresses(
+                    url, await self._ranked([sitemap[1]], question, MOST_SITEMAPS, of_indexes=True)
+                )
             elif sitemap:
                 listings.append(sitemap[1])
-        pages = await self._ranked(listings, question, MOST_PAGES, or_any=False) if listings else []
+        pages = await self._ranked(listings, question, MOST_PAGES, of_indexes=False) if listings else []
         return tuple(page for page in pages if robots.can_fetch(page, ROBOT_NAME))
 
-    async def _ranked(self, packed: list[bytes], question: SimilarPages, most: int, *, or_any: bool) -> list[str]:
-        ranked = await self._parsers.run(parser_calls.rank, packed, question.url, question.titles, most, or_any)
+    async def _ranked(self, packed: list[bytes], question: SimilarPages, most: int, *, of_indexes: bool) -> list[str]:
+        ranked = await self._parsers.run(parser_calls.rank, packed, question.url, question.titles, most, of_indexes)
         return ranked if isinstance(ranked, list) else []
 
     async def _robots_of(self, url: str) -> Protego | None:
@@ -112,6 +114,9 @@ class Searcher:
         async with self._locks[site(address)]:
             if address not in self._robots:
                 response = await self._get(address)
+                if response.status >= 500:  # it forbids everything, for as long as that lasts
+                    self._budgets[site(address)].failed(why := f"robots.txt gave HTTP {response.status}", MOST_FAILURES)
+                    raise _CutShort(Unavailable(_SITE, why))
                 text = response.body[:ROBOTS_BYTES].decode("utf-8-sig", "replace") if response.ok else ""
                 self._robots[address] = Protego.parse(text) if response.status else None
         return self._robots[address]

@@ -5,7 +5,7 @@ import re
 REDACTED = "REDACTED"
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]+(?=@)")
 _SECRET_VALUE = re.compile(
-    r"([?&;](?:[\w.-]*(?:signature|token|secret|password|passwd|credential|api[_-]?key|access[_-]?key|sessi?o?n?_?id)"
+    r"([?&;](?=[\w.-]{1,200}=)(?:[\w.-]*(?:signature|token|secret|password|passwd|credential|api[_-]?key|access[_-]?key|sessi?o?n?_?id)"
     r"[\w.-]*|(?:[\w.-]*[_.-])?(?:sig|jwt|hmac|auth|pwd|policy|key-pair-id))="
     # These names are also used for harmless things, whose values are short.
     r"|[?&;](?:key|code|sid|ticket|hash|session|rlkey|resourcekey)=(?=[^&#\s]{10}))[^&#\s]+",

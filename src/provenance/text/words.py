@@ -12,6 +12,7 @@ WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 # A comma, an apostrophe, a thin space, or TeX's {,} or \, between digits. It starts with a set, which is quick to find.
 THOUSANDS = re.compile(r"[,'’\u00a0\u2009\u202f{\\](?<=\d.)(?:(?<=\{),\}|(?<=\\),|(?<![{\\]))(?=\d{3}(?!\d))")
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -23,6 +24,11 @@ def count_words(text: str) -> int:
     if text.isascii() or not _HAS_UNSPACED.search(text):
         return len(text.split())
     return len(WORD.findall(text))
+
+
+def plain_line(text: str) -> str:
+    """Outside text as one line, with no control character."""
+    return " ".join((text if text.isprintable() else _CONTROL.sub(" ", text)).split())
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -3,6 +3,7 @@ import gzip
 import pytest
 from support import TITLE, URL, changes, commit, event, html, page, redirect, source, status
 
+from provenance.checks.repair import search
 from provenance.checks.repair.leads import rewritten
 
 NEW = "http://lab.test/research/proof-search"
@@ -208,3 +209,27 @@ def test_malformed_addresses_do_not_crowd_out_the_page(project, site, moved):
     malformed = [f"http://{host}/notes/paper-notes-on-proof-search{'/' * n}" for host in hosts for n in range(8)]
     site.serve("lab.test/sitemap.xml", sitemap(*malformed, NEW))
     assert offers(project.check()) == [("address", NEW)]
+
+
+@pytest.mark.parametrize("host", ["other.test", "pages.lab.test"])
+def test_a_sitemap_speaks_only_for_its_own_host(project, site, moved, host):
+    site.serve("lab.test/sitemap.xml", sitemap(elsewhere := NEW.replace("lab.test", host)))
+    site.serve(elsewhere, page())
+    assert offers(project.check()) == []
+
+
+def test_a_server_error_for_robots_forbids_the_search_until_it_ends(project, site, moved):
+    site.serve("lab.test/robots.txt", status(500))
+    report = project.check()
+    assert offers(report) == []
+    assert "robots.txt gave HTTP 500" in report.citations[0].gaps[0]
+    site.serve("lab.test/robots.txt", status(404))
+    assert offers(project.check()) == [("address", NEW)]
+
+
+def test_an_address_is_searched_for_once_however_many_cite_it(project, site, moved, monkeypatch):
+    asked = []
+    monkeypatch.setattr(search, "_recall_or_search", lambda case: asked.append(case.evidence) or [])
+    project.add(event(*(source(f"{URL}#part{n}", id=f"src-{n}") for n in range(20)), name="b"))
+    project.check()
+    assert 0 < len(asked) == len(set(map(id, asked)))

@@ -13,7 +13,7 @@ MOST_OF_THE_TEXT = 0.7  # pages made from one template can share half of theirs
 FEWEST_SENTENCES = 3  # by which a page can be known
 HAS_ITS_TEXT = "it has the text that was cited"
 HAS_ITS_TITLE = "its own title is the cited one"
-_SITE_NAME = re.compile(r"\s+[|·•»—–-]\s+(?=[^|·•»—–]+$)|\s+::\s+")
+_SITE_NAME = re.compile(r" [|·•»—–-] (?=[^|·•»—–]+$)| :: ")
 
 
 @dataclass(frozen=True, slots=True)

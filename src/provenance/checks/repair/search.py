@@ -32,8 +32,22 @@ class _Match:
 
 
 def offer_found_address(case: Case) -> Iterator[Found]:
-    if not is_lost(case):
-        return
+    if is_lost(case):
+        for each in case.once(_whereabouts):
+            yield from _offer(case, each) if isinstance(each, FoundAt) else [each]
+
+
+def _offer(case: Case, found: FoundAt) -> Iterator[Found]:
+    address = case.with_fragment(found.url)
+    yield info(Code.FOUND_AGAIN, f"It was found at a new address: {found.evidence}.", case.citation.url, address)
+    yield Edit(Rule.URL, "url", address, f"It is now at {address}", offer="address")
+
+
+def _whereabouts(case: Case) -> list[Found | FoundAt]:
+    return list(_recall_or_search(case))
+
+
+def _recall_or_search(case: Case) -> Iterator[Found | FoundAt]:
     found = case.recall(FOUND_AT)
     has_lapsed = found is not None and case.run.may_search and (is_due(case, FOUND_AT) or _has_died(case, found.url))
     if has_lapsed or not found:
@@ -41,9 +55,7 @@ def offer_found_address(case: Case) -> Iterator[Found]:
         if found or has_lapsed:
             yield case.memo(FOUND_AT, found)
     if found:
-        address = case.with_fragment(found.url)
-        yield info(Code.FOUND_AGAIN, f"It was found at a new address: {found.evidence}.", case.citation.url, address)
-        yield Edit(Rule.URL, "url", address, f"It is now at {address}", offer="address")
+        yield found
 
 
 def _search(case: Case, *, afresh: bool) -> Generator[Found, None, FoundAt | None]:
@@ -117,7 +129,7 @@ def _best(case: Case, lost: LostPage, leads: Leads) -> _Match | Unavailable | No
 
 def _is_citable(case: Case, url: str, fetched: Fetched) -> bool:
     leads_back = case.url in (fetched.url, *(hop.url for hop in fetched.hops))
-    is_usable = not leads_back and not has_secret(url) and not any(map(str.isspace, url))
+    is_usable = not leads_back and not has_secret(url) and url.isprintable() and " " not in url
     return is_usable and _verdict(case, url, fetched).reason in (Reason.READ, Reason.DOWNLOAD)
 
 

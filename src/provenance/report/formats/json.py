@@ -1,5 +1,6 @@
 """The JSON report, written a citation at a time so that a large one is never whole in memory."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import fields, replace
@@ -13,6 +14,8 @@ from provenance.judge.choices import choices_of
 from provenance.model.report import Report
 
 _BATCH = 500
+# As JSON spells them. An escaped backslash is matched too, so that what follows it is not taken for an escape.
+_CONTROL = re.compile(rb"\\(?:\\|u00[01].|[bf])|\x7f|\xc2[\x80-\x9f]")
 
 
 @cache
@@ -31,9 +34,15 @@ def render_json(report: Report) -> Iterator[bytes]:
             yield adapter.dump_json(value)
             continue
         for start in range(0, len(value), _BATCH):
-            yield (b"," if start else b"[") + adapter.dump_json(value[start : start + _BATCH])[1:-1]
+            items = adapter.dump_json(value[start : start + _BATCH])[1:-1]
+            # A patch tests for values just as they are recorded, and `vet` refuses to write a control character.
+            yield (b"," if start else b"[") + (items if field.name == "suggestions" else _without_controls(items))
         yield b"]"
     yield b"\n}\n"
+
+
+def _without_controls(json: bytes) -> bytes:
+    return _CONTROL.sub(lambda match: match[0] if match[0] == b"\\\\" else b" ", json)
 
 
 def compressed(report: Report) -> bytes:
