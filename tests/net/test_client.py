@@ -195,3 +195,12 @@ def test_a_site_that_the_proxy_cannot_reach_may_ripen(site, monkeypatch, code, f
     monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{site.server_port}")
     site.pages["127.0.0.1:1"] = status(code)
     assert fetch(site, "https://127.0.0.1:1/a", connect_to={})[0].failure == failure
+
+
+def test_save_page_now_is_never_asked_for(site):
+    save = "http://web.archive.org/save/http://a.test/"
+    site.serve(URL, redirect(save))
+    site.serve("b.test", OK)
+    responses = fetch(site, save, URL, "http://WEB.archive.org./x/..//%73ave?url=a.test", "http://b.test/save/a")
+    assert [response.failure for response in responses] == ["makes_capture"] * 3 + [None]
+    assert not site.asked("web.archive.org")

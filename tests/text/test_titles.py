@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from provenance.text.titles import fold, same_title
+from provenance.text.titles import fold, same_but_for_label, same_title
 
 
 @pytest.mark.parametrize(
@@ -60,3 +60,20 @@ def test_any_title_folds_and_matches_itself(title):
 def test_real_pairs(shared):
     pairs = [json.loads(line) for line in (shared / "titles/pairs.jsonl").read_text().splitlines()]
     assert [p for p in pairs if same_title(p["cited"], [p["arxiv"]]) != (p["label"] == "same")] == []
+
+
+@pytest.mark.parametrize(("less", "greater"), [(r"{\textless}", r"{\textgreater}"), (r"$\less$", r"$\greater$")])
+def test_tags_that_were_escaped_for_tex(less, greater):
+    assert same_title(f"On {less}i{greater}knots{less}/i{greater}", ["On knots"])
+
+
+@pytest.mark.parametrize("labelled", ["Position: Knots", "Knots (Short Paper)", "Knots - Extended Abstract."])
+def test_a_label_may_be_on_either_side(labelled):
+    assert same_but_for_label(labelled, ["Knots"])
+    assert same_but_for_label("Knots", [labelled])
+    assert not same_but_for_label(labelled, ["Knots (Invited Talk)"])
+
+
+@pytest.mark.parametrize("other", ["[Re] Knots", "Erratum: Knots", "Knots (Part II)", "Short knots"])
+def test_other_words_are_no_label(other):
+    assert not same_but_for_label("Knots", [other])

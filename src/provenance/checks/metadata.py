@@ -7,7 +7,7 @@ from provenance.checks.editions import all_versions
 from provenance.checks.interface import Case, Edit, Found, Gap, TitleConfirmed, info, warning
 from provenance.model.codes import Code, Rule
 from provenance.model.registries import Period, Record, Ref, Unavailable
-from provenance.text.titles import plain, same_title
+from provenance.text.titles import plain, same_but_for_label, same_title
 
 YEARS_BEFORE = 2  # by which a bare year may lie outside those of its registry
 YEARS_AFTER = 5
@@ -18,7 +18,7 @@ def compare_title(case: Case) -> Iterator[Found]:
     if not citation.is_paper or not citation.title:
         return
     on_page = case.seen.reading.page.citation_title if case.seen.reading else ""
-    page_agrees = same_title(citation.title, [on_page])
+    page_agrees = same_title(citation.title, [on_page]) or same_but_for_label(citation.title, [on_page])
     if case.work and any(version.titles for version in case.work[1].versions):
         yield from _compare_with_versions(case, *case.work, page_agrees=page_agrees)
         return
@@ -74,6 +74,9 @@ def _compare_with_versions(case: Case, ref: Ref, record: Record, *, page_agrees:
     if not any(same_title(title, each.titles, each.subtitles) for each in versions):
         versions = all_versions(case, ref, record)
     matching = [each for each in versions if same_title(title, each.titles, each.subtitles)]
+    matching = matching or [each for each in versions if same_but_for_label(title, each.titles, each.subtitles)]
+    # Software is deposited under its repository's name, and cited under any other.
+    is_software = record.is_software and case.citation.type_is_guessed
     latest = versions[-1]
     if matching:
         yield TitleConfirmed(record.dates)
@@ -84,7 +87,7 @@ def _compare_with_versions(case: Case, ref: Ref, record: Record, *, page_agrees:
             yield Edit(Rule.TITLE, "title", new, f"Use the title of v{latest.number} on {record.agency}: “{new}”.")
     elif len(versions) < record.version_count:
         yield Gap(f"the title differs from {record.agency}'s, whose earlier versions could not be read")
-    elif not page_agrees:
+    elif not page_agrees and not is_software:
         cited = next((each for each in versions if each.number == ref.version), latest)
         yield _mismatch(title, ": ".join((cited.titles[0], *cited.subtitles[:1])), record.agency)
 

@@ -105,6 +105,12 @@ class Reason(StrEnum):
     )
 
     OTHER_SCHEME = "other_scheme", Group.SKIPPED, "Not an http or https address"
+    MAKES_CAPTURE = (
+        "makes_capture",
+        Group.SKIPPED,
+        "Asking for it would make a Wayback capture",
+        "Cite a capture, whose address has /web/ and a time in place of /save/.",
+    )
     PRIVATE_ADDRESS = "private_address", Group.SKIPPED, "A private address", "To check it, add it to `network.allow`."
     EXCLUDED = "excluded", Group.SKIPPED, "Excluded by the configuration"
 

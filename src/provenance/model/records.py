@@ -44,6 +44,7 @@ class Citation:
     citing_text: str = ""  # what it is cited for: a claim, or the sentence round a link
     quotes: tuple[str, ...] = ()  # passages that the record pins
     type: str = ""
+    type_is_guessed: bool = False  # from its having a DOI, as for a BibTeX @misc
     primary: bool = False
     published_date: date | None = None
     accessed_at: date | None = None

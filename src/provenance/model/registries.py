@@ -73,6 +73,7 @@ class Record:
     readme: str = ""
     authors: tuple[Author, ...] = ()
     venue: str = ""
+    is_software: bool = False
 
 
 @dataclass(frozen=True, slots=True)

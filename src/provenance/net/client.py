@@ -20,7 +20,7 @@ from provenance.net.bodies import GLIMPSE_BYTES, PAGE_BYTES, Allowance, Undecoda
 from provenance.net.guard import Unreachable
 from provenance.net.hosts import LONGEST_PAUSE, Host, Pace, http_date, is_transient, retry_after
 from provenance.net.transport import Transport
-from provenance.text.urls import site
+from provenance.text.urls import makes_capture, site
 from provenance.version import USER_AGENT
 
 MAX_HOPS = 20
@@ -116,6 +116,8 @@ class Client:
         asked: Counter[tuple[str, str]] = Counter()
         while first and target:
             url = str(target)
+            if makes_capture(url) and not options.form:
+                return Response(url, hops=tuple(hops), failure=Reason.MAKES_CAPTURE, detail="it was not requested")
             same_origin = (target.scheme, target.netloc) == (first.scheme, first.netloc)
             request = self._request(target, options, session, authorized=same_origin)
             # Coming back to an address is a loop only when no new cookie has been set.

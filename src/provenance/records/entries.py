@@ -7,7 +7,7 @@ from typing import Any
 from provenance.model.records import EventKind
 from provenance.records.tree import Document, Entry, Node, text_of
 
-_NEXT_ADDRESS = re.compile(r"[;,]?\s+(?=https?://)")
+_NEXT_ADDRESS = re.compile(r"[;,]?(?<!\s)\s++(?=https?://)")
 
 
 class Entries:

@@ -167,6 +167,7 @@ class _EventReader:
             citing_text=_in_one_language(entry.get("claim")) or _in_one_language(event.get("claim")),
             quotes=quotes,
             type=text_of(node.get("type")).lower(),
+            type_is_guessed=node.get("type_is_guessed") is not None,
             primary=by_default or self.field(dated, where, "primary", read_flag),
             published_date=self.field(dated, where, "published_date", _loose_date),
             accessed_at=self.field(dated, where, "accessed_at", self.access_date),

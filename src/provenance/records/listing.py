@@ -16,7 +16,7 @@ FOLDER_SUFFIXES = (*(suffix for each in FORMATS if each.in_folders for suffix in
 _BIBLIOGRAPHIES = (".bib", ".cff")  # which someone who put them among the records would expect to be read
 GLIMPSE = 2**16  # bytes by which a file with another name is judged
 _EDITORS_LEFTOVERS = re.compile(r"^~\$|^\.#|~$|\.(?:part|sw[a-p])$")
-_RECORD_KEYS = [re.compile(rf"(?im)(?:^[\s-]*|\"){key}\"?\s*:") for key in ("id", "sources", "url")]
+_RECORD_KEYS = [re.compile(rf"(?im)(?:^[ \t-]*|\"){key}\"?\s*:") for key in ("id", "sources", "url")]
 
 
 @dataclass

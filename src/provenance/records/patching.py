@@ -1,7 +1,8 @@
 """Applying suggestions to a file's text, and proving that nothing else changed.
 
 As many as do not touch each other are made in one pass and read back together, so the work grows with the file and
-not with its square. Where the result is not as intended, each half is tried alone until the one at fault is found.
+not with its square. Where the result is not as intended, those whose own values came back wrong are refused together.
+Failing that, each half is tried alone until the one at fault is found.
 """
 
 import bisect
@@ -21,6 +22,7 @@ from provenance.records.tree import Derived, Document, Node, items_of, text_of
 from provenance.records.vetting import vet
 
 NewUrls = Mapping[str, Mapping[str, Sequence[str]]]  # by event and pointer
+MOST_RETRIES = 100  # each reads the whole file again; past them, a batch that fails is refused whole
 _ABSENT = object()
 # An id may be an address that was changed, a sentence may hold one, and a quote goes to a DOI that was added.
 _NOT_COMPARED = dict.fromkeys(("id", "claim", "quote"))
@@ -42,16 +44,20 @@ def patched(text: str, name: str, suggestions: Sequence[Suggestion], moves: NewU
     options = replace(options, today=date.max)
     result, document = Patched(text), parse(text, name, options)
     waiting = [list(suggestions)]
+    retries = 0
     while waiting:
         batch = waiting.pop()
         edits = _Edits(document, format_of(name, text), moves)
         for suggestion in batch:
             edits.add(suggestion)
-        after = _read_back(edits, name, options) if edits.done.applied else document
-        if after is None and len(batch) > 1:
-            waiting += batch[len(batch) // 2 :], batch[: len(batch) // 2]
-        elif after is None:
-            result.refused.append((batch[0], _WRONG_RESULT))
+        after = _parsed(edits.text(), name, options) if edits.done.applied else document
+        if after is None or (edits.done.applied and not _is_as_meant(edits, after, options)):
+            retries += 1
+            wrong = batch if len(batch) == 1 or retries > MOST_RETRIES else edits.misread_in(after)
+            result.refused += [(suggestion, _WRONG_RESULT) for suggestion in wrong]
+            refused = set(map(id, wrong))
+            rest = [suggestion for suggestion in batch if id(suggestion) not in refused]
+            waiting += filter(None, [rest] if wrong else [rest[len(rest) // 2 :], rest[: len(rest) // 2]])
         else:
             document, result.text = after, after.text
             result.applied += edits.done.applied
@@ -89,6 +95,7 @@ class _Edits:
         self._events = events_by_id(document)
         self._splices: list[Splice] = []  # in the order of the text
         self._values: dict[Node, Any] = {}
+        self._edited: list[tuple[Suggestion, Node]] = []  # each with its event
 
     def add(self, suggestion: Suggestion) -> None:
         steps = [step for step in suggestion.patch if step.op != "test"]
@@ -114,6 +121,14 @@ class _Edits:
             node = target(event, step)[-1]
             self._values[node] = [*self.data(node), step.value] if step.op == "add" else step.value
         self.done.applied.append(suggestion)
+        self._edited.append((suggestion, event))
+
+    def misread_in(self, after: Document | None) -> list[Suggestion]:
+        """Those whose own values did not come back. That can be told only if every event kept its place."""
+        if after is None or len(after.events) != len(self.document.events):
+            return []
+        became = dict(zip(self.document.events, after.events, strict=True))
+        return [each for each, event in self._edited if event in became and not is_applied(became[event], each)]
 
     def text(self) -> str:
         text, done = self.document.text, 0
@@ -167,13 +182,16 @@ class _Edits:
         return place > 0 and self._splices[place - 1].end >= splice.start
 
 
-def _read_back(edits: _Edits, name: str, options: ReadOptions) -> Document | None:
-    """The edited document, if it holds exactly the intended values and has no new problem."""
-    before = edits.document
+def _parsed(text: str, name: str, options: ReadOptions) -> Document | None:
     try:
-        after = parse(edits.text(), name, options)
+        return parse(text, name, options)
     except Unreadable:
         return None
+
+
+def _is_as_meant(edits: _Edits, after: Document, options: ReadOptions) -> bool:
+    """Whether the edited document holds exactly the intended values and has no new problem."""
+    before = edits.document
     is_as_meant = _content(after, Node.data, edits.added) == _content(before, edits.data, edits.added)
     entries = events_by_id(after)
     has_new_fields = all(
@@ -182,7 +200,7 @@ def _read_back(edits: _Edits, name: str, options: ReadOptions) -> Document | Non
         for name, value in fields.items()
     )
     has_new_problems = len(read_events(after, "", options)[1]) > len(read_events(before, "", options)[1])
-    return after if is_as_meant and has_new_fields and not has_new_problems else None
+    return is_as_meant and has_new_fields and not has_new_problems
 
 
 def _content(document: Document, data: Callable[[Node], Any], grown: Collection[str]) -> list[Any]:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from provenance.model.records import Author
 from provenance.records.entries import Entries, citation, constant
 from provenance.records.tree import Derived, Document, Node, one_or_many, text_of
-from provenance.text.urls import as_address, as_doi, is_web
+from provenance.text.urls import as_address, as_doi, is_web, site
 
 _ID = r"(\d{2}[01]\d\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[a-z]{2})?/\d{7})(v\d+)?(?!\d)"
 _NAMED_ID = re.compile(rf"(?:arxiv(?:\.org/(?:abs|pdf)/|[ -]e?-?(?:pre)?prints?|[\s:.,/]|id\b)+|^abs/){_ID}", re.I)
@@ -17,6 +17,7 @@ _ID_FIELDS = ("eprint", "arxiv", "arxivid")
 _ABOUT_OTHER_WORKS = re.compile(r"overlap with|\bsee\b|supersed|sequel|companion", re.I)
 _RESOLVER = re.compile(r"https?://(?:\w+\.)?(?:doi|arxiv)\.org/", re.I)
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
+_DOI_HOST = re.compile(r"\bdoi[.-]org\b")  # also behind a library's proxy
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _IMPRECISE = re.compile(r"(?:\d{4}(?:-\d\d?)?)?")
 
@@ -55,7 +56,7 @@ class Reference:
     def _citations(self, document: Document, work: dict[str, Node | None]) -> list[Node]:
         """An identifier that one of its addresses resolves already is not cited again."""
         own, related = list(self.addresses), list(self.related)
-        resolved = {_identifier(text_of(url)) for _, url in (*own, *related)}
+        resolved = {_identifier(text_of(url)) or text_of(url) for _, url in (*own, *related)}
         for name, url, is_own in (*self._doi_addresses(document), *self._arxiv_addresses()):
             if (identifier := _identifier(url.value) or url.value) not in resolved:
                 resolved.add(identifier)
@@ -72,6 +73,7 @@ class Reference:
                 url,
                 within=self.written,
                 type="paper" if is_paper else "repository" if name.startswith("repository") else "",
+                type_is_guessed=constant(value=True) if self.scholarly is None else None,
                 accessed_at=accessed if url is dated else None,
                 quote=self.quote if url is quoted else None,
                 **(work if is_own else {}),
@@ -82,7 +84,9 @@ class Reference:
     def _doi_addresses(self, document: Document) -> Iterator[tuple[str, Node, bool]]:
         for place, (name, node) in enumerate(pair for pair in self.dois if text_of(pair[1])):
             written = text_of(node)
-            if doi := _DOI.search(unquote(written) if is_web(written) else written):
+            # What looks like a DOI in a publisher's address may have more after it, or never have been registered.
+            is_elsewhere = is_web(written) and not _DOI_HOST.search(site(written))
+            if not is_elsewhere and (doi := _DOI.search(unquote(written) if is_web(written) else written)):
                 yield name, Derived(as_address(doi[0]), node.start, "the address is made from a DOI"), place == 0
             elif is_web(written):
                 yield name, node, True
@@ -96,8 +100,9 @@ class Reference:
             written = text_of(node).replace("{", "").replace("}", "")  # Ar{X}iv
             bare = _BARE_ID.fullmatch(written) if name in _ID_FIELDS else None
             may_name_one = "arxiv" in written.lower() or written.startswith("abs/")
+            may_be_own = bool(bare or may_name_one) and name != "abstract" and not _ABOUT_OTHER_WORKS.search(written)
             for match in [bare] if bare else _NAMED_ID.finditer(written) if may_name_one else ():
-                is_own = not has_own and name != "abstract" and not _ABOUT_OTHER_WORKS.search(written)
+                is_own = may_be_own and not has_own
                 has_own |= is_own
                 url = as_address(f"arXiv:{match[1]}{match[2] or ''}")
                 yield "arxiv", Derived(url, node.start, "the address is made from an arXiv id"), is_own

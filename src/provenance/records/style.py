@@ -11,7 +11,7 @@ from provenance.records.tree import Node
 
 PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor or a tag, which belongs to the node and stays
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
+_COMMENT = re.compile(r"(?<![ \t])[ \t]++#[^\r\n]*")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 

@@ -7,7 +7,8 @@ from typing import Any
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[Tt ]\s*\d\d?:\d\d.*)?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
-_YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}\b")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})(?:,? +\d\d?:\d\d.*)?")
+_IN_EITHER_ORDER = re.compile(r"\d\d?[-/.] ?\d\d?[-/.] ?\d{2,4}\b")
 _DAY, _MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]{3,9})\.?"
 _NAMED = [re.compile(rf"{order},?[ -](?P<year>\d{{4}})", re.I) for order in (f"{_DAY}[ -]{_MONTH}", f"{_MONTH} {_DAY}")]
 _IMPRECISE = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2]))?")
@@ -24,9 +25,15 @@ def read_date(value: Any, *, may_be_imprecise: bool = False) -> date | None:
             return date(int(match[1]), int(match[2]), int(match[3]))
         if match := _NAMED[0].fullmatch(text) or _NAMED[1].fullmatch(text):
             return date(int(match["year"]), MONTHS.index(match["month"][:3].lower()) + 1, int(match["day"]))
+        if match := _YEAR_LAST.fullmatch(text):
+            month, day = sorted((int(match[1]), int(match[2])))
+            if day > len(MONTHS) or day == month:
+                return date(int(match[3]), month, day)
     except ValueError:
         raise ValueError(f"{text[:40]!r} is not a day of the calendar") from None
-    cause = "is ambiguous, since day and month come in either order" if _YEAR_LAST.match(text) else "is not a date"
+    cause = (
+        "is ambiguous, since day and month come in either order" if _IN_EITHER_ORDER.match(text) else "is not a date"
+    )
     raise ValueError(f"{text[:40]!r} {cause}; write it as YYYY-MM-DD")
 
 

@@ -23,6 +23,15 @@ _GREEK = {
     code: unicodedata.name(chr(code)).split()[-1].lower().replace("lamda", "lambda") for code in range(0x3B1, 0x3CA)
 }
 _SEQUEL = re.compile(r"(?:part|vol(?:ume)?|version|v)?\W*(?:[ivx]+|\d{1,2})\W*", re.I)
+# Kinds of paper. An erratum, a reply or a replication is another paper, and so is not among them.
+_KIND = (
+    r"(?:(?:position|short|invited|tool|demo|poster|vision)(?: paper)?|(?:full|long|regular) paper"
+    r"|(?:extended |student |poster )?abstract|(?:invited|keynote) (?:talk|lecture)|keynote|(?:tool )?demonstration"
+    r"|brief announcement|work[ -]in[ -]progress|system description|experience report|(?:functional|proof) pearl)"
+)
+_LABEL = re.compile(
+    rf"^(?:{_KIND} ?(?::|—| [–-]+ )|[(\[]{_KIND}[)\]])|(?:[(\[]{_KIND}[)\]]|(?::|—| [–-]+ ) ?{_KIND})\.?$", re.I
+)
 
 
 def same_title(cited: str, actual: Iterable[str], subtitles: Sequence[str] = ()) -> bool:
@@ -30,6 +39,17 @@ def same_title(cited: str, actual: Iterable[str], subtitles: Sequence[str] = ())
     titles += [f"{title} {subtitle}" for title in titles for subtitle in subtitles]
     known = {folded for title in titles for folded in _folds(title)}
     return any(known & _folds(form) for form in _without_venue(_NOTICE.sub("", cited)))
+
+
+def same_but_for_label(cited: str, actual: Sequence[str], subtitles: Sequence[str] = ()) -> bool:
+    """Whether they are the same once one side loses a venue's label, such as "(Short Paper)".
+
+    That is enough to accept a citation, and too little to pick a work from a search.
+    """
+    unlabelled = list(map(_without_label, actual))
+    return same_title(_without_label(cited), actual, subtitles) or same_title(
+        cited, unlabelled, list(map(_without_label, subtitles))
+    )
 
 
 def carries_title(cited: str, headings: Iterable[str]) -> bool:
@@ -46,7 +66,7 @@ def is_sequel_mark(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def fold(title: str) -> str:
     text = _TAG.sub("", html.unescape(html.unescape(title[:2000])))
-    text = THOUSANDS.sub("", _from_tex(text) if "\\" in text else text)
+    text = THOUSANDS.sub("", _TAG.sub("", _from_tex(text)) if "\\" in text else text)
     if not text.isascii():
         text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
         text = "".join(letter for letter in text if unicodedata.category(letter) != "Lm").translate(_GREEK)
@@ -62,6 +82,10 @@ def plain(title: str) -> str:
 def _folds(title: str) -> set[str]:
     """A macro may also have been typed as its name, and "&" left out."""
     return {fold(title), fold(title.replace("\\", "")), fold(re.sub(r"&(?!#?\w+;)|&amp;", "", title))} - {""}
+
+
+def _without_label(title: str) -> str:
+    return _LABEL.sub("", plain(title[:2000]).replace("{", "").replace("}", ""))
 
 
 def _without_venue(cited: str) -> list[str]:
@@ -89,4 +113,6 @@ def _tex_reader() -> Any:
     macros = latex2text.get_default_latex_context_db()
     # By default a macro with no text form, such as \texttt, is dropped together with its argument.
     macros.set_unknown_macro_spec(latex2text.MacroTextSpec("", discard=False))
+    signs = {"textless": "<", "less": "<", "textgreater": ">", "greater": ">"}  # in which exporters write HTML's tags
+    macros.add_context_category("signs", [latex2text.MacroTextSpec(*sign) for sign in signs.items()], prepend=True)
     return latex2text.LatexNodes2Text(macros)

@@ -122,6 +122,12 @@ def is_archive(url: str) -> bool:
     return site(url) in ("web.archive.org", "archive.softwareheritage.org")
 
 
+def makes_capture(url: str) -> bool:
+    """Whether it is the Wayback Machine's Save Page Now, which acts on a mere GET. A job's status only reads."""
+    is_wayback = f".{site(url)}".endswith(".archive.org")
+    return is_wayback and re.match(r"/+save(?:$|/(?!status/))", unquote(split(url).path), re.I) is not None
+
+
 def last_part(url: str) -> str:
     """The name of the page in its folder, without an extension. That of an index file is the folder's."""
     path = re.sub(rf"/(?:{INDEX_FILE})?$|\.\w{{3,5}}$", "", unquote(split(url).path).lower())

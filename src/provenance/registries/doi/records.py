@@ -12,6 +12,8 @@ from provenance.model.registries import Notice, Period, Record, Version
 from provenance.registries.json_api import text
 
 _CROSSREF_DATES = ("issued", "published-print", "published-online", "published", "posted")
+# DataCite's codes for a value that is missing.
+_NO_VALUE = re.compile(r"\(?:(?:un(?:a[clpsv]|kn)|none|null|tba|etal)(?:\)|$)", re.I)
 # What each kind of notice is called in a message, and Crossref's types for it.
 _NOTICES = {
     Code.RETRACTED: ("a retraction", {"retraction", "withdrawal", "removal"}),
@@ -38,7 +40,7 @@ def crossref_record(item: Any) -> Record:
 
 def datacite_record(data: Any) -> Record:
     fields = data["data"]["attributes"]
-    titles = fields.get("titles") or []
+    titles = [entry for entry in fields.get("titles") or [] if not _NO_VALUE.match(text(entry.get("title")))]
     entries = fields.get("dates") or []
     dates = [entry.get("date") for entry in entries if entry.get("dateType") == "Issued"]
     dates += [fields.get("publicationYear"), *(entry.get("date") for entry in entries)]
@@ -47,7 +49,8 @@ def datacite_record(data: Any) -> Record:
         subtitles=_texts(entry.get("title") for entry in titles if entry.get("titleType") == "Subtitle"),
     )
     periods = (_period(re.findall(r"\d+", str(value or "")[:10])) for value in dates)
-    return Record("DataCite", versions=(version,), dates=_distinct(periods))
+    is_software = (fields.get("types") or {}).get("resourceTypeGeneral") == "Software"
+    return Record("DataCite", versions=(version,), dates=_distinct(periods), is_software=is_software)
 
 
 def handle_record(data: Any) -> Record:

@@ -7,6 +7,7 @@ from provenance.model.report import Step
 from provenance.records.entries import Entries, constant, each_address
 from provenance.records.formats.bibtex.names import Authors, from_tex
 from provenance.records.formats.bibtex.syntax import BibEntry, read_entries
+from provenance.records.formats.bibtex.tex import find_links, read_address, read_text, refuse_markup, write_title
 from provenance.records.interface import Format, ReadOptions, Refused, Splice, target
 from provenance.records.references import Reference
 from provenance.records.tree import Derived, Document, Node, text_of
@@ -19,11 +20,8 @@ _NOT_PAPERS = ("dataset", "inbook", "software")  # an @inbook's title may be the
 _NEEDED = ("url", "doi", "title", "urldate")
 _VENUES = ("journal", "journaltitle", "booktitle")
 _WITH_LINKS = ("howpublished", "note", "addendum")
-_LINK = re.compile(r"\\(?:url|href)\s*\{\s*((?:[^{}]|\{[^{}]*\})*?)\s*\}|(https?://[^\s{}]*[^\s{}.,;)])")
-_TILDE = re.compile(r"\\textasciitilde\b|\$\\sim\$|\\string~")
-_ESCAPED = re.compile(r"\\([_%&#$~])")
-_NOT_OF_THE_ADDRESS = re.compile(r"[{}]|\s*[\r\n]\s*|\\[-\\]")
-_START = re.compile(r"(?:\s*%.*\n)*\s*@\w+\s*[{(]")
+_ESCAPED = re.compile(r"\\[_%&#$~]|\\text")
+_START = re.compile(r"(?:\s*+%.*\n)*+\s*@\w+\s*[{(]")
 
 
 def parse(text: str, name: str, options: ReadOptions) -> Document:
@@ -35,8 +33,9 @@ def parse(text: str, name: str, options: ReadOptions) -> Document:
 
 def edit(document: Document, event: Node, step: Step) -> list[Splice]:
     node, value = target(event, step)[-1], step.value
+    refuse_markup(value)
     if step.path.endswith("/title"):
-        value = re.sub(r"[&%#]" if "$" in value else r"[&%#_]", r"\\\g<0>", value)
+        value = write_title(value)
         value = value.replace('"', '{"}') if node.style == '"' else value
     elif node.style == "tex" or _ESCAPED.search(document.text, node.start, node.end):
         value = re.sub(r"[_%&#]", r"\\\g<0>", value)
@@ -79,7 +78,7 @@ def _reference(entry: BibEntry) -> Reference:
         scholarly=scholarly,
         written=entry.written,
         authors=Authors(text_of(fields.get("author"))),
-        venue=_plain(next((text_of(fields[name]) for name in _VENUES if name in fields), "")),
+        venue=read_text(next((text_of(fields[name]) for name in _VENUES if name in fields), "")),
         quote=constant(quotes) if quotes else None,
         addresses=addresses[:1] + own,
         related=addresses[1:] + links[len(own) :],
@@ -98,14 +97,11 @@ def _addresses(value: Node | None) -> list[Node]:
 
 def _links(value: Node) -> list[Node]:
     """An address outside `\\url` is TeX, in which some of its characters have to be escaped."""
-    matches = (match for match in _LINK.finditer(value.value) if match[match.lastindex or 0])
-    return [_part(value, *match.span(match.lastindex or 0), style="tex" if match[2] else None) for match in matches]
+    return [_part(value, start, end, "tex" if is_bare else None) for start, end, is_bare in find_links(value.value)]
 
 
 def _part(value: Node, start: int, end: int, style: str | None = None) -> Node:
-    """The address in a stretch of a value, without TeX's escapes or the line breaks of a formatter."""
-    written = _TILDE.sub("~", value.value[start:end]).replace("\\textunderscore", "_")
-    address = _NOT_OF_THE_ADDRESS.sub("", _ESCAPED.sub(r"\1", written))
+    address = read_address(value.value[start:end])
     if isinstance(value, Derived):
         return Derived(address, value.start, value.why)
     return Node(address, value.start + start, value.start + end, style)
@@ -115,23 +111,17 @@ def _title(title: Node | None, subtitle: Node | None) -> Node | None:
     if title is None:
         return None
     if subtitle and text_of(subtitle):
-        return Derived(_plain(f"{title.value}: {subtitle.value}"), title.start, "the title is in two fields")
+        return Derived(read_text(f"{title.value}: {subtitle.value}"), title.start, "the title is in two fields")
     if isinstance(title, Derived):
-        return Derived(_plain(title.value), title.start, title.why)
+        return Derived(read_text(title.value), title.start, title.why)
     protected = bool(re.fullmatch(r"\{[^{}]*\}", title.value))  # a second pair of braces keeps its capitals
-    return Node(_plain(title.value), title.start + protected, title.end - protected, title.style)
+    return Node(read_text(title.value), title.start + protected, title.end - protected, title.style)
 
 
 def _quote(value: Node) -> Node:
     """One that is far too long is left as it is, to be named as that: only so much TeX is ever converted."""
     tex = " ".join(value.value.split())
     return Node(tex if len(tex) > 2 * MAX_QUOTE_LENGTH else from_tex(tex), value.start, value.end, value.style)
-
-
-def _plain(tex: str) -> str:
-    """Macros are left in, with the braces that they need, since titles are compared through TeX anyway."""
-    text = " ".join(re.sub(r"\\([_%&#])", r"\1", tex).split())
-    return text if "\\" in text else text.replace("{", "").replace("}", "")
 
 
 BIBTEX = Format((".bib", ".bibtex"), parse, edit, lambda text: _START.match(text) is not None, add_field=add_field)

@@ -22,6 +22,9 @@ _HEAD = re.compile(r"(?m)^[ \t]*@\s*([\w-]+)\s*(?=[{(])")
 # bibtexparser knows no hyphen in a type, and takes @commentary for a @comment.
 _MISREAD_TYPE = re.compile(r"(?:comment|string|preamble).|\w*-", re.I)
 _NEXT_HEAD = re.compile(r"(?<=.)@\w*[ \t]*\Z", re.S)
+_ENTRY_START = re.compile(r"(?m)^(?=[ \t]*@)")
+_ENDS_QUOTED = re.compile(r'(=\s*"[^"\n]*)\\(?="\s*[,})])')
+_BACKSLASH = "\ufdd0"  # a noncharacter, which stands in for a backslash that escapes nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +57,7 @@ def read_entries(document: Document, needed: Collection[str], with_links: Collec
     text = re.sub(r"\r(?!\n)", "\n", document.text)
     document.left_out += map(re.Match.span, _COMMENT.finditer(text))
     text = _HEAD.sub(_plain_head, _COMMENT.sub(lambda match: " " * len(match[0]), text))
+    text = "".join(map(_hide_final_backslashes, _ENTRY_START.split(text)))
     strings: dict[str, str] = {}
     end = 0
     for found in parse_string(text, parse_stack=[]).blocks:
@@ -85,6 +89,16 @@ def _plain_head(head: re.Match[str]) -> str:
     """The start of an entry as bibtexparser needs it, at the same length. BibTeX allows any space round the type."""
     kind = "x" if _MISREAD_TYPE.match(head[1]) else head[1]
     return f"{head[0].partition('@')[0]}@{kind}".ljust(len(head[0]))
+
+
+def _hide_final_backslashes(entry: str) -> str:
+    r"""BibTeX ends `{D:\papers\}` at its brace, and bibtexparser does not.
+
+    An entry that is whole without its escaped braces is left alone, since people also write a lone `\{`.
+    """
+    if entry.count("{") - entry.count("\\{") > entry.count("}") - entry.count("\\}"):
+        entry = re.sub(r"\\(?=[{}])", _BACKSLASH, entry)
+    return _ENDS_QUOTED.sub(rf"\1{_BACKSLASH}", entry)
 
 
 def _is_comment(document: Document, text: str, start: int, end: int) -> bool:
@@ -142,9 +156,10 @@ def _value(text: str, start: int, raw: str, name: str, strings: Mapping[str, str
             # bibtexparser takes the next field for a part of this one, and so would lose it in silence.
             raise _Broken(start + end, f"a comma is missing after `{name}`")
         position = joined.end() if joined else end
+    value = "".join(pieces).replace(_BACKSLASH, "\\")
     if len(pieces) == 1 and raw[0] in '{"':
-        return Node(pieces[0], start + 1, start + len(raw) - 1, raw[0])
-    return Derived("".join(pieces), start, f"`{name}` is made of @strings or has no braces", start + len(raw))
+        return Node(value, start + 1, start + len(raw) - 1, raw[0])
+    return Derived(value, start, f"`{name}` is made of @strings or has no braces", start + len(raw))
 
 
 def _closing(raw: str, start: int) -> int:
