@@ -1,5 +1,6 @@
 """A loopback server that plays every host, and a scratch chronicle whose connections all go to it."""
 
+import asyncio
 import contextlib
 import json
 import subprocess
@@ -14,10 +15,12 @@ import yaml
 from warcio.archiveiterator import ArchiveIterator
 
 import provenance
+from provenance.config.keys import Network
 from provenance.demo import server as stand_ins
 from provenance.demo.story import Web
 from provenance.demo.tour import offline_config
 from provenance.model.report import Step, Suggestion
+from provenance.net.client import Client
 from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions, Refused
 from provenance.records.patching import events_by_id, patched
@@ -103,6 +106,21 @@ class Site(ThreadingHTTPServer):
 
     def handle_error(self, *_):
         pass
+
+
+def fetch(site, *urls, options=None, together=False, **settings):
+    local = {"allow": ["127.0.0.1/32"], "connect_to": {"*": f"127.0.0.1:{site.server_port}"}}
+
+    async def run():
+        client = Client(Network(**{"host_interval": 0, "retry_wait": 0, **local, **settings}))
+        try:
+            if together:
+                return await asyncio.gather(*map(client.get, urls))
+            return [await client.get(url, options) for url in urls or [URL]]
+        finally:
+            await client.aclose()
+
+    return asyncio.run(run())
 
 
 def stall(handler):

@@ -1,4 +1,3 @@
-import asyncio
 import gzip
 import socket
 import ssl
@@ -8,27 +7,11 @@ import zlib
 import brotli
 import pytest
 import trustme
-from support import URL, Site, html, redirect, stall, status
+from support import URL, Site, fetch, html, redirect, stall, status
 
-from provenance.config.keys import Network
-from provenance.net.client import Client, RequestOptions
+from provenance.net.client import RequestOptions
 
 OK = html("<p>fine</p>")
-
-
-def fetch(site, *urls, options=None, together=False, **settings):
-    local = {"allow": ["127.0.0.1/32"], "connect_to": {"*": f"127.0.0.1:{site.server_port}"}}
-
-    async def run():
-        client = Client(Network(**{"host_interval": 0, "retry_wait": 0, **local, **settings}))
-        try:
-            if together:
-                return await asyncio.gather(*map(client.get, urls))
-            return [await client.get(url, options) for url in urls or [URL]]
-        finally:
-            await client.aclose()
-
-    return asyncio.run(run())
 
 
 @pytest.mark.parametrize("stray", [status(502), status(429), lambda handler: None])

@@ -1,10 +1,11 @@
 from pathlib import Path
 
-from support import URL, edition, event, page, redirect, source, warc_records
+from support import URL, edition, event, page, redirect, source, warc_records, warcs
 
 from provenance.config.loader import load_config
 from provenance.store import runs
 from provenance.store.database import open_state
+from provenance.store.warc import read_response
 
 
 def test_snapshots_are_standard_and_a_body_is_stored_once(stored, site):
@@ -30,3 +31,11 @@ def test_the_database_holds_no_page_text(project, site):
     assert project.result(7).findings[0].diff
     with open_state(load_config()) as state:
         assert b"edition" not in runs.latest_reports(state)[0] + Path("state/history.sqlite").read_bytes()
+
+
+def test_a_snapshot_keeps_repeated_headers_and_no_cookie(project, site):
+    project.cite(URL, (200, {"Link": "<a>", "link": "<b>", "Set-Cookie": "a=1", "set-cookie": "b=2"}, page()[2]))
+    project.check()
+    with warcs()[0].open("rb") as stream:
+        kept = read_response(stream).all_headers
+    assert [value for name, value in kept if name in ("link", "set-cookie")] == ["<a>", "<b>"]

@@ -119,7 +119,7 @@ def _response_record(url: str, response: Response, about: dict[str, str]) -> byt
         "response",
         payload=io.BytesIO(response.body),
         length=len(response.body),
-        http_headers=StatusAndHeaders(status, list(response.headers.items()), protocol="HTTP/1.1"),
+        http_headers=StatusAndHeaders(status, response.all_headers, protocol="HTTP/1.1"),
         warc_headers_dict=about,
     )
     writer.write_record(record)

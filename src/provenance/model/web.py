@@ -1,6 +1,6 @@
 """What the web answered, and what we made of the page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Literal
@@ -33,6 +33,11 @@ class Response:
     capped: bool = False
     failure: Reason | None = None
     detail: str = ""
+    repeated: tuple[tuple[str, str], ...] = ()  # earlier values of the headers that came more than once
+
+    @property
+    def all_headers(self) -> list[tuple[str, str]]:
+        return [*self.repeated, *self.headers.items()]
 
     @property
     def ok(self) -> bool:
@@ -41,6 +46,15 @@ class Response:
     @property
     def failure_text(self) -> str:
         return self.detail or f"HTTP {self.status}"
+
+
+def split_headers(sent: Sequence[tuple[str, str]]) -> tuple[dict[str, str], tuple[tuple[str, str], ...]]:
+    """A response's `headers` and its `repeated`."""
+    headers = dict(sent)
+    if len(headers) == len(sent):
+        return headers, ()
+    last = {name: n for n, (name, _) in enumerate(sent)}
+    return headers, tuple(header for n, header in enumerate(sent) if n != last[header[0]])
 
 
 class Sign(StrEnum):

@@ -16,9 +16,10 @@ from provenance.config.keys import Network
 from provenance.model.codes import Reason
 from provenance.model.web import Hop, Response, Traffic
 from provenance.net.addresses import redirect_target, requestable
-from provenance.net.bodies import GLIMPSE_BYTES, PAGE_BYTES, Allowance, Undecodable, read_body
+from provenance.net.bodies import PAGE_BYTES, Allowance, Undecodable
 from provenance.net.guard import Unreachable
 from provenance.net.hosts import LONGEST_PAUSE, Host, Pace, http_date, is_transient, retry_after
+from provenance.net.replies import BROKEN, REDIRECTS, read_reply
 from provenance.net.transport import Transport
 from provenance.text.urls import makes_capture, site
 from provenance.version import USER_AGENT
@@ -26,9 +27,7 @@ from provenance.version import USER_AGENT
 MAX_HOPS = 20
 BYTES_IN_FLIGHT = 64 * 2**20  # of large bodies; each is copied about three times on its way to the parser
 ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
-_REDIRECTS = (301, 302, 303, 307, 308)
 _STALLED = (Reason.TIMEOUT, Reason.NO_ROUTE)
-_BROKEN = (httpcore.NetworkError, httpcore.ProtocolError, OSError)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +125,7 @@ class Client:
             if asked[key] > 2 or len(hops) >= MAX_HOPS:
                 return Response(url, hops=tuple(hops), failure=Reason.REDIRECT_LOOP, detail="endless redirects")
             response = await self._send(request, options, session)
-            is_redirect = response.status in _REDIRECTS and "location" in response.headers
+            is_redirect = response.status in REDIRECTS and "location" in response.headers
             if not is_redirect or options.form or not options.follow_redirects:
                 return replace(response, hops=tuple(hops)) if hops else response
             hops.append(Hop(url, response.status))
@@ -240,36 +239,23 @@ class Client:
             # A proxy answers 502, 503 or 504 for a site that it cannot reach, and otherwise speaks for itself.
             reason = Reason.REFUSED if str(error).startswith(("502", "503", "504")) else Reason.NO_ROUTE
             return Response(url, failure=reason, detail=f"the proxy: {error}")
-        except _BROKEN as error:
+        except BROKEN as error:
             return Response(url, failure=Reason.BROKEN_REPLY, detail=str(error)[:200] or "the connection was dropped")
 
     async def _exchange(
         self, request: httpx.Request, options: RequestOptions, session: Session, deadline: asyncio.Timeout
     ) -> Response:
         url = _address(request)
-        make_room = partial(session.make_room, deadline)
         # httpx's client would add only its own redirects and cookies, and it raises on an odd Location.
         received = await self._transport.handle_async_request(request)
         try:
-            status = received.status_code
-            headers = dict(received.headers.multi_items())
-            if "set-cookie" in headers:
+            cap = options.most_bytes or self._cap(received.headers.get("content-type", "").lower())
+            if "set-cookie" in received.headers:
                 session.cookies.extract_cookies(received)
             if site(url) not in self._answered:
-                told = http_date(headers.get("date", ""))
+                told = http_date(received.headers.get("date", ""))
                 self._answered[site(url)] = time.time() - told.timestamp() if told else None
-            coding = headers.get("content-encoding", "")
-            if status in _REDIRECTS and "content-length" not in headers:
-                return Response(url, status, headers)  # not worth waiting for a body that may never end
-            if status >= 300:
-                body = b""
-                # The status is the answer, whatever becomes of the body.
-                with contextlib.suppress(Undecodable, *_BROKEN):
-                    body, _ = await read_body(received, coding, GLIMPSE_BYTES, make_room)
-                return Response(url, status, headers, body)
-            cap = options.most_bytes or self._cap(headers.get("content-type", "").lower())
-            body, capped = await read_body(received, coding, cap, make_room)
-            return Response(url, status, headers, body, capped=capped)
+            return await read_reply(url, received, cap, partial(session.make_room, deadline), deadline)
         finally:
             await received.aclose()
 

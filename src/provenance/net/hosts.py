@@ -115,12 +115,19 @@ def retry_after(response: Response) -> float | None:
     """The seconds that a refusal asks us to wait. A date is read against the server's own clock, if it gives one."""
     text = response.headers.get("retry-after", "").strip()
     if not text or response.status < 400:
-        return None
+        return _until_reset(response.headers.get("ratelimit", "")) if response.status == 429 else None
     if text.replace(".", "", 1).isdecimal():
         return float(text)
     until = http_date(text)
     now = http_date(response.headers.get("date", "")) or datetime.now(UTC)
     return max(0.0, (until - now).total_seconds()) if until else None
+
+
+def _until_reset(header: str) -> float | None:
+    """Reads a RateLimit header, such as `"pages";r=0;t=200`: nothing remains for 200 seconds."""
+    limits = (dict(part.strip().partition("=")[::2] for part in limit.split(";")) for limit in header.split(","))
+    waits = (limit.get("t", "") for limit in limits if limit.get("r") == "0")
+    return max((float(wait) for wait in waits if wait.isdecimal()), default=None)
 
 
 def http_date(text: str) -> datetime | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import re
 import ssl
 from typing import Any
 
@@ -10,6 +11,11 @@ import httpcore
 
 from provenance.model.codes import Reason
 from provenance.net.guard import Guard, Unreachable
+from provenance.net.heads import tidied
+
+LONGEST_HEAD = 256 * 2**10  # as in Chrome
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_INTERIM = re.compile(rb"HTTP/1\.. 1")
 
 
 class Stream(httpcore.AsyncNetworkStream):
@@ -53,10 +59,42 @@ class Stream(httpcore.AsyncNetworkStream):
         return self._writer.get_extra_info(info)
 
 
+class TidyingStream(Stream):
+    """A connection to a server whose headers h11 has refused. It mends the head of each response."""
+
+    _head_is_next = False
+    _unread = b""
+
+    async def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        self._head_is_next = True
+        await super().write(buffer)
+
+    async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        unread, self._unread = self._unread, b""
+        if not self._head_is_next:
+            return unread or await super().read(max_bytes)
+        data, searched = bytearray(unread.lstrip()), 0
+        while not (end := _BLANK_LINE.search(data, searched)):
+            if len(data) > LONGEST_HEAD:
+                raise httpcore.RemoteProtocolError("the headers are too long")
+            searched = max(0, len(data) - 2)
+            if not (more := await super().read(max_bytes)):
+                return b""
+            data += more if data else more.lstrip()
+        head, self._unread = tidied(bytes(data[: end.end()])), bytes(data[end.end() :])
+        self._head_is_next = bool(_INTERIM.match(head))
+        return head
+
+    def get_extra_info(self, info: str) -> Any:
+        # Bytes beyond the end of one response must not be taken for the next.
+        return True if info == "is_readable" and self._unread else super().get_extra_info(info)
+
+
 class GuardedBackend(httpcore.AsyncNetworkBackend):
     """Connects to those of a site's addresses that the guard permits, and adds the site to `connected`."""
 
-    def __init__(self, guard: Guard, site: str, connected: set[str]) -> None:
+    def __init__(self, guard: Guard, site: str, connected: set[str], kind: type[Stream]) -> None:
+        self._kind = kind
         self._guard = guard
         self._site = site
         self._connected = connected
@@ -74,7 +112,7 @@ class GuardedBackend(httpcore.AsyncNetworkBackend):
         return stream
 
     async def _open(self, host: str, port: int) -> Stream:
-        return await connect(await self._guard.addresses(host, port))
+        return await connect(await self._guard.addresses(host, port), self._kind)
 
 
 class ProxyBackend(GuardedBackend):
@@ -82,12 +120,12 @@ class ProxyBackend(GuardedBackend):
 
     async def _open(self, host: str, port: int) -> Stream:
         try:
-            return await connect(await self._guard.resolve(host, port))
+            return await connect(await self._guard.resolve(host, port), self._kind)
         except Unreachable as error:
             raise Unreachable(Reason.NO_ROUTE, f"the proxy: {error.detail}") from None
 
 
-async def connect(addresses: list[Any]) -> Stream:
+async def connect(addresses: list[Any], kind: type[Stream]) -> Stream:
     try:
         sock = await aiohappyeyeballs.start_connection(addresses, happy_eyeballs_delay=0.25)
     except OSError as error:
@@ -95,4 +133,4 @@ async def connect(addresses: list[Any]) -> Stream:
         if isinstance(error, ConnectionRefusedError) or f"[Errno {errno.ECONNREFUSED}]" in str(error):
             raise Unreachable(Reason.REFUSED, "connection refused") from None
         raise Unreachable(Reason.NO_ROUTE, errno.errorcode.get(error.errno or 0, "no connection")) from None
-    return Stream(*await asyncio.open_connection(sock=sock, limit=2**17))
+    return kind(*await asyncio.open_connection(sock=sock, limit=2**17))

@@ -18,9 +18,14 @@ from provenance.errors import InputError
 from provenance.model.codes import Reason
 from provenance.net.guard import Guard, Unreachable
 from provenance.net.proxies import proxy_for
-from provenance.net.sockets import GuardedBackend, ProxyBackend
+from provenance.net.sockets import GuardedBackend, ProxyBackend, Stream, TidyingStream
 
 KEEP_ALIVE_SECONDS = 20
+# Browsers still offer these for TLS 1.2, and Python does not. They come last, and the certificate is verified as ever.
+_OLDER_CIPHERS = (
+    "ECDHE-ECDSA-AES128-SHA:ECDHE-ECDSA-AES256-SHA:ECDHE-RSA-AES128-SHA:ECDHE-RSA-AES256-SHA"
+    ":AES128-GCM-SHA256:AES256-GCM-SHA384:AES128-SHA:AES256-SHA"
+)
 Origin = tuple[bytes, bytes, int | None]
 Connection = httpcore.AsyncConnectionInterface
 _DROPPED = (httpcore.RemoteProtocolError, httpcore.ReadError, httpcore.WriteError)
@@ -48,14 +53,17 @@ class Transport(httpx.AsyncBaseTransport):
         self.private_names = self._guard.private_names
         self._proxies = urllib.request.getproxies()
         self._idle: dict[Origin, list[Connection]] = {}  # least recently used first
+        self._sloppy: set[Origin] = set()  # those whose headers h11 has refused
         self._most_origins = 3 * settings.concurrency + 16
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
         try:
-            return httpx.create_ssl_context()
+            context = httpx.create_ssl_context()
         except OSError as error:
             raise InputError(f"the certificates in SSL_CERT_FILE or SSL_CERT_DIR cannot be read: {error}") from None
+        context.set_ciphers(":".join([*(cipher["name"] for cipher in context.get_ciphers()), _OLDER_CIPHERS]))
+        return context
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         url = request.url
@@ -69,8 +77,7 @@ class Transport(httpx.AsyncBaseTransport):
             with contextlib.suppress(*_DROPPED):
                 received = await _send(connection, sent)
         if received is None or connection is None:
-            connection = await self._new_connection(url, target.origin)
-            received = await _send(connection, sent)
+            connection, received = await self._send_anew(url, origin, sent)
         body = _Body(received.stream, partial(self._keep, origin, connection))
         response = httpx.Response(received.status, headers=received.headers, stream=body, request=request)
         response.headers.encoding = "latin-1"  # so that any bytes, in a cookie say, go back as they came
@@ -79,6 +86,20 @@ class Transport(httpx.AsyncBaseTransport):
     async def aclose(self) -> None:
         self._guard.close()
         await self._close_all_but(0)
+
+    async def _send_anew(
+        self, url: httpx.URL, origin: Origin, sent: httpcore.Request
+    ) -> tuple[Connection, httpcore.Response]:
+        """Heads are tidied only once a server has shown the need, so that other requests do not pay for it."""
+        tidies = origin in self._sloppy
+        connection = await self._new_connection(url, sent.url.origin, TidyingStream if tidies else Stream)
+        try:
+            return connection, await _send(connection, sent)
+        except httpcore.RemoteProtocolError as error:
+            if tidies or sent.method != b"GET" or str(error).startswith("Server disconnected"):
+                raise
+        self._sloppy.add(origin)
+        return await self._send_anew(url, origin, sent)
 
     async def _take_idle(self, origin: Origin) -> Connection | None:
         while idle := self._idle.get(origin):
@@ -99,7 +120,7 @@ class Transport(httpx.AsyncBaseTransport):
             for connection in self._idle.pop(next(iter(self._idle))):
                 await connection.aclose()
 
-    async def _new_connection(self, url: httpx.URL, origin: httpcore.Origin) -> Connection:
+    async def _new_connection(self, url: httpx.URL, origin: httpcore.Origin, kind: type[Stream]) -> Connection:
         host = url.raw_host.decode()
         proxy = self._proxy_for(url, host)
         if proxy:
@@ -108,7 +129,7 @@ class Transport(httpx.AsyncBaseTransport):
             self._tls if proxy or url.scheme == "https" else None,
             proxy=proxy,
             keepalive_expiry=KEEP_ALIVE_SECONDS,
-            network_backend=(ProxyBackend if proxy else GuardedBackend)(self._guard, host, self.connected),
+            network_backend=(ProxyBackend if proxy else GuardedBackend)(self._guard, host, self.connected, kind),
         ).create_connection(origin)
 
     def _proxy_for(self, url: httpx.URL, host: str) -> httpcore.Proxy | None:

@@ -11,7 +11,7 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from provenance.model.web import Response, Snapshot
+from provenance.model.web import Response, Snapshot, split_headers
 
 # The body is stored decoded, and cookies are nobody else's business.
 _DROPPED = frozenset({"content-encoding", "transfer-encoding", "content-length", "set-cookie"})
@@ -26,7 +26,7 @@ def pack_response(response: Response, sha256: str, now: datetime) -> Snapshot:
         for hop, target in zip(response.hops, addresses[1:], strict=True)
         if hop.url != response.url
     )
-    headers = [(name, value) for name, value in response.headers.items() if name not in _DROPPED and value.isascii()]
+    headers = [(name, value) for name, value in response.all_headers if name not in _DROPPED and value.isascii()]
     record = _response(response.url, taken, response.status, headers, response.body, sha256)
     return Snapshot(sha256, response.url, taken, response.headers.get("content-type", ""), redirects, record)
 
@@ -50,9 +50,9 @@ def revisit(snapshot: Snapshot, original_url: str, original_taken: str) -> bytes
 def read_response(stream: IO[bytes]) -> Response:
     """The response record at the stream's position."""
     record = next(iter(ArchiveIterator(stream)))
-    headers = {name.lower(): value for name, value in record.http_headers.headers}
+    headers, repeated = split_headers([(name.lower(), value) for name, value in record.http_headers.headers])
     status = int(record.http_headers.get_statuscode())
-    return Response(record.rec_headers["WARC-Target-URI"], status, headers, record.raw_stream.read())
+    return Response(record.rec_headers["WARC-Target-URI"], status, headers, record.raw_stream.read(), repeated=repeated)
 
 
 def read_taken(stream: IO[bytes]) -> tuple[str, str]:
