@@ -3,6 +3,7 @@ import json
 import pytest
 from support import (
     as_json,
+    changes,
     codes,
     event,
     page,
@@ -77,3 +78,25 @@ def test_an_ip_allow_list_costs_nothing(project, site, monkeypatch):
     project.add(event(*(source(f"http://github.com/{o}/r{n}") for o in ("guarded", "lab") for n in range(3))))
     assert {result.reason for result in project.check().citations} == {"vouched"}
     assert sum("Authorization" in request.headers for request in site.asked("api.github.com")) == 4
+
+
+@pytest.mark.parametrize(("left", "asked"), [(55, 4), (400, 10)])
+def test_some_of_a_token_is_left_for_delivery(project, site, monkeypatch, left, asked):
+    def api(handler):
+        remaining = left - len(site.asked("api.github.com"))
+        return as_json({"full_name": handler.path[7:]}, **{"x-ratelimit-remaining": remaining})
+
+    monkeypatch.setenv("GITHUB_TOKEN", "secret")
+    site.pages.update({"github.com": status(403), "api.github.com": api})
+    project.add(event(*(source(f"http://github.com/lab/r{n}") for n in range(10))))
+    project.check()
+    assert len(site.asked("api.github.com")) == asked
+
+
+def test_a_tree_may_be_larger_than_a_page(project, site):
+    tree = {"tree": [{"path": "new/Proof.lean", "type": "blob"}], "padding": "x" * 7 * 2**20}
+    site.serve("api.github.com/repos/lab/prover", as_json({"full_name": "lab/prover"}))
+    site.serve("api.github.com/repos/lab/prover/git/trees/HEAD", as_json(tree))
+    site.serve(f"{REPOSITORY}/blob/main/new/Proof.lean", page())
+    project.cite(f"{REPOSITORY}/blob/main/Proof.lean", status(404))
+    assert f"{REPOSITORY}/blob/main/new/Proof.lean" in changes(project.check(), "url").values()

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import as_json, codes, page, status
+from support import as_json, codes, event, page, source, status
 
 from provenance.model.registries import Record
 from provenance.model.web import Response
@@ -53,3 +53,14 @@ def test_gated_files_are_owned_up_to(project, site):
 def test_a_recorded_response(recorded):
     data = recorded("huggingface/model_expand")
     assert isinstance(read_repository(data["id"], Response("", 200, body=json.dumps(data).encode())), Record)
+
+
+def test_the_api_vouches_once_the_pages_are_used_up(project, site):
+    def answer(handler):
+        name = handler.path.partition("/api/models/")[2]
+        return as_json({"id": name}) if name else status(429, RateLimit='"pages";r=0;t=200')
+
+    site.serve("huggingface.co", answer)
+    project.add(event(*(source(f"http://huggingface.co/lab/m{n}") for n in range(12))))
+    assert {result.reason for result in project.check().citations} == {"vouched"}
+    assert sum("/api/" not in request.path for request in site.asked("huggingface.co")) <= 3

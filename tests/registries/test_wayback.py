@@ -104,3 +104,15 @@ def test_recorded_replays(site, shared, first, status_code, at):
 
     answer = asyncio.run(replay())
     assert answer == Absent() if at is None else (answer.fetched.status, str(answer.at.date())) == (status_code, at)
+
+
+def test_a_search_that_uses_up_its_time_leaves_time_to_save(project, site, monkeypatch):
+    def slow(handler):
+        handler.server.stopped.wait(0.6)
+        return as_json([])
+
+    monkeypatch.setenv("WAYBACK_KEYS", "a:b")
+    site.pages.update({"web.archive.org/cdx/search/cdx": slow, "web.archive.org/save": as_json({"job_id": None})})
+    project.configure(registries="save_to_wayback = true\ntime_budget = 2")
+    project.cite(URL, page())
+    assert "The Wayback Machine saved 1 source." in project.check().notes

@@ -21,9 +21,10 @@ from provenance.text.words import counted
 
 API = Service("github", "https://api.github.com")
 ANONYMOUS_QUOTA = 60
+WORKFLOW_QUOTA = 1000  # the least that a token has
+FOR_DELIVERY = 50  # of a token's requests, since the issue is written with the same token afterwards
 RESERVE = 20  # requests kept for repositories whose verdict depends on one
 _AGENCY = "GitHub's API"
-_USED_UP = Unavailable(_AGENCY, "its hourly limit is used up; set GITHUB_TOKEN to raise it")
 _NAME = re.compile(r"[\w-]+/(?!\.+$)[\w.-]+", re.A)
 _NOT_OWNERS = frozenset(
     {"about", "advisories", "apps", "collections", "customer-stories", "enterprise", "events", "features", "login"}
@@ -36,7 +37,7 @@ _NOT_OWNERS = frozenset(
 class _Quota:
     """What is left of one hourly limit."""
 
-    requests_left: int = ANONYMOUS_QUOTA
+    requests_left: int  # for checking
     refusals: int = 0  # in a row
 
     def allows(self, *, optional: bool) -> bool:
@@ -54,8 +55,8 @@ class Github(Registry):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._token = os.environ.get("GITHUB_TOKEN", "").strip()
-        self._with_token = _Quota()
-        self._anonymous = _Quota()
+        self._with_token = _Quota(WORKFLOW_QUOTA - FOR_DELIVERY)
+        self._anonymous = _Quota(ANONYMOUS_QUOTA)
         self._token_refused_by: set[str] = set()  # owners
         self._answers: dict[str, Answer] = {}
         self._skipped: set[str] = set()  # repositories
@@ -83,7 +84,7 @@ class Github(Registry):
                 return self._answers[key]
             if not self._quota(ref.id).allows(optional=optional):
                 self._skipped.add(key)
-                return _USED_UP
+                return self._used_up()
             response = await self._get(ref.id)
             if response.status == 404:
                 if optional:
@@ -105,11 +106,15 @@ class Github(Registry):
             if key not in self._answers:
                 if not self._quota(path).allows(optional=optional):
                     self._skipped.add("/".join(path.lower().split("/")[:2]))
-                    return _USED_UP
+                    return self._used_up()
                 response = await self._get(path)
                 is_empty = response.status == 409
                 self._answers[key] = Record(_AGENCY, files=()) if is_empty else read_record(_AGENCY, response, read)
             return self._answers[key]
+
+    def _used_up(self) -> Unavailable:
+        remedy = "" if self._token else "; set GITHUB_TOKEN to raise it"
+        return Unavailable(_AGENCY, f"its hourly limit is used up{remedy}")
 
     def _quota(self, path: str) -> _Quota:
         return self._with_token if self._token and _owner(path) not in self._token_refused_by else self._anonymous
@@ -117,7 +122,8 @@ class Github(Registry):
     async def _get(self, path: str) -> Response:
         quota = self._quota(path)
         authorization = f"Bearer {self._token}" if quota is self._with_token else ""
-        options = RequestOptions(accept="application/vnd.github+json", authorization=authorization)
+        most_bytes = self.context.client.settings.max_megabytes * 2**20  # a tree may be 7 MB, more than any page
+        options = RequestOptions("application/vnd.github+json", authorization=authorization, most_bytes=most_bytes)
         response = await self.context.client.get(f"{self.context.address(API)}/repos/{path}", options)
         if authorization and response.status == 401:  # an expired token should cost no more than having none
             self._token = ""
@@ -130,7 +136,7 @@ class Github(Registry):
         refused = response.status == 429 or (response.status == 403 and not _block_reason(response))
         quota.refusals = quota.refusals + 1 if refused else 0
         if remaining.isdecimal() and not refused:
-            quota.requests_left = int(remaining[:9])
+            quota.requests_left = int(remaining[:9]) - (FOR_DELIVERY if authorization else 0)
         elif not authorization:
             quota.requests_left -= 1 + len(response.hops)
         return response

@@ -2,8 +2,9 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote, urlencode
 
 from provenance.model.questions import RepositoryCopy
@@ -15,10 +16,12 @@ from provenance.registries.json_api import AS_JSON, read_record
 from provenance.text.urls import site, split
 
 ARCHIVE = Service("software_heritage", "https://archive.softwareheritage.org", Pace(1))
+MOST_PAGES = 5  # of 100 visits each
 _AGENCY = "Software Heritage"
+T = TypeVar("T")
 _FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
 # A repository, or a file or folder in it. Its issues and releases are not kept.
-_IN_REPOSITORY = re.compile(r"/([\w.-]+/[\w.-]+?)(?:\.git)?(?:(?:/-)?/(?:tree|blob)/[^/]+(?:/(.+?))?)?/*", re.A)
+_IN_REPOSITORY = re.compile(r"/([\w.-]+/[\w.-]+?)(?:\.git)?(?:(?:/-)?/(?:tree|blob)/[^/]+(?:/(.+))?)?", re.A)
 
 
 class SoftwareHeritage(Registry):
@@ -38,34 +41,56 @@ class SoftwareHeritage(Registry):
 
     async def _copy(self, question: RepositoryCopy) -> Capture | Absent | Unavailable:
         forge = site(question.url)
-        match = _IN_REPOSITORY.fullmatch(split(question.url).path) if forge in _FORGES else None
+        match = _IN_REPOSITORY.fullmatch(split(question.url).path.rstrip("/")) if forge in _FORGES else None
         if match is None:
             return Absent()
         # It knows a repository by its exact address, which for some forges is the one that git clones.
         for origin in (f"https://{forge}/{match[1]}", f"https://{forge}/{match[1]}.git"):
-            visits = await self._visits(origin)
+            visits = await self._visits(origin, question.near)
             if isinstance(visits, Unavailable):
                 return visits
-            if isinstance(visits, list) and visits:
+            if visits:
                 at = min(visits, key=lambda visit: abs(visit - question.near))
                 query = {"origin_url": origin, "timestamp": f"{at:%Y-%m-%dT%H:%M:%SZ}"}
                 query |= {"path": unquote(match[2])} if match[2] else {}
                 return Capture(f"{self._base}/browse/origin/directory/?{urlencode(query, safe=':/')}", at)
         return Absent()
 
-    async def _visits(self, origin: str) -> list[datetime] | Absent | Unavailable:
+    async def _visits(self, origin: str, near: datetime) -> list[datetime] | Unavailable:
+        """The list starts with the newest, so it is read until it passes `near`."""
+        found: list[datetime] = []
+        after = ""
+        for _page in range(MOST_PAGES):
+            page, has_more = await self._ask(f"{origin}/visits/?per_page=100{after}", _read_page)
+            if not isinstance(page, tuple):
+                return page if isinstance(page, Unavailable) and not found else found
+            times, last = page
+            found += times
+            if not has_more or last is None or any(at <= near for at in times):
+                return found
+            after = f"&last_visit={last}"
+        if found:
+            return found
+        latest, _ = await self._ask(f"{origin}/visit/latest/?require_snapshot=true", lambda one: whole_visits([one]))
+        return [] if isinstance(latest, Absent) else latest
+
+    async def _ask(self, path: str, read: Callable[[Any], T]) -> tuple[T | Absent | Unavailable, bool]:
+        """Also returns whether another page follows."""
         async with self._turn:
             if why := self._budget.why_stop():
-                return Unavailable(_AGENCY, why)
-            response = await self.context.client.get(
-                f"{self._base}/api/1/origin/{origin}/visits/?per_page=200", AS_JSON
-            )
-            answer = read_record(_AGENCY, response, whole_visits)
+                return Unavailable(_AGENCY, why), False
+            response = await self.context.client.get(f"{self._base}/api/1/origin/{path}", AS_JSON)
+            answer = read_record(_AGENCY, response, read)
             if isinstance(answer, Unavailable):
                 self._budget.failed(answer.why, MOST_FAILURES if response.status == 429 else 1)
             else:
                 self._budget.succeeded()
-            return answer
+            return answer, any(name == "link" and 'rel="next"' in value for name, value in response.all_headers)
+
+
+def _read_page(visits: Any) -> tuple[list[datetime], int | None]:
+    """Its whole visits, and the number of its last visit."""
+    return whole_visits(visits), int(visits[-1]["visit"]) if visits and "visit" in visits[-1] else None
 
 
 def whole_visits(visits: Any) -> list[datetime]:

@@ -2,17 +2,20 @@
 
 import asyncio
 import re
+from dataclasses import replace
 from typing import Any
 
 from provenance.model.questions import CodeOfPaper, Want
 from provenance.model.registries import Absent, Answer, ListedCode, Record, Ref
 from provenance.model.web import Page, Response
+from provenance.net.hosts import Pace
 from provenance.registries.arxiv import Arxiv
 from provenance.registries.interface import Context, Handlers, Registry, Service
 from provenance.registries.json_api import AS_JSON, read_json, text
 from provenance.text.urls import site, split
 
-HUB = Service("huggingface", "https://huggingface.co")
+HUB = Service("huggingface", "https://huggingface.co", Pace(3, concurrency=2))  # 100 pages in 5 minutes
+FASTER = 5  # its API than its pages
 _AGENCY = "Hugging Face"
 _REPOSITORY = re.compile(r"/+((?:datasets/|spaces/)?)([\w.-]+)/(\w[\w.-]*)(/.+)?/*", re.A)
 _NOT_OWNERS = frozenset(
@@ -30,6 +33,10 @@ class HuggingFace(Registry):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._answers: dict[tuple[str, bool], asyncio.Task[Answer]] = {}
+        self._base = context.address(HUB)
+        # The API has a limit of its own, so it can still vouch once the pages are refused.
+        pace = context.client.host(self._base).pace
+        self._options = replace(AS_JSON, host=context.client.new_host(replace(pace, interval=pace.interval / FASTER)))
 
     @classmethod
     def identify(cls, url: str, page: Page | None) -> Ref | None:
@@ -48,7 +55,7 @@ class HuggingFace(Registry):
 
     async def _ask(self, name: str, *, with_files: bool) -> Answer:
         path = name if name.count("/") == 2 else f"models/{name}"
-        response = await self.context.client.get(f"{self.context.address(HUB)}/api/{path}", AS_JSON)
+        response = await self.context.client.get(f"{self._base}/api/{path}", self._options)
         return read_repository(name, response, with_files=with_files)
 
     def handlers(self) -> Handlers:
@@ -61,7 +68,7 @@ class HuggingFace(Registry):
         def listed(data: Any) -> ListedCode:
             return ListedCode(text(data.get("githubRepo")), is_guess=data.get("githubRepoAddedBy") != "user")
 
-        response = await self.context.client.get(f"{self.context.address(HUB)}/api/papers/{question.paper.id}", AS_JSON)
+        response = await self.context.client.get(f"{self._base}/api/papers/{question.paper.id}", self._options)
         answer = read_json(_AGENCY, response, listed)
         return answer if isinstance(answer, ListedCode) and answer.url else None
 

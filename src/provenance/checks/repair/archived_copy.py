@@ -21,12 +21,17 @@ def offer_copy(case: Case) -> Iterator[Found]:
     topic = COPY.of(accepted_on(case.event, case.citation))
     capture = case.recall(topic)
     if capture is None and is_due(case, topic):
-        answer = _copy(case)
-        if isinstance(answer, Unavailable):
-            yield Gap.outage(answer, "no copy was looked up")
-            return
-        capture = answer if isinstance(answer, Capture) else None
-        yield case.memo(topic, capture)
+        whole = _whole_repository(case)
+        answer = whole if isinstance(whole, Capture) else capture_as_cited(case)
+        found = answer.capture if isinstance(answer, Replayed) else answer
+        capture = found if isinstance(found, Capture) else None
+        outages = [each for each in (whole, found) if isinstance(each, Unavailable)]
+        for outage in outages:
+            yield Gap.outage(
+                outage, "no copy of the repository was looked up" if outage is whole else "no copy was looked up"
+            )
+        if not outages:  # otherwise a later run may find a better copy
+            yield case.memo(topic, capture)
     if capture:
         address = case.with_fragment(capture.url)
         yield ArchivedAt(address)
@@ -45,14 +50,10 @@ def capture_as_cited(case: Case) -> Replayed | Absent | Unavailable:
     return good_capture(case.seen, case.run, case.evidence, Job.REPAIR, _when_cited(case), also=is_the_source)
 
 
-def _copy(case: Case) -> Capture | Absent | Unavailable:
+def _whole_repository(case: Case) -> Capture | Absent | Unavailable:
     """A deleted repository's whole history is worth more than a capture of its front page."""
     still_exists = any(ref.is_repository and isinstance(answer, Record) for ref, answer in case.seen.answers)
-    whole = Absent() if still_exists else case.evidence[RepositoryCopy(case.url, _when_cited(case))]
-    if not isinstance(whole, Absent):
-        return whole
-    answer = capture_as_cited(case)
-    return answer.capture if isinstance(answer, Replayed) else answer
+    return Absent() if still_exists else case.evidence[RepositoryCopy(case.url, _when_cited(case))]
 
 
 def _when_cited(case: Case) -> datetime:

@@ -38,6 +38,10 @@ class Wayback(Registry):
         self._replayer = Replayer(context, self._base)
         self._replay_turns = {job: asyncio.Semaphore(2) for job in Job}
         self._index_turns = {job: asyncio.Lock() for job in Job}
+        # A search comes before each save, so saves that shared the searches' queue or time would never have a turn.
+        self._save_turn = asyncio.Lock()
+        self._save_budget = Budget(context.settings.time_budget / len(Job))
+        self._save_host = context.client.new_host(context.client.host(self._base).pace)
 
     @classmethod
     def identify(cls, url: str, page: Page | None) -> Ref | None:
@@ -64,7 +68,7 @@ class Wayback(Registry):
             if why := self._budgets[question.job].why_stop():
                 return Unavailable(AGENCY, why)
             answer = await self._replayer.replay(question.url, question.near)
-            self._note(question.job, answer)
+            self._note(self._budgets[question.job], answer)
             return answer
 
     async def _search(self, question: Captures) -> tuple[Capture, ...] | Unavailable:
@@ -89,15 +93,15 @@ class Wayback(Registry):
             if response.status == 403 and b"AccessControlException" in response.body:  # the site opted out
                 return ()
             answer = read_json(AGENCY, response, lambda rows: self._listed(rows, question.url))
-            self._note(question.job, answer)
+            self._note(self._budgets[question.job], answer)
             return answer
 
     async def _save(self, question: SaveCapture) -> Capture | Unavailable:
-        async with self._index_turns[Job.SAVE]:
-            if why := self._budgets[Job.SAVE].why_stop():
+        async with self._save_turn:
+            if why := self._save_budget.why_stop():
                 return Unavailable(AGENCY, why)
-            answer = await save_page(self.context.client, self._base, question.url)
-            self._note(Job.SAVE, answer)
+            answer = await save_page(self.context.client, self._save_host, self._base, question.url)
+            self._note(self._save_budget, answer)
             return answer
 
     def _listed(self, rows: list[Any], url: str) -> tuple[Capture, ...]:
@@ -107,11 +111,11 @@ class Wayback(Registry):
             times.setdefault(digest, from_stamp(time))
         return tuple(capture_at(self._base, at, url) for at in times.values() if at)
 
-    def _note(self, job: Job, answer: object) -> None:
+    def _note(self, budget: Budget, answer: object) -> None:
         if not isinstance(answer, Unavailable):
-            self._budgets[job].succeeded()
+            budget.succeeded()
         elif answer.why == "HTTP 429":  # it blocks clients that go on
-            for budget in self._budgets.values():
-                budget.failed(answer.why, MOST_FAILURES)
+            for each in (*self._budgets.values(), self._save_budget):
+                each.failed(answer.why, MOST_FAILURES)
         else:
-            self._budgets[job].failed(answer.why)
+            budget.failed(answer.why)

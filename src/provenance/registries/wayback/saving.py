@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from provenance.model.registries import Capture, Unavailable
 from provenance.net.client import Client
+from provenance.net.hosts import Host
 from provenance.registries.json_api import AS_JSON, read_json, text
 from provenance.registries.wayback.captures import AGENCY, capture_at, from_stamp
 
@@ -15,13 +16,12 @@ TURNS_A_SAVE = 4  # it allows six captures a minute
 MOST_POLLS = 48  # two minutes at the usual pace, which is as long as a capture may take
 
 
-async def save_page(client: Client, base: str, url: str) -> Capture | Unavailable:
+async def save_page(client: Client, host: Host, base: str, url: str) -> Capture | Unavailable:
     keys = os.environ.get("WAYBACK_KEYS", "").strip()
     if not keys:
         return Unavailable(AGENCY, NEEDS_KEYS)
-    options = replace(AS_JSON, authorization=f"LOW {keys}")
+    options = replace(AS_JSON, authorization=f"LOW {keys}", host=host)
     response = await client.get(f"{base}/save", replace(options, form={"url": url}, retry=False))
-    host = client.host(base)
     host.pause(host.pace.interval * TURNS_A_SAVE)
     if response.status == 401:
         return Unavailable(AGENCY, f"{NEEDS_KEYS}, and refused those given")
