@@ -36,6 +36,7 @@ CHECKS: tuple[Check, ...] = (
     pin.offer_capture,
     statement.offer_quote,
     history.note_recovery,
+    history.note_loss_behind_a_wall,
     history.note_long_silence,
     history.go_first_next_time,
     search.offer_found_address,

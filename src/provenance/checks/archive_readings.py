@@ -7,12 +7,20 @@ from typing import TypeVar
 
 from provenance.checks.interface import Gap
 from provenance.judge import readings
-from provenance.judge.captures import good_capture, may_tell_the_archive, noon
+from provenance.judge.captures import good_capture, lost_to_the_archive, may_tell_the_archive, noon
 from provenance.judge.drift import Drift, drift
 from provenance.judge.evidence import Evidence
 from provenance.model.codes import Group, Reason, Verdict
 from provenance.model.history import Additions, Origin, Reading
-from provenance.model.memos import ARCHIVE_BASELINE, ARCHIVE_SAW, BASELINE, FIRST_ACCESSED, NOT_REPLAYED, Topic
+from provenance.model.memos import (
+    ARCHIVE_BASELINE,
+    ARCHIVE_LOST,
+    ARCHIVE_SAW,
+    BASELINE,
+    FIRST_ACCESSED,
+    NOT_REPLAYED,
+    Topic,
+)
 from provenance.model.outcomes import Note, Observation, RunContext
 from provenance.model.questions import Job, Replay
 from provenance.model.records import Citation
@@ -57,6 +65,10 @@ class ArchiveReadings:
                 self._find_baseline(first_accessed[event.id], citation)
         if seen.verdict.reason.group is Group.CLOSED or seen.verdict.reason is Reason.VOUCHED:
             self._look_behind_the_wall()
+        if seen.verdict.reason.group is Group.CLOSED:
+            lost = lost_to_the_archive(seen, self.run, self.evidence)
+            if not isinstance(lost, Unavailable) and lost != seen.history.recall(ARCHIVE_LOST):
+                self._remember(ARCHIVE_LOST, lost)
         return self.gaps
 
     def _first_accessed(self) -> Mapping[str, date]:

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from provenance.checks.interface import Case, Found, info, warning
 from provenance.judge import timeline
-from provenance.model.codes import Code, Reason, Verdict
-from provenance.model.memos import ARCHIVE_SAW, POSTPONED
+from provenance.model.codes import Code, Group, Reason, Verdict
+from provenance.model.memos import ARCHIVE_LOST, ARCHIVE_SAW, POSTPONED
 
 UNCONFIRMED_DAYS = 60
+RECENT_CAPTURE_DAYS = 90
 
 
 def note_recovery(case: Case) -> Iterator[Found]:
@@ -20,8 +21,21 @@ def note_recovery(case: Case) -> Iterator[Found]:
             yield replace(info(Code.RECOVERED, message), noticed_at=came_back)
 
 
+def note_loss_behind_a_wall(case: Case) -> Iterator[Found]:
+    """Our own later reading outranks what the archive saw."""
+    lost = case.recall(ARCHIVE_LOST)
+    if not lost or case.seen.verdict.reason.group is not Group.CLOSED:
+        return
+    was_read_since = any(
+        streak.reason in (Reason.READ, Reason.DOWNLOAD) and streak.last > lost for streak in case.streaks
+    )
+    if not was_read_since and (case.run.now - lost).days <= RECENT_CAPTURE_DAYS:
+        message = "The Wayback Machine used to read it, and its recent captures say that the page is not there."
+        yield warning(Code.MISSING_IN_ARCHIVE, message)
+
+
 def note_long_silence(case: Case) -> Iterator[Found]:
-    if case.verdict is not Verdict.UNKNOWN or case.confirmation:
+    if case.verdict is not Verdict.UNKNOWN or case.confirmation or case.has(Code.MISSING_IN_ARCHIVE):
         return
     since = timeline.since(case.streaks).date()
     if archive_saw := case.recall(ARCHIVE_SAW):

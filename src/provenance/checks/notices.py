@@ -1,13 +1,14 @@
-"""What the registries say has happened to the cited thing, and what they could not tell us."""
+"""What the registries and its own page say has happened to the cited thing, and what we could not find out."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from provenance.checks.interface import Case, Found, Gap, info, warning
 from provenance.judge.captures import noon
-from provenance.model.codes import Code, Verdict
+from provenance.model.codes import RETRACTIONS, Code, Reason, Verdict
 from provenance.model.registries import Notice, Record, Unavailable
 from provenance.model.web import Sign
+from provenance.text.marks import mark_in_title
 
 
 def report_notices(case: Case) -> Iterator[Found]:
@@ -26,9 +27,33 @@ def report_notices(case: Case) -> Iterator[Found]:
             yield Gap.outage(answer, "its record was not compared")
         elif isinstance(answer, Unavailable) and case.verdict is Verdict.UNKNOWN:
             yield Gap(f"{answer.registry} could not be used ({answer.why})")
+    if notices.keys().isdisjoint(RETRACTIONS) and not case.has(*RETRACTIONS) and (marked := _marked(case)):
+        notices[marked.code] = marked
     for notice in notices.values():
         finding = (warning if _needs_a_person(case, notice) else info)(notice.code, notice.message)
         yield replace(finding, since=noon(min(notice.day, case.run.today)) if notice.day else None)
+
+
+def _marked(case: Case) -> Notice | None:
+    """Not every publisher deposits a notice. Some only mark the title or the page."""
+    record = case.work[1] if case.work else None
+    title = case.citation.title
+    # Cited as "Retracted: a memoir", it is a work of that name, or the notice itself.
+    if (record and record.reinstated) or (mark_in_title(title) and title.startswith(("Retracted", "Withdrawn"))):
+        return None
+    if (
+        record
+        and record.versions
+        and (mark := next(filter(None, map(mark_in_title, record.versions[-1].titles)), None))
+    ):
+        return Notice(Code(mark), f"Its title at {record.agency} marks it as {mark}.")
+    seen = case.seen
+    if seen.fetched and seen.fetched.page and seen.verdict.reason in (Reason.READ, Reason.LOOKS_MISSING):
+        signs = seen.fetched.page.signs
+    else:
+        signs = seen.history.readings[-1].page.signs if seen.history.readings else ()
+    code = Code.RETRACTED if Sign.RETRACTED in signs else Code.WITHDRAWN if Sign.WITHDRAWN in signs else None
+    return Notice(code, f"Its own page marks it as {code}.") if code else None
 
 
 def _needs_a_person(case: Case, notice: Notice) -> bool:

@@ -16,6 +16,7 @@ from provenance.text.redaction import has_secret
 from provenance.text.urls import is_archive
 
 MOST_TRIES = 4  # captures that are read after the nearest has failed
+_MISSING = (Reason.NOT_FOUND, Reason.GONE, Reason.SOFT_NOT_FOUND)
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,31 @@ def good_capture(
         if isinstance(other, Unavailable) or (isinstance(other, Replayed) and is_good(other)):
             return other
     return Absent()
+
+
+def lost_to_the_archive(seen: Observation, run: RunContext, evidence: Evidence) -> datetime | Unavailable | None:
+    """The time of the latest capture, if the archive once read the page and has since twice found it missing."""
+
+    def missing_near(time: datetime) -> datetime | Unavailable | None:
+        answer = evidence[Replay(seen.cited.url, time, Job.WALL)]
+        if not isinstance(answer, Replayed):
+            return answer if isinstance(answer, Unavailable) else None
+        visit = _ArchivedVisit(seen.cited, answer.fetched, seen.history, run, evidence)
+        # After a captured redirect, a 404 may mean only that its target was never captured.
+        is_missing = not answer.fetched.hops and assess(visit).reason in _MISSING
+        return answer.at if is_missing else None
+
+    latest = missing_near(run.now)
+    if not isinstance(latest, datetime):
+        return latest
+    good = good_capture(seen, run, evidence, Job.WALL, run.now)
+    if not isinstance(good, Replayed):
+        return good if isinstance(good, Unavailable) else None
+    # Any capture between the two is nearer to the middle than they are.
+    between = missing_near(good.at + (latest - good.at) / 2)
+    if not isinstance(between, datetime):
+        return between
+    return latest if good.at < between and between.date() < latest.date() else None
 
 
 def _is_the_page(visit: Visit) -> bool:

@@ -25,6 +25,8 @@ def beside_its_neighbour(visit: Visit) -> UrlVerdict:
     says_missing = visit.shows(Sign.HEADED_MISSING, Sign.SAYS_MISSING)
     if not says_missing and _stands_for_its_neighbours(visit, neighbour):
         return because(Reason.READ)
+    if neighbour.status in (404, 410) and visit.shows(Sign.DESCRIBES_A_WORK) and not visit.shows(Sign.SAYS_MISSING):
+        return because(Reason.READ)  # a book called "404", on a site whose errors are honest
     likeness = _likeness(visit, neighbour)
     if likeness < ALIKE:
         is_notice = visit.shows(Sign.HEADED_MISSING) or (says_missing and visit.page.prose_words < LONG_NOTICE)

@@ -7,13 +7,13 @@ from provenance.judge.neighbours import beside_its_neighbour, neighbour_answered
 from provenance.judge.readings import comparable
 from provenance.judge.redirects import sent_elsewhere
 from provenance.judge.statuses import because, status_verdict
+from provenance.judge.translations import is_translation_of
 from provenance.judge.visit import LITTLE_TEXT, Visit, carries_cited_title
 from provenance.model.codes import Reason, Verdict
 from provenance.model.outcomes import UrlVerdict
 from provenance.model.web import Sign
 from provenance.text.titles import fold
-from provenance.text.urls import is_root, same_site, site, split
-from provenance.text.words import checksum
+from provenance.text.urls import is_root, site, split
 
 Rule = Callable[[Visit], UrlVerdict | None]
 A_FEW_WORDS = 25
@@ -122,16 +122,13 @@ def removal_notice(visit: Visit) -> UrlVerdict | None:
 
 
 def translation(visit: Visit) -> UrlVerdict | None:
-    """The same page in another language, as one of the two declares."""
     readings = comparable(visit.history.readings)
     page = visit.page
     if not readings or not page.language or visit.same_as_readings or _says_missing(visit):
         return None
     last = readings[-1]
-    if last.page.language in ("", page.language) or not same_site(last.final_url, visit.fetched.url):
-        return None
-    declared = checksum(last.final_url) in page.translations or checksum(visit.fetched.url) in last.page.translations
-    return because(Reason.TRANSLATED, f"{page.language}, and not {last.page.language}") if declared else None
+    detail = f"{page.language}, and not {last.page.language}"
+    return because(Reason.TRANSLATED, detail) if is_translation_of(last, visit) else None
 
 
 def page_instead_of_a_document(visit: Visit) -> UrlVerdict | None:

@@ -162,7 +162,8 @@ def _is_new_text(cited: CitedUrl, history: UrlHistory, page: Page, run: RunConte
     def facts(each: Page) -> tuple[object, ...]:
         drifts = [drift(reading.page, each) for reading in (last, *earlier)]
         changed = [change is not Drift.NONE for change in drifts]
-        about_it = each.kind, each.citation_doi, each.citation_title, Sign.ARCHIVED in each.signs
+        marks = {Sign.ARCHIVED, Sign.RETRACTED, Sign.WITHDRAWN}.intersection(each.signs)
+        about_it = each.kind, each.citation_doi, each.citation_title, marks
         figures = lost(claims, last.page.figures, each.figures), lost(claims, each.figures, last.page.figures)
         return *about_it, figures, changed, pointed_at(cited, each, run.decisions)
 

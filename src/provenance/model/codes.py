@@ -156,6 +156,7 @@ class Code(_Labelled):
     )
     ANCHOR_MISSING = "anchor_missing", "A section is missing", "Find the section, and correct what follows the `#`."
     DATE_MISMATCH = "date_mismatch", "Date differs", "Correct `published_date`, or the URL if it is the wrong paper's."
+    MISSING_IN_ARCHIVE = "missing_in_archive", "The archive finds it missing", _LOOK
     LONG_UNCONFIRMED = "long_unconfirmed", "Not seen for a long time", _LOOK
     FOUND_AGAIN = "found_again", "Found at a new address", "Open the new address, and take it if it is the source."
     CHANGES_OFTEN = "changes_often", "Changes often", "If it is meant to change, mark it as living."

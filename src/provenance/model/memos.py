@@ -89,6 +89,8 @@ ARCHIVE_BASELINE = Topic[str]("archive_baseline", str, str)
 NOT_REPLAYED = Topic[None]("not_replayed", lambda _: None, str)
 # When the archive last got past the wall.
 ARCHIVE_SAW = Topic[datetime]("archive_saw", datetime.fromisoformat, datetime.isoformat)
+# The latest capture of a walled page, if the archive now finds it missing.
+ARCHIVE_LOST = Topic[datetime]("archive_lost", datetime.fromisoformat, datetime.isoformat, follows_a_move=False)
 # Its turn did not come, so it goes first in the next run.
 POSTPONED = Topic[bool]("postponed", bool, lambda _: "yes", follows_a_move=False)
 FOUND_AT = Topic[FoundAt]("found_at", lambda text: FoundAt(*text.split(" ", 1)), " ".join, follows_a_move=False)

@@ -64,6 +64,7 @@ class Record:
     dates: tuple[Period, ...] = ()  # the date of issue first
     date_slack: int = 366  # days by which a recorded date may differ from all of them
     notices: tuple[Notice, ...] = ()
+    reinstated: bool = False  # a retraction was undone, whatever its title still says
     published_as: str | None = None  # a DOI
     renamed_to: str | None = None  # a new id
     blocked: str | None = None  # why nobody can open it

@@ -76,6 +76,9 @@ class Sign(StrEnum):
     DELETED_DOI = auto()
     FOR_ROBOTS = auto()
     FORWARDS = auto()
+    DESCRIBES_A_WORK = auto()
+    RETRACTED = auto()
+    WITHDRAWN = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +94,7 @@ class Page:
     own_words: int = 0  # all that is its own text, and not its site's
     language: str = ""
     translations: tuple[int, ...] = ()  # checksums of the addresses at which it says that it has other languages
+    alternates: tuple[str, ...] = ()  # for each language that it lists, the code, a space and the address
     figures: tuple[str, ...] = ()  # its numbers, as they are spelled
     signs: tuple[Sign, ...] = ()
     prose: bytes = b""  # checksums of the sentences and rows that are watched

@@ -22,7 +22,8 @@ class Content:
     meta: dict[str, str] = field(default_factory=dict)
     language: str = ""
     canonical: str = ""
-    translations: tuple[str, ...] = ()
+    translations: tuple[tuple[str, str], ...] = ()  # languages and their addresses
+    linked_data: tuple[str, ...] = ()  # JSON-LD
     sections: dict[str, str] = field(default_factory=dict)  # headings by their ids
     anchors: tuple[str, ...] = ()
     # The rest is read only from short pages.

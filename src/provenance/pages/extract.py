@@ -62,6 +62,7 @@ def read_page(response: Response) -> Page:
         own_words=content.own_words,
         language=content.language or response.headers.get("content-language", "").lower()[:2],
         translations=_translations(content, response),
+        alternates=tuple(f"{code} {_absolute(href, response)}" for code, href in content.translations if code != "x"),
         figures=tuple(sorted(spellings(" ; ".join(block.text for block in own)))),
         signs=signs,
         prose=pack(prose),
@@ -128,8 +129,11 @@ def _checksums(block: Block) -> Iterator[int]:
 
 
 def _translations(content: Content, response: Response) -> tuple[int, ...]:
-    addresses = {_absolute(href, response) for href in content.translations}
-    if addresses or "accept-language" in response.headers.get("vary", "").lower():
+    """Its entries for its own language and for `x-default` say nothing of any other."""
+    addresses = {
+        _absolute(href, response) for code, href in content.translations if code not in ("x", content.language)
+    }
+    if "accept-language" in response.headers.get("vary", "").lower():
         addresses.add(response.url)
     return tuple(sorted(map(checksum, addresses)))
 

@@ -15,7 +15,11 @@ _GOES_TO = r"(?:(?:window|document|top|self)\.)?location(?:(?:\.href)?\s*=(?!=)|
 _SCRIPT_TARGET = re.compile(rf"{_GOES_TO}[\"']([^\"'\s]+)[\"']\s*(?![\s+])")
 _SETS_LOCATION = re.compile(rf"\b{_GOES_TO}")
 # A script that decides, waits for a click or sets a cookie may not forward everybody, or may be a wall's.
-_CONDITIONAL = re.compile(r"\bif\b|\?\s|&&|addEventListener|onclick|document\.cookie")
+_CONDITIONAL = re.compile(
+    r"\bif\b|\?\s|&&|document\.cookie|\b(?:on)?(?:click|submit|change)\b"
+    r"|addEventListener(?!\(\s*[\"'](?:load|DOMContentLoaded|pageshow)[\"'])"
+)
+_ONLY_DECLARES = re.compile(r"\s*function\s+(\w+)")
 
 
 def refresh_target(content: Content, response: Response) -> str | None:
@@ -34,12 +38,19 @@ def stub_target(content: Content, response: Response) -> str | None:
     """Where a page leads that has nothing of its own but one script or one frame."""
     if content.own_words >= STUB_WORDS:
         return None
-    plain_scripts = (script for script in content.scripts if not _CONDITIONAL.search(script))
+    plain_scripts = (script for script in content.scripts if _runs_on_load(script, content))
     targets = {match[1].replace("\\/", "/") for script in plain_scripts for match in _SCRIPT_TARGET.finditer(script)}
     if not targets and content.own_words < FRAME_WORDS:
         targets = set(content.frames)
     target = _other_address(targets.pop(), response) if len(targets) == 1 else None
     return target if target and is_web(target) else None
+
+
+def _runs_on_load(script: str, content: Content) -> bool:
+    """A function that no script or `onload` names is there for a button."""
+    declared = _ONLY_DECLARES.match(script)
+    is_unused = declared and len(re.findall(rf"\b{declared[1]}\b", " ".join(content.scripts))) < 2
+    return not is_unused and not _CONDITIONAL.search(script)
 
 
 def _other_address(target: str, response: Response) -> str | None:

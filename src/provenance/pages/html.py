@@ -51,19 +51,26 @@ def read_html(markup: str) -> Content:
         title,
         headlines,
         meta,
-        language=(root.attrs.get("lang") or "" if root else "").lower().replace("_", "-").partition("-")[0][:8],
+        language=_language(root.attrs.get("lang") if root else ""),
         canonical=(canonical.attrs.get("href") if canonical else None) or meta.get("og:url", ""),
-        translations=tuple(node.attrs.get("href") or "" for node in tree.css("link[hreflang]")[:100]),
+        translations=tuple(
+            (_language(node.attrs.get("hreflang")), node.attrs.get("href") or "")
+            for node in tree.css("link[hreflang]")[:100]
+        ),
+        linked_data=tuple(node.text() for node in tree.css('script[type="application/ld+json" i]')[:10]),
         sections=sections,
         anchors=anchors,
     )
     if content.prose_words >= LONG_NOTICE:
         return content
     scripts = tree.tags("script")
+    on_load = [node.attrs.get("onload") or "" for node in tree.css("body[onload], frameset[onload]")]
     return replace(
         content,
         markup=markup,
-        scripts=tuple(text for script in scripts[:20] if len(text := script.text()) < LONGEST_STUB_SCRIPT),
+        scripts=tuple(
+            text for text in (*on_load, *(s.text() for s in scripts[:20])) if len(text) < LONGEST_STUB_SCRIPT
+        ),
         noscript=" ".join(_text(node) for node in tree.tags("noscript"))[:5000],
         frames=_frames(tree, has_script=bool(scripts)),
         has_script=bool(scripts),
@@ -74,6 +81,10 @@ def read_html(markup: str) -> Content:
         or tree.css_first("form, iframe, noscript, script[src]") is not None
         or any(_CHALLENGE_SCRIPT.search(script.text()) for script in scripts[:20]),
     )
+
+
+def _language(tag: str | None) -> str:
+    return (tag or "").strip().lower().replace("_", "-").partition("-")[0][:8]
 
 
 def _frames(tree: LexborHTMLParser, *, has_script: bool) -> tuple[str, ...]:

@@ -25,6 +25,9 @@ WALL_WORDING = any_of(
     r"kein roboter|pas un robot|no (?:eres|soy) un robot|не робот|ein mensch|êtes (?:un )?humain|eres humano",
     r"人机验证|安全验证|验证码|访问过于频繁|访问受限|環境異常|环境异常|ロボットではありません",
 )
+# Among those demands, what any application asks for, and what only a wall adds.
+NEEDS_SCRIPTS = any_of(r"javascript|\bjs\b|browser")
+SCREENS_VISITORS = any_of(r"cookie|check|verif")
 SIGN_IN_WORDING = any_of(
     r"(?:sign|log) ?in (?:\w+ ){0,4}to (?:continue|view|see|read|access)|subscribe to (?:continue|read)",
     r"(?:must|need to) (?:be )?(?:sign|log)(?:ged|ed)? ?in|(?:login|sign-in|authentication) (?:is )?required",
@@ -54,7 +57,23 @@ FOR_SALE = any_of(
     r"parked (?:free|domain|by)|domain parking",
     r"domain (?:steht zum verkauf|kaufen)|diese domain .{0,30}(?:verkauf|kaufen)",
     r"domaine .{0,15}(?:à vendre|en vente)|dominio .{0,15}(?:en venta|a la venta|in vendita)",
-    r"域名.{0,8}(?:出售|转让|到期|过期)|домен .{0,20}прода",
+    r"domain (?:\S{1,70} )?(?:ist|wurde) (?:\w+ )?(?:abgelaufen|geparkt|zu verkaufen)",
+    r"domaine (?:\S{1,70} )?(?:a expiré|est (?:expiré|parqué|arrivé à expiration))|domaine (?:expiré|parqué)",
+    r"dom[ií]nio (?:\S{1,70} )?(?:(?:ha|está|è) )?(?:expir(?:ado|ou|ó)|caducado|vencido|scaduto|à venda"
+    r"|aparcado|estacionado|parcheggiato)",
+    r"domein(?:naam)? (?:\S{1,70} )?(?:is|staat) (?:te koop|verlopen|geparkeerd)",
+    r"domena (?:\S{1,70} )?(?:jest |została )?(?:na sprzedaż|wygasła|zaparkowana)",
+    r"doména (?:\S{1,70} )?(?:je )?(?:na prodej|expirovala|zaparkována)|platnost domény (?:\S{1,70} )?vypršela",
+    r"domän(?:en)? (?:\S{1,70} )?(?:är till salu|är parkerad|har (?:gått|löpt) ut)",
+    r"alan adı(?:nın)? (?:satılık|süresi dol|park edil)|satılık alan adı",
+    r"domain (?:ini )?(?:telah |sudah )?(?:dijual|ked?aluwarsa|kadaluarsa)|tên miền .{0,30}(?:hết hạn|rao bán)",
+    r"домен .{0,20}прода|домен (?:\S{1,70} )?(?:припаркован|не продл[её]н|ист[её]к)",
+    r"(?:регистрации|делегирования|действия|реєстрації|дії) домен\w{1,4} (?:\S{1,70} ){0,2}"
+    r"(?:ист[её]к|закончил|закінчи)",
+    r"ист[её]к срок (?:регистрации|делегирования|действия) домен",
+    r"(?:域名|網域).{0,8}(?:出售|转让|轉讓|到期|过期|過期|停放)",
+    r"ドメイン.{0,12}(?:期限が?切れ|販売中|売り出し|失効し)|도메인.{0,12}(?:만료되|판매 ?중)",
+    r"النطاق .{0,20}للبيع|انتهت صلاحية (?:هذا )?النطاق",
 )
 PARKING_LINKS = any_of(r"related searches|sponsored listings|make an offer|inquire about this domain")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from provenance.model.web import Response, Sign
-from provenance.pages import notices, phrases, vendors
+from provenance.pages import notices, phrases, vendors, works
 from provenance.pages.blocks import HEADINGS
 from provenance.pages.content import LONG_NOTICE, NOTICE, Content
 from provenance.pages.forwarding import is_forwarding_stub
@@ -59,15 +59,29 @@ class _Page:
     def mentions_missing(self) -> bool:
         return self.prose < 2 * NOTICE and notices.NOT_FOUND.search(self.said) is not None
 
+    @cached_property
+    def is_shell(self) -> bool:
+        content = self.content
+        is_waiting = (
+            (content.has_empty_mount or phrases.LOADING.search(self.said)) and self.prose < 15 and self.words < 40
+        )
+        return content.has_script and bool(self.is_blank or is_waiting)
+
     def missing(self) -> Iterator[Sign]:
-        if any(map(notices.says_only_missing, self.names)):
+        if name := next(filter(notices.says_only_missing, self.names), None):
             yield Sign.HEADED_MISSING
-            if any(notices.NOT_FOUND.search(block.shown) for block in self.own[:40] if block.tag not in HEADINGS):
+            lines = [block.shown for block in self.own[:40] if block.tag not in HEADINGS]
+            if works.describes_a_work(self.content):
+                yield Sign.DESCRIBES_A_WORK
+                lines = [line.replace(name, "") for line in lines]  # its blurb may name it
+            if any(map(notices.NOT_FOUND.search, lines)):
                 yield Sign.SAYS_MISSING
         elif self.states_missing or self.mentions_missing:
             yield Sign.SAYS_MISSING
 
     def removed(self) -> Iterator[Sign]:
+        if self.content.kind == "html" and (mark := works.taken_back(self.content)):
+            yield Sign(mark)
         if any(map(notices.ABOUT_A_REMOVAL.search, self.content.headings[:1] or self.names)):
             yield Sign.HEADED_AS_NOTICE
         if self.prose < 2 * NOTICE:
@@ -88,7 +102,12 @@ class _Page:
         content = self.content
         if any(phrases.FOR_SALE.search(name) for name in (content.title, *content.headings)):
             is_about_itself = site(self.response.url) in content.title.lower() or self.prose < 2 * NOTICE
-            yield Sign.PARKED if _DOMAIN.match(content.title) and is_about_itself else Sign.FOR_SALE
+            is_headed_by_domain = self.prose < 2 * NOTICE and site(self.response.url) in content.headings[:1]
+            yield (
+                Sign.PARKED
+                if (_DOMAIN.match(content.title) and is_about_itself) or is_headed_by_domain
+                else Sign.FOR_SALE
+            )
         if self._was_sent_to_a_seller():
             yield Sign.PARKED
         if self.prose < LONG_NOTICE:
@@ -104,6 +123,8 @@ class _Page:
             yield Sign.WALL
         text = self.said + (content.noscript if self.is_blank else "")
         demands = {match[0].lower() for match in phrases.WALL_WORDING.finditer(text)}
+        if response.ok and self.is_shell:
+            demands = {d for d in demands if phrases.SCREENS_VISITORS.search(d) or not phrases.NEEDS_SCRIPTS.search(d)}
         # Error pages carry their site's banners about cookies and old browsers.
         if len(demands) * WORDS_A_WALL_PHRASE > count_words(self.said) and not self.states_missing:
             yield Sign.WALL_WORDING
@@ -125,10 +146,7 @@ class _Page:
             return
         if is_forwarding_stub(content):
             yield Sign.FORWARDS
-        is_waiting = (
-            (content.has_empty_mount or phrases.LOADING.search(self.said)) and self.prose < 15 and self.words < 40
-        )
-        if content.has_script and (self.is_blank or is_waiting):
+        if self.is_shell:
             yield Sign.SHELL
         elif (self.is_blank and not self.words) or (
             self.prose < NOTICE and phrases.PLACEHOLDER_WORDING.search(self.said)

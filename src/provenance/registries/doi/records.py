@@ -32,6 +32,7 @@ def crossref_record(item: Any) -> Record:
         dates=_distinct(map(_crossref_period, dates)),
         # `update-to` is on the notice and means the opposite, so it is not read.
         notices=tuple(_notices(item.get("updated-by", []))),
+        reinstated=any(text(each.get("type")).lower() == "reinstatement" for each in item.get("updated-by", [])),
         published_as=text(published_as[0]).lower() if published_as else None,
         authors=tuple(_authors(item.get("author") or [])),
         venue=next(iter(_texts(item.get("container-title") or [])), ""),

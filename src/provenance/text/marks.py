@@ -1,0 +1,29 @@
+"""How publishers mark a work that has been taken back."""
+
+import re
+from typing import Literal
+
+Mark = Literal["retracted", "withdrawn"]
+_TAKEN_BACK = r"(retracted|withdrawn)(?: (?:article|chapter|paper|publication))?"
+_TITLE_MARK = re.compile(rf"^\W{{0,3}}{_TAKEN_BACK} ?(?:[:\])]|[–—-] )|[\[(]{_TAKEN_BACK}[\])]$", re.I)
+_BANNER = re.compile(
+    r"\W{0,3}(?:\w+(?: \w+)?[:.!] )?(?:this (?:\w+ )?(?:article|paper|chapter|preprint|manuscript|publication|study)"
+    r" (?:has been|was|is) (?:\w+ly |now )?(?<!partially )(?<!partly )(retracted|withdrawn)\b"
+    r"|(retracted|withdrawn) (?:article|paper|chapter|publication)\W*$)",
+    re.I,
+)
+
+
+def mark_in_title(title: str) -> Mark | None:
+    """As in "RETRACTED: Notes" and "Notes [Withdrawn]", and not in "Retracted papers are still cited"."""
+    return _mark(_TITLE_MARK.search(title.strip()))
+
+
+def mark_in_banner(line: str) -> Mark | None:
+    return _mark(_BANNER.match(line))
+
+
+def _mark(match: re.Match[str] | None) -> Mark | None:
+    if match is None:
+        return None
+    return "retracted" if (match[1] or match[2]).lower() == "retracted" else "withdrawn"
