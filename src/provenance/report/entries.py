@@ -1,13 +1,13 @@
-"""A report's citations gathered into one entry for each address that there is something to say about."""
+"""The entries of a report: what is said of one address, or of one event."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from provenance.model.codes import RULES_OF_EVENTS, Code, Group, Reason, Verdict
-from provenance.model.report import Answer, Choice, EventSummary, Finding, Report, Result, Statement, Suggestion
+from provenance.model.codes import Code, Group, Reason, Verdict
+from provenance.model.report import Answer, Choice, EventSummary, Finding, Result, Statement, Suggestion
 from provenance.report import advice
-from provenance.text.urls import site, without_fragment
+from provenance.text.urls import without_fragment
 from provenance.text.words import listed, short_hash
 
 MOST_STATEMENTS = 5
@@ -23,7 +23,6 @@ _COMPARED = {
     Code.FOUND_AGAIN: ("", "Now at"),
     Code.ANCHOR_MISSING: ("", "Now at"),
 }
-MANY_PAGES = 3  # of one site, for the same change on all of them to be one entry
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,83 +200,6 @@ class EventEntry:
 
 def anchor_of(event: EventSummary) -> str:
     return f"event-{short_hash(event.file, event.id)}"
-
-
-def entries_of(
-    report: Report, suggestions: Sequence[Suggestion], recovered: frozenset[str]
-) -> tuple[list[Entry], list[EventEntry], list[Result]]:
-    """Those of addresses, most serious first; those of events; and the citations with nothing to say about them."""
-    notable = {without_fragment(result.url) for result in report.citations if _is_notable(result)}
-    notable = set() if report.inconclusive else notable | recovered
-    grouped: dict[str, list[Result]] = {}
-    quiet: list[Result] = []
-    for result in report.citations:
-        url = without_fragment(result.url)
-        (grouped.setdefault(url, []) if url in notable else quiet).append(result)
-
-    offered: dict[str, list[Suggestion]] = {}
-    for_events: list[Suggestion] = []
-    for suggestion in suggestions:
-        url = without_fragment(suggestion.urls[0]) if len(suggestion.urls) == 1 else ""
-        has_its_cause_there = any(result.awaits_a_person for result in grouped.get(url, ()))
-        if url in grouped and (suggestion.rule not in RULES_OF_EVENTS or has_its_cause_there):
-            offered.setdefault(url, []).append(suggestion)
-        else:
-            for_events.append(suggestion)
-    choices: dict[str, list[Choice]] = {}
-    for choice in (choice for choice in report.choices if choice.kind != "dismiss"):
-        for url in choice.urls:
-            choices.setdefault(without_fragment(url), []).append(choice)
-    chronicle = {(event.file, event.id) for event in report.events if event.kind == "event"}
-
-    def entry(url: str, results: list[Result]) -> Entry:
-        of_events = any((result.file, result.event) in chronicle for result in results)
-        answers = tuple(offered.get(url, ())), tuple(choices.get(url, ()))
-        return Entry(url, tuple(results), distinct_findings(results), *answers, of_events)
-
-    entries = _site_wide_changes_merged([entry(*each) for each in grouped.items()])
-    return sorted(entries, key=lambda each: each.rank), _event_entries(report, for_events), quiet
-
-
-def _is_notable(result: Result) -> bool:
-    """A wall that a person has confirmed is only counted."""
-    is_unseen = result.verdict is Verdict.UNKNOWN and not result.confirmation
-    return bool(result.findings) or result.verdict is Verdict.DEAD or is_unseen
-
-
-def _event_entries(report: Report, suggestions: Sequence[Suggestion]) -> list[EventEntry]:
-    offered: dict[tuple[str, str], list[Suggestion]] = {}
-    for suggestion in suggestions:
-        offered.setdefault((suggestion.file, suggestion.event), []).append(suggestion)
-    reviews = {choice.event: (choice,) for choice in report.choices if choice.kind == "reviewed"}
-    failing = {result.event for result in report.citations if result.fails}
-    entries = []
-    for event in report.events:
-        # That a dead primary source was not seen is said in the dossier only, since its death is listed already.
-        findings = tuple(each for each in event.findings if not (each.code is Code.UNVERIFIED and event.id in failing))
-        own = tuple(offered.pop((event.file, event.id), ()))
-        if findings or own:
-            entries.append(EventEntry(event, findings, own, reviews.get(event.id, ())))
-    return entries
-
-
-def _site_wide_changes_merged(entries: Sequence[Entry]) -> list[Entry]:
-    """A new disclaimer on every page of a site is one thing to read. A page with any other finding stays apart."""
-    groups: dict[object, list[Entry]] = {}
-    for entry in entries:
-        is_only_that = len(entry.findings) == 1 and not entry.explanation and not entry.is_touched
-        change = entry.findings[0].change if is_only_that else ""
-        groups.setdefault((site(entry.url), change, entry.tone) if change else entry.url, []).append(entry)
-    merged = []
-    for group in groups.values():
-        if len(group) < MANY_PAGES:
-            merged += group
-            continue
-        results = tuple(result for entry in group for result in entry.results)
-        suggestions = tuple(suggestion for entry in group for suggestion in entry.suggestions)
-        choices = tuple(choice for entry in group for choice in entry.choices)
-        merged.append(Entry(group[0].url, results, group[0].findings, suggestions, choices, group[0].of_events))
-    return merged
 
 
 def distinct_findings(results: Sequence[Result]) -> tuple[Finding, ...]:

@@ -12,7 +12,8 @@ from provenance.model.records import COMMAND_LINE
 from provenance.model.report import Answer, Choice, Digest, Report, Result, Suggestion
 from provenance.report.boxes import Box, box_for, commands_for
 from provenance.report.commands import Command, Commands
-from provenance.report.entries import Entry, EventEntry, entries_of
+from provenance.report.entries import Entry, EventEntry
+from provenance.report.grouping import entries_of
 from provenance.report.headline import Phrase, headline_of
 from provenance.report.offers import one_of_each
 from provenance.text.urls import without_fragment
