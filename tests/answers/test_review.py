@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,9 @@ from person import command
 from support import TODAY, URL, edition, event, page, source, status
 from typer.testing import CliRunner
 
+from provenance.answers.review import Review
 from provenance.cli import app
+from provenance.config.loader import load_config
 
 LOST = "http://lab.test/lost"
 DUE = {"editorial": {"last_reviewed": "2024-01-01"}}
@@ -61,8 +64,9 @@ def test_confirm_is_not_offered_once_it_is_done(project, site, then):
     [offer] = (each for each in project.check().choices if each.kind == "confirm")
     assert offer.id in command("report").stdout
     command("confirm", URL, "--reason", "Looked")
-    assert offer.id not in command("report").stdout
-    assert "[c]onfirm" not in review("s\nn\n")
+    digest = command("report").stdout
+    assert not re.search(f"{offer.id}|Accept the change|Next:|is new", digest)
+    assert "Nothing is open" in review("n\n")
     assert "confirm" not in {each.kind for each in project.check().choices}
     assert not re.search(f"{offer.id}|provenance confirm", Path(f"reports/drift-{TODAY}.html").read_text())
 
@@ -76,3 +80,23 @@ def test_confirm_is_offered_again_for_another_text(project, site):
     site.serve(URL, edition(3))
     [offer] = (each for each in project.check(0.0001).choices if each.kind == "confirm")
     assert offer.id in command("report").stdout
+
+
+def test_a_change_that_is_accepted_for_one_event_stays_open_for_the_other(project, site):
+    site.serve(URL, edition(1))
+    for name in "ab":
+        project.add(event(name=name))
+    project.check(-7)
+    site.serve(URL, edition(2))
+    first, second = (each.id for each in project.check().suggestions if each.rule == "accept_change")
+    command("apply", first)
+    assert "[a]ccept, [d]ismiss, [c]onfirm" in review("s\nn\n")
+    command("apply", second)
+    assert "Nothing is open" in review("n\n")
+
+
+def test_a_finding_with_no_dismissal_is_shown(project, site):
+    site.serve(URL, page())
+    project.add({**event(state="disputed"), **DUE})
+    report = replace(project.check(), inconclusive="the network is down", choices=())
+    assert [item.choices for item in Review(report, load_config()).items()] == [()]

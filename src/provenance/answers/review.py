@@ -99,4 +99,5 @@ class Review:
         for finding in entry.findings:
             reviews = entry.choices if finding.code is Code.REVIEW_DUE else ()
             alone = replace(entry, findings=(finding,), suggestions=())
-            yield Item(alone, (), [*reviews, dismissals[finding.id]])
+            dismissal = dismissals.get(finding.id)  # an inconclusive check offers no choices
+            yield Item(alone, (), [*reviews, dismissal] if dismissal else reviews)

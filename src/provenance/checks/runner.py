@@ -112,7 +112,7 @@ def _last_change(case: Case) -> datetime | None:
 
 
 def _in_words(decision: Decision | None) -> str:
-    return f"{decision.reason} (until {decision.expires})" if decision else ""
+    return decision.in_words if decision else ""
 
 
 def _dated(case: Case, finding: Finding) -> Finding:

@@ -147,7 +147,7 @@ class Code(_Labelled):
         "Title differs",
         "Check that the URL is the right paper's, then correct the URL or the title.",
     )
-    CORRECTED = "corrected", "Corrected", "Read the correction; if the claim stands, set `accessed_at` to today."
+    CORRECTED = "corrected", "Corrected", "Read the correction; if what rests on the source stands, confirm it."
     NEW_VERSION = "new_version", "New version", "Read the new version, then accept it or pin the old one."
     CONTENT_CHANGED = (
         "content_changed",

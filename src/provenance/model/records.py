@@ -168,6 +168,10 @@ class Decision:
     def as_of(self) -> date:
         return self.checked_at.date() if self.checked_at else self.decided
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.reason} (until {self.expires})"
+
     def covers(self, moment: datetime) -> bool:
         """Whether the person could have known of something that we first saw then."""
         return moment <= self.checked_at if self.checked_at else moment.date() <= self.decided

@@ -1,20 +1,25 @@
 """A stored report without the suggestions and choices that people have answered since."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache, partial
+from itertools import filterfalse
 from pathlib import Path
 
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.files.textfile import Unreadable, decode, read_bytes
-from provenance.model.codes import Code
-from provenance.model.records import Decisions
-from provenance.model.report import Answer, Choice, EventSummary, Finding, Report
+from provenance.model.codes import TEXT_CODES, Code, Rule
+from provenance.model.records import Decision, Decisions
+from provenance.model.report import Answer, Choice, EventSummary, Finding, Report, Result
 from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions
 from provenance.records.patching import events_by_id, is_applied
 from provenance.records.tree import Node
+from provenance.text.urls import without_fragment
+
+_Place = tuple[str, str, str]  # a file, an event in it, and an address that this cites
 
 
 def without_answered(report: Report, config: Config) -> Report:
@@ -45,7 +50,56 @@ def without_answered(report: Report, config: Config) -> Report:
         return finding.id in dismissed
 
     events = (replace(e, findings=tuple(f for f in e.findings if not is_answered(f, e))) for e in report.events)
-    return replace(report, suggestions=tuple(waiting), choices=tuple(choices), events=tuple(events))
+    rest = replace(report, suggestions=tuple(waiting), choices=tuple(choices), events=tuple(events))
+    confirmed = {
+        choice.urls[0]: decisions.confirmed[choice.urls[0]]
+        for choice in report.choices
+        if choice.kind == "confirm" and _is_decided(choice, decisions, report.checked_at)
+    }
+    accepted = {_place(each) for each in report.suggestions if each.rule is Rule.ACCEPT_CHANGE and was_taken(each)}
+    return _with_warnings_at_rest(rest, confirmed, accepted) if confirmed or accepted else rest
+
+
+def _place(answer: Answer) -> _Place:
+    return answer.file, answer.event, without_fragment(answer.urls[0]) if answer.urls else ""
+
+
+def _with_warnings_at_rest(report: Report, confirmed: Mapping[str, Decision], accepted: set[_Place]) -> Report:
+    """What a person has confirmed or accepted since the check does not ask for them again."""
+    at_rest: set[_Place] = set()
+
+    def answered(result: Result) -> Result:
+        url = without_fragment(result.url)
+        place, codes = (result.file, result.event, url), set[Code]()
+        # A warning stands if the check gave it in spite of this confirmation.
+        if url in confirmed and confirmed[url].in_words != result.confirmation:
+            result, codes = replace(result, confirmation=confirmed[url].in_words), set(Code)
+        elif place in accepted:
+            codes = {*TEXT_CODES, Code.NEW_VERSION}
+        if not codes:
+            return result
+        findings = (each for each in result.findings if each.code is not Code.LONG_UNCONFIRMED)
+        findings = (replace(f, acknowledged=True) if f.needs_a_person and f.code in codes else f for f in findings)
+        result = replace(result, findings=tuple(findings))
+        at_rest.update(() if result.awaits_a_person else [place])
+        return result
+
+    citations = tuple(map(answered, report.citations))
+    warned = {without_fragment(result.url) for result in citations if result.awaits_a_person}
+
+    def is_needless(answer: Answer) -> bool:
+        place = _place(answer)
+        if not isinstance(answer, Choice):
+            return place in at_rest and answer.rule is Rule.ACCEPT_CHANGE
+        is_for_a_warning = answer.kind in ("pin", "quote") or (answer.kind == "confirm" and place[2] not in warned)
+        return place in at_rest and is_for_a_warning
+
+    return replace(
+        report,
+        citations=citations,
+        suggestions=tuple(filterfalse(is_needless, report.suggestions)),
+        choices=tuple(filterfalse(is_needless, report.choices)),
+    )
 
 
 def _is_decided(choice: Choice, decisions: Decisions, checked_at: datetime) -> bool:
