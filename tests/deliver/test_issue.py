@@ -1,5 +1,5 @@
 import pytest
-from support import URL, event, page, source
+from support import URL, edition, event, page, source
 from tracker import LOST, WORKFLOW, busy_week, send, serve_tracker
 
 
@@ -99,3 +99,25 @@ def test_ticks_survive_when_their_entries_no_longer_fit(project, tracker):
     week("a")
     assert "Ticked earlier" in tracker.ours["body"]
     assert sorted(tracker.boxes("x")) == sorted(ticks)
+
+
+def test_a_page_that_changes_again_is_announced_again(project, site, tracker):
+    project.cite(URL, edition(1))
+    project.check(-7)
+    comments = []
+    for number in (2, 2, 3, 3):
+        site.serve(URL, edition(number))
+        project.run("check")
+        send(project)
+        comments.append(len(tracker.comments))
+    assert comments == [0, 0, 1, 1]
+
+
+def test_answering_one_of_an_events_findings_is_no_news(project, site, tracker):
+    site.serve(URL, page())
+    project.add(event(level="E3", state="disputed") | {"editorial": {"last_reviewed": "2024-01-01"}})
+    first, _ = project.check().events[0].findings
+    send(project)
+    assert project.run("dismiss", first.id, "--reason", "It is on paper").returncode == 0
+    send(project)
+    assert (tracker.ours["state"], tracker.comments) == ("open", [])

@@ -1,12 +1,14 @@
 """One GitHub issue: rewritten in place, commented on when there is news, and closed when all is clear."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from provenance.deliver.channel import Channel, Undelivered
 from provenance.deliver.github import GitHubError, Issue, Issues, Repository, retried
 from provenance.deliver.issue_body import Edition, body_of, key_of, ticks_in
 from provenance.errors import InputError
+from provenance.model.codes import TEXT_CODES
 from provenance.report.entries import Entry
 from provenance.report.escaping import markdown, markdown_link
 from provenance.report.outline import Outline
@@ -15,6 +17,17 @@ from provenance.text.words import counted
 REMEMBERED = 2000
 SHOWN_NEWS = 20
 _REREADINGS = 3
+
+
+class _Item(NamedTuple):
+    """Something open. Its first key names it, and the others name what can change while it stays open."""
+
+    keys: Sequence[str]
+    line: str
+    is_new: bool
+
+    def is_news(self, announced: set[str]) -> bool:
+        return not announced.issuperset(self.keys if self.is_new else self.keys[:1])
 
 
 def issue_channel(name: str) -> Channel:
@@ -48,14 +61,15 @@ def _send(repository: Repository, outline: Outline) -> None:
 def _update(issues: Issues, outline: Outline) -> None:
     issue = issues.ours()
     last = Edition.of(issue.body if issue else "")
-    items = dict(list(_items(outline))[:REMEMBERED])
-    title, edition = f"Evidence: {outline.headline}", Edition(last.number + 1, list(items))
+    items = list(_remembered(_items(outline)))
+    keys = list(dict.fromkeys(key for item in items for key in item.keys))
+    title, edition = f"Evidence: {outline.headline}", Edition(last.number + 1, keys)
     if issue is None:
         if not outline.all_clear:
             issues.create(title, body_of(outline, edition))
         return
     announced = set(last.announced)
-    news = [text for key, text in items.items() if key not in announced]
+    news = [item.line for item in items if item.is_news(announced)]
     comment = markdown(outline.headline) if outline.all_clear and issue.is_open else _news(news)
     if comment:  # an edit notifies nobody; the comment comes first, and once, even if the edit is tried again
         issues.comment_once(issue.number, f"{comment}\n\n<!-- provenance after {last.number} -->")
@@ -82,16 +96,27 @@ def _news(news: Sequence[str]) -> str | None:
     return f"{counted(len(news), 'new item')}:\n{lines}{more}"
 
 
-def _items(outline: Outline) -> Iterator[tuple[str, str]]:
-    """A key and a line for everything that is open."""
+def _items(outline: Outline) -> Iterator[_Item]:
+    """Everything that is open."""
     for problem in outline.report.problems:
-        yield key_of(problem.file, problem.message), markdown(f"{problem.file}: {problem.message}")
+        yield _Item([key_of(problem.file, problem.message)], markdown(f"{problem.file}: {problem.message}"), True)
     for entry in outline.open_entries:
         if isinstance(entry, Entry):
-            yield (
-                key_of(entry.url, entry.label.removesuffix(" (waived)")),
-                f"**{entry.label}**: {markdown_link(entry.url)}",
-            )
+            keys = [key_of(entry.url, entry.label.removesuffix(" (waived)"))]
+            if any(each.code in TEXT_CODES and each.needs_a_person for each in entry.findings):
+                keys.append(key_of(entry.url, entry.first.text_id))
+            subject = markdown_link(entry.url)
         else:
-            about = (*(each.id for each in entry.findings), *(each.id for each in entry.suggestions))
-            yield key_of(*about), f"**{entry.label}**: {markdown(outline.event_title(entry.event.id))}"
+            keys = [*(key_of(each.id) for each in entry.findings), *(key_of(each.id) for each in entry.suggestions)]
+            subject = markdown(outline.event_title(entry.event.id))
+        yield _Item(keys, f"**{entry.label}**: {subject}", entry.is_new)
+
+
+def _remembered(items: Iterable[_Item]) -> Iterator[_Item]:
+    """What the issue has no room to remember would be announced every week."""
+    room = REMEMBERED
+    for item in items:
+        room -= len(item.keys)
+        if room < 0:
+            return
+        yield item
