@@ -9,7 +9,7 @@ from support import CLAIM, LONG_AGO, NOW, TITLE, TODAY, URL, edition, event, pag
 from provenance.judge.choices import choices_of
 from provenance.judge.news import with_news
 from provenance.model.codes import Code, Reason, Verdict
-from provenance.model.report import EventSummary, Finding, Report, Result, Words
+from provenance.model.report import EventSummary, Finding, Report, Result, Statement, Words
 from provenance.report import diffs
 from provenance.report.formats.html import render_html, render_mail
 from provenance.report.formats.markdown import render_markdown
@@ -163,10 +163,22 @@ def test_five_thousand_open_entries_fit_in_five_megabytes():
     first = Result("e", "source", "s", True, URL, "f", 1, Verdict.ALIVE, Reason.READ, (finding,), TITLE)
     results = tuple(replace(first, event=f"e{n}", url=f"http://lab{n}.test/notes/paper") for n in range(5000))
     events = tuple(EventSummary(each.event, "f", "E2", "", {"en": TITLE}, {"en": CLAIM}) for each in results)
-    report = with_news(Report(checked_at=NOW, outcome="passed", citations=results, events=events), None)
+    healthy = tuple(replace(each, url=f"{each.url}/{n}", findings=()) for each in results for n in range(2))
+    report = with_news(Report(checked_at=NOW, outcome="passed", citations=results + healthy, events=events), None)
     markup = "".join(render_html(outline_of(replace(report, choices=choices_of(report)), ReportOptions())))
     assert len(markup.encode()) < 5_000_000
+    assert re.search("5,000 more links.*JSON", markup)
     tree = LexborHTMLParser(markup)
     assert len(tree.css("[data-tags~=new]")) == 5000
     assert re.search(rf"{5000 - len(tree.css('.entry')):,} more entries.*JSON", markup)
     assert re.search(rf"{5000 - len(tree.css('.dossier')):,} more dossiers.*JSON", markup)
+
+
+@pytest.mark.parametrize("is_touched", [True, False])
+def test_a_folded_line_of_the_issue_says_whether_the_cited_passage_is_touched(is_touched):
+    finding = Finding(Code.CONTENT_CHANGED, "warning", "Its text has changed.")
+    result = Result("e", "source", "s", True, URL, "f", 1, Verdict.ALIVE, Reason.READ, (finding,))
+    result = replace(result, statement=Statement(CLAIM, "gone" if is_touched else "untouched"))
+    outline = outline_of(Report(checked_at=NOW, outcome="passed", citations=(result,)), ReportOptions())
+    [line] = re.findall("<summary>.*", render_markdown(outline, reader="issue"))
+    assert ("cited passage" in line) == is_touched

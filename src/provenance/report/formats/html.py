@@ -28,7 +28,7 @@ MOST_IN_FULL = 300  # entries; the later ones take a line
 MOST_ENTRIES = 5000
 MOST_AT_A_GLANCE = 10  # new entries, in the list that leads to them
 MOST_DOSSIERS = 400
-MOST_QUIET = 10_000
+MOST_QUIET = 10_000  # healthy links, less one for each entry
 _WEEK_NAMES = {"a": "alive", "d": "dead", "u": "unknown", "s": "skipped", "-": "none"}
 _CONTENT = {"unchanged": "unchanged", "changed": "changed", "not_compared_yet": "not compared yet", "not_compared": ""}
 
@@ -44,6 +44,7 @@ def render_html(outline: Outline) -> Iterator[str]:
         bars=chart.bars(outline.report.trend),
         in_full={entry.anchor for entry in in_full},
         listed={entry.anchor for entry in outline.entries[:MOST_ENTRIES]},
+        most_quiet=max(0, MOST_QUIET - len(outline.entries)),
         dossiers=dossiers,
         standings=Counter(each.event.standing for each in dossiers),
         open_of=_open_by_event(outline),
@@ -91,7 +92,7 @@ def templates() -> "jinja2.Environment":
     )
     environment.globals.update(advice=advice, boxes=boxes, statements=statements, compared_values=compared_values)
     environment.globals.update(content_words=_CONTENT, MOST_STATEMENTS=MOST_STATEMENTS)
-    environment.globals.update(MOST_DOSSIERS=MOST_DOSSIERS, MOST_QUIET=MOST_QUIET, MOST_AT_A_GLANCE=MOST_AT_A_GLANCE)
+    environment.globals.update(MOST_DOSSIERS=MOST_DOSSIERS, MOST_AT_A_GLANCE=MOST_AT_A_GLANCE)
     environment.tests["address"] = lambda entry: isinstance(entry, Entry)
     return environment
 

@@ -117,7 +117,8 @@ class _Page:
         if self.reader == "chat":
             return f"- **{entry.label}**{since}: {self.subject(entry)}\n"
         name = entry.url if isinstance(entry, Entry) else self.outline.event_title(entry.event.id)
-        summary = f"<b>{entry.label}</b>{since}: {markdown_summary(cut_short(name, 200))}"
+        touched = " (the cited passage is touched)" if isinstance(entry, Entry) and entry.is_touched else ""
+        summary = f"<b>{entry.label}</b>{touched}{since}: {markdown_summary(cut_short(name, 200))}"
         return _fold(summary, [f"- {self.subject(entry)}", *self.details(entry)])
 
     def in_brief(self, entry: AnyEntry) -> str:
