@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -95,3 +96,22 @@ def test_a_review_that_is_merged_is_not_dated_anew(project, site, tracker):
     merged = path.read_text().replace(str(TODAY), str(report.checked_at.date()))
     path.write_text(merged)
     assert (apply(project).returncode, path.read_text()) == (0, merged)
+
+
+@pytest.mark.parametrize("has_snapshots", [True, False])
+def test_a_ticked_quote_needs_the_snapshots_and_no_report_file(project, site, tracker, has_snapshots):
+    said = "Wren proved the main lemma of the paper in one afternoon."
+    project.add(event(claim="Wren proved the main lemma."))
+    site.serve(URL, page(said))
+    project.check(-7)
+    site.serve(URL, page(said, "The team has since moved to a larger building near the old harbour."))
+    [quote] = (each.id for each in project.check().choices if each.kind == "quote")
+    send(project)
+    tracker.tick(quote)
+    for folder in ["reports"] if has_snapshots else ["reports", "state/snapshots"]:
+        shutil.rmtree(folder)
+    done = apply(project)
+    if has_snapshots:
+        assert (done.returncode, said in Path("config/decisions.toml").read_text()) == (0, True)
+    else:
+        assert (done.returncode, f"Left out {quote}" in done.stderr) == (1, True)

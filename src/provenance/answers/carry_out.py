@@ -143,7 +143,9 @@ def _made_since(report: Report, decisions: NewDecisions, config: Config, *, is_r
 
 def quoted_by(choice: Choice) -> str:
     if not choice.value:  # the history keeps no page text
-        raise InputError(f"the passage for {choice.id} is only in the check's JSON report; name that with --from")
+        raise InputError(
+            f"the passage for {choice.id} is in no snapshot here; name the check's JSON report with --from"
+        )
     try:
         return check_quote(choice.value)
     except ValueError as error:

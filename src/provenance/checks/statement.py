@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from provenance.checks.editions import Editions, editions_of
 from provenance.checks.interface import Case, Found, Gap
+from provenance.judge.choices import quote_id
 from provenance.judge.pointers import quotes_of
 from provenance.judge.readings import baseline_of
 from provenance.model.codes import Code, Verdict
@@ -11,7 +12,7 @@ from provenance.model.excerpts import FindPassages, FindQuote, Passages
 from provenance.model.report import Choice, Statement
 from provenance.text.quotes import Quote
 from provenance.text.sentences import fold, split_sentences
-from provenance.text.words import checksum, short_hash, unpack
+from provenance.text.words import checksum, unpack
 
 
 def follow_passage(case: Case) -> Iterator[Found]:
@@ -39,7 +40,7 @@ def offer_quote(case: Case) -> Iterator[Found]:
         return
     for statement in case.all(Statement):
         if statement.fate == "untouched":
-            name = short_hash("quote", case.url, statement.then)
+            name = quote_id(case.url, statement.then)
             place = f"{case.event.file}:{case.citation.line}"
             message = f"Quote the passage of {case.url} that {place} rests on, so that only a change to it warns."
             yield Choice(name, "quote", case.event.id, (case.url,), message, case.event.file, value=statement.then)

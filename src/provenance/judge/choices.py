@@ -21,6 +21,10 @@ def choices_of(report: Report) -> tuple[Choice, ...]:
     return (*about_addresses, *_reviews(report), *_dismissals(report))
 
 
+def quote_id(url: str, passage: str) -> str:
+    return short_hash("quote", url, passage)
+
+
 def _about_address(url: str, results: Sequence[Result]) -> Iterator[Choice]:
     def choice(kind: ChoiceKind, of: Result, message: str, *about: str, text_id: str = "") -> Choice:
         return Choice(short_hash(kind, url, *about), kind, of.event, (url,), message, of.file, text_id=text_id)

@@ -5,6 +5,11 @@ on:
   issues:
     types: [edited]
   workflow_dispatch:
+    inputs:
+      routine: # a project that has always been all clear has no issue, and so no box
+        description: Refresh the routine dates too
+        type: boolean
+        default: false
 
 permissions: {}
 
@@ -50,6 +55,12 @@ jobs:
         env:
           SOURCE: ${{ vars.PROVENANCE_SOURCE }}
         run: pip install "${SOURCE:?set the repository variable PROVENANCE_SOURCE}"
+      # A passage that is to be quoted is read from the snapshots, since the history holds no page text.
+      - uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+        with:
+          path: state/snapshots
+          key: provenance-snapshots-${{ github.run_id }}
+          restore-keys: provenance-snapshots-
       - name: Restore the history
         run: provenance history restore
       - name: Find the open pull request
@@ -67,9 +78,11 @@ jobs:
         id: apply
         env:
           GITHUB_TOKEN: ${{ github.token }}
+          ROUTINE: ${{ inputs.routine }}
         run: |
           code=0
-          provenance apply --issue "$GITHUB_REPOSITORY" --proposal "$RUNNER_TEMP/proposal" || code=$?
+          [ "$ROUTINE" = true ] || ROUTINE=
+          provenance apply --issue "$GITHUB_REPOSITORY" --proposal "$RUNNER_TEMP/proposal" ${ROUTINE:+--routine} || code=$?
           # Exit 1 means that some ticks were left out, and the rest applied.
           if [ "$code" -gt 1 ] || [ ! -f "$RUNNER_TEMP/proposal/files" ]; then exit "$code"; fi
           cat "$RUNNER_TEMP/proposal/body.md" >> "$GITHUB_STEP_SUMMARY"
