@@ -10,7 +10,7 @@ from provenance.model.codes import Rule
 from provenance.model.report import Step, Suggestion
 from provenance.records import patching
 from provenance.records.events import read_events
-from provenance.records.files import read_content
+from provenance.records.files import read_chronicle, read_content
 from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions, Refused
 from provenance.records.unread import unread_addresses
@@ -122,3 +122,18 @@ def test_any_bytes_give_citations_or_a_clear_error(name, damage):
         problems = read_events(document, name, ReadOptions())[1]
         unread_addresses(document)
     assert all(problem.message and problem.line >= 1 for problem in problems)
+
+
+@pytest.mark.parametrize("gap", [" ", "\n", " \t", "arxiv:2303.04910 "])
+def test_a_long_run_costs_no_other_address(tmp_path, gap):
+    """In quadratic time this would take many minutes."""
+    spoilt = f"{A}{gap * (130_000 // len(gap))}see"
+    files = {
+        "a.bib": f"@misc{{k, url = {{{spoilt}}}, note = {{\\url{{{spoilt}}}}}}}\n@misc{{j, url = {{{B}}}}}",
+        "a.csv": f'url\n"{spoilt}"\n{B}\n',
+        "a.md": f"{spoilt}\n\n{B}\n",
+    }
+    for name, text in {**files, "notes.txt": spoilt}.items():
+        (tmp_path / name).write_text(text)
+    events = read_chronicle([tmp_path, *(tmp_path / name for name in files)]).events
+    assert [citation.url for event in events for citation in event.citations].count(B) == len(files)
