@@ -6,7 +6,7 @@ from dataclasses import replace
 from provenance.checks.editions import current_reading, shows_another_page
 from provenance.checks.figures import figures_gone
 from provenance.checks.interface import Acceptable, Case, Found, Gap, QuotesIntact, TextCompared, info, warning
-from provenance.judge.drift import Drift, change_id, drift, gained_notice, has_shrunk, is_mostly_gone
+from provenance.judge.drift import Drift, change_id, drift, gained_notice, has_shrunk, is_mostly_gone, relinked
 from provenance.judge.readings import baseline_of, comparable, with_text
 from provenance.model.codes import TEXT_CODES, Code, Reason, Verdict
 from provenance.model.history import Origin, Reading
@@ -14,6 +14,7 @@ from provenance.model.memos import KEPT
 from provenance.model.report import Finding, Statement
 from provenance.model.web import Page
 from provenance.text.urls import is_root
+from provenance.text.words import listed
 
 _WHOSE = {Origin.ARCHIVE: "the Wayback Machine's copy of ", Origin.EDITOR: "an editor's copy of ", Origin.LIVE: ""}
 
@@ -97,9 +98,19 @@ def _differences(case: Case, before: Reading, after: Reading) -> Iterator[Findin
         alarm = _alarm(case, before.page, after.page)
         is_harmless = living or (case.all(QuotesIntact) and not lost_figures)
         kind = info if is_harmless and not alarm else warning
-        finding = kind(Code.CONTENT_CHANGED, f"The text has changed {since}.{alarm}", before.snapshot, after.snapshot)
+        message = f"The text has changed {since}.{alarm}{_other_targets(case, before, after)}"
+        finding = kind(Code.CONTENT_CHANGED, message, before.snapshot, after.snapshot)
         yield replace(finding, change=change_id(before.page, after.page))
+    elif targets := _other_targets(case, before, after):
+        yield info(Code.CONTENT_CHANGED, f"Its words have stayed the same {since}.{targets}")
     yield from lost_figures
+
+
+def _other_targets(case: Case, before: Reading, after: Reading) -> str:
+    """Which links lead elsewhere, as a further sentence."""
+    moves = relinked(before.page, after.page, case.url, before.final_url, after.final_url)
+    told = [f"to {old or 'its own site'} now leads to {new or 'its own site'}" for old, new in moves]
+    return f" A link {listed(told, '; one ', 3)}." if told else ""
 
 
 def _alarm(case: Case, before: Page, after: Page) -> str:

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from provenance.model.web import Page
+from provenance.text.places import HERE, place_of, same_place
 from provenance.text.titles import fold
 from provenance.text.words import pack, text_id, unpack
 
@@ -30,6 +31,8 @@ def drift(before: Page, after: Page, *, living: bool = False) -> Drift:
     """A sentence counts only if the other page has it nowhere, so that a redesign which moves text is no change."""
     if before.prose == after.prose:
         return Drift.NONE
+    if after.kind == "text" and before.prose and before.prose == after.other_text:
+        return Drift.NONE  # extractor 2 watched JSON as it was written
     gone, new = _gone_and_new(before, after)
     if not gone and not new:
         return Drift.NONE
@@ -39,6 +42,33 @@ def drift(before: Page, after: Page, *, living: bool = False) -> Drift:
         return Drift.REPLACED
     # A front page changes entirely all the time, and one edit can be all of a very short page.
     return Drift.CHANGED if living or (len(gone) < FEW_SENTENCES and after.prose) else Drift.REPLACED
+
+
+def relinked(before: Page, after: Page, *addresses: str) -> list[tuple[str, str]]:
+    """Where links with the same words led, and where they lead now. The addresses are those that the page has had."""
+    if before.links == after.links:
+        return []
+    homes = [HERE, *filter(None, map(place_of, addresses))]
+
+    def is_among(place: str, others: list[str]) -> bool:
+        is_home = any(same_place(place, home) for home in homes)
+        return any(same_place(each, other) for each in (homes if is_home else [place]) for other in others)
+
+    then, now = _places(before), _places(after)
+    moves: list[tuple[str, str]] = []
+    for words, old in then.items():
+        if (new := now.get(words, old)) != old:
+            gone = (place for place in old if not is_among(place, new))
+            moves += zip(gone, (place for place in new if not is_among(place, old)), strict=False)
+    return list(dict.fromkeys(moves))
+
+
+def _places(page: Page) -> dict[str, list[str]]:
+    places: dict[str, list[str]] = {}
+    for link in page.links:
+        words, _, place = link.partition(" ")
+        places.setdefault(words, []).append(place)
+    return places
 
 
 def gained_notice(before: Page, after: Page) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
 
-from provenance.judge.drift import Drift, drift
+from provenance.judge.drift import Drift, drift, relinked
 from provenance.judge.evidence import Evidence
 from provenance.judge.pointers import pointed_at, pointers_id, quotes_a_date_or_count
 from provenance.model.history import Additions, Origin, Reading, UrlHistory
@@ -165,6 +165,7 @@ def _is_new_text(cited: CitedUrl, history: UrlHistory, page: Page, run: RunConte
         marks = {Sign.ARCHIVED, Sign.RETRACTED, Sign.WITHDRAWN}.intersection(each.signs)
         about_it = each.kind, each.citation_doi, each.citation_title, marks
         figures = lost(claims, last.page.figures, each.figures), lost(claims, each.figures, last.page.figures)
-        return *about_it, figures, changed, pointed_at(cited, each, run.decisions)
+        links = [relinked(reading.page, each, cited.url) for reading in (last, *earlier)]
+        return *about_it, figures, changed, links, pointed_at(cited, each, run.decisions)
 
     return facts(page) != facts(last.page) or quotes_a_date_or_count(cited, run.decisions)

@@ -102,6 +102,7 @@ class Page:
     abstract: tuple[int, ...] = ()  # checksums of the sentences of a paper's abstract
     notices: tuple[int, ...] = ()  # checksums of the sentences that withdraw or correct something
     anchors: tuple[int, ...] = ()  # checksums of its ids, if its headings have ids of their own
+    links: tuple[str, ...] = ()  # for each watched link, a checksum of its words, a space, and the place it leads to
     vocabulary: bytes = b""  # checksums of the words of a short page, to compare it with a made-up sibling
     canonical: str = ""
     refresh: str | None = None  # where a refresh leads

@@ -1,5 +1,6 @@
 """An HTML tree as a flat list of blocks of text, and the elements that hold them."""
 
+import re
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
@@ -18,6 +19,8 @@ _SKIPPED = frozenset(
     | {"annotation", "video", "audio", "canvas", "object", "-comment", "relative-time"}
 )
 _STRUCK = frozenset({"del", "s", "strike"})
+_FIELDS = 'textarea, select, input:not([type="hidden" i])'
+_SHARE_PRICE = re.compile(r"[A-Z][A-Z.:]{0,11},? \(?[-+−]?\d{1,3}\.\d\d?%\)?")  # as a whole link, it is a live quote
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CELL = " | "
 LONGEST_CELL = 200  # characters; a longer one lays out the page, and holds no datum
@@ -36,6 +39,7 @@ class Block:
     teaser: bool = False  # boilerplate by its shape alone: a linked headline with a few lines
     prose: bool = False  # running text, by whose amount a page is told from a notice
     watched: bool = False  # part of the content, whose changes are reported
+    links: tuple[LexborNode, ...] = ()
 
     @property
     def is_row(self) -> bool:
@@ -55,6 +59,7 @@ class Region:
     start: int
     end: int
     suspect: bool
+    asks: bool = False  # a form with something to fill in, or a field's label
 
 
 def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
@@ -62,6 +67,7 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
     blocks: list[Block] = []
     regions: list[Region] = []
     parts: list[str] = []
+    links: list[LexborNode] = []
     stack: list[tuple[LexborNode, Region | None, bool]] = []
     tag, linked, in_link, cell_start = "body", 0, False, 0
 
@@ -69,7 +75,10 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
         nonlocal linked, cell_start
         if shown := " ".join("".join(parts).split()):
             text = strip_volatile(shown, is_data=tag == "pre" or (tag == "tr" and shown.count(CELL) > 1))
-            blocks.append(Block(shown, text, count_words(text), linked / len(shown), tag))
+            if links and "%" in text and tag != "tr":
+                text = _without_share_prices(text, links)
+            blocks.append(Block(shown, text, count_words(text), linked / len(shown), tag, links=tuple(links)))
+            links.clear()
         parts.clear()
         linked = cell_start = 0
 
@@ -101,6 +110,8 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
             stack.append((node, None, in_link))
             if name == "a":
                 in_link = not (node.attrs.get("href") or "#").startswith("#")
+                if in_link:
+                    links.append(node)
             elif name in ("td", "th"):
                 # A row of data reads as one line, while a cell that lays out the page stands alone.
                 if len("".join(parts[cell_start:]).strip()) > LONGEST_CELL:
@@ -111,10 +122,18 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
         else:
             if parts:
                 flush()
-            stack.append((node, Region(name, len(blocks), 0, is_suspect(name, node.attributes)), in_link))
+            asks = name == "label" or (name == "form" and node.css_first(_FIELDS) is not None)
+            stack.append((node, Region(name, len(blocks), 0, is_suspect(name, node.attributes), asks), in_link))
             tag, node = name, node.first_child
     flush()
     return blocks, regions
+
+
+def _without_share_prices(text: str, links: list[LexborNode]) -> str:
+    for link in links[:20]:
+        if _SHARE_PRICE.fullmatch(words := " ".join(link.text().split())):
+            text = text.replace(words, words.partition(" ")[0])
+    return text
 
 
 def _only_wraps_a_datum(node: LexborNode) -> bool:

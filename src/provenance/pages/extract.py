@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import urljoin
 
 from provenance.model.web import Page, Response, Sign
@@ -14,10 +15,12 @@ from provenance.pages.html import read_html
 from provenance.pages.phrases import ABSTRACT, EDITORIAL_NOTICE, NOTICE_HINTS
 from provenance.pages.signs import read_signs
 from provenance.text.numbers import spellings
+from provenance.text.places import place_of
 from provenance.text.sentences import Sentence, Text, fold, split_sentences
 from provenance.text.urls import as_doi
 from provenance.text.words import WORD, checksum, pack, plain_line
 
+MOST_LINKS = 300
 _ABSTRACT_TAGS = ("citation_abstract", "dc.description", "dcterms.abstract")
 _TAG = re.compile(rb"<(?:html|head|body|title|meta|div|p)\b", re.I)
 _MARKUP = re.compile(rb"\s*<(?:!doctype html|html|head|body|title|script|meta|!--)", re.I)
@@ -70,6 +73,7 @@ def read_page(response: Response) -> Page:
         abstract=_abstract(content),
         notices=_notices(content),
         anchors=tuple(sorted(set(map(checksum, content.anchors)))),
+        links=tuple(dict.fromkeys(islice(_links(content), MOST_LINKS))),
         vocabulary=pack(checksum(word) for word in WORD.findall(said.casefold()) if not word.isdigit()),
         canonical=_absolute(content.canonical, response),
         refresh=refresh_target(content, response),
@@ -113,6 +117,16 @@ def _notices(content: Content) -> tuple[int, ...]:
     hinting = (block for block in content.blocks if block.watched and _holds_any(block.text.lower(), NOTICE_HINTS))
     sentences = (unit for block in hinting for unit in _units(block, block.text) if EDITORIAL_NOTICE.search(unit))
     return tuple(checksum(fold(sentence)) for sentence in sentences)[:100]
+
+
+def _links(content: Content) -> Iterator[str]:
+    """A link is known by its words and its block's, so that one "here" is not taken for another."""
+    for block in content.blocks:
+        if block.watched and block.links:
+            around = checksum(fold(block.text))
+            for link in block.links[:MOST_LINKS]:
+                if (place := place_of(link.attrs.get("href") or "")) is not None and (words := fold(link.text()[:200])):
+                    yield f"{around ^ checksum(words):x} {place}"
 
 
 def _holds_any(text: str, words: tuple[str, ...]) -> bool:

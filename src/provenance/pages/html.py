@@ -1,6 +1,7 @@
 """HTML to content."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -36,8 +37,10 @@ def read_html(markup: str) -> Content:
     anchors = anchors_of(tree) if sections else ()
     _drop_menus(tree)
     _drop_struck_text(tree)
+    if "data-cfemail" in markup:
+        _reveal_addresses(tree)
     blocks, regions = flatten(tree.body) if tree.body else ([], [])
-    mark_watched(blocks, regions, lay_out(blocks, regions))
+    mark_watched(blocks, regions, lay_out(blocks, regions), is_paper="citation_doi" in meta or "citation_title" in meta)
     titles = (node for node in tree.tags("title") if node.parent and node.parent.tag != "svg")
     own = [block for block in blocks if not block.boilerplate]
     headings = [b.shown for b in own if b.tag == "h1"][:3] or [b.shown for b in own if b.tag in ("h2", "h3")][:1]
@@ -118,6 +121,15 @@ def _drop_struck_text(tree: LexborHTMLParser) -> None:
     """What is struck out is no longer said. An element's own style can do that too."""
     for node in tree.css('body [style*="line-through" i]')[::-1]:
         node.decompose()
+
+
+def _reveal_addresses(tree: LexborHTMLParser) -> None:
+    """Cloudflare hides e-mail addresses as hexadecimal bytes, each XORed with the first."""
+    for node in tree.css("body [data-cfemail]")[::-1]:
+        with suppress(ValueError):
+            key, *hidden = bytes.fromhex(node.attrs.get("data-cfemail") or "")
+            if (address := bytes(byte ^ key for byte in hidden).decode()).isprintable():
+                node.replace_with(address)
 
 
 def _bounded(markup: str) -> str:

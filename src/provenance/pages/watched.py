@@ -2,6 +2,7 @@
 
 from provenance.pages import phrases
 from provenance.pages.blocks import HEADINGS, Block, Region
+from provenance.pages.furniture import furniture
 from provenance.pages.layout import MOSTLY_LINKS, Layout, Totals, is_running_text
 
 SHORT_LINE = 3  # words; a shorter one is a label or a button
@@ -11,7 +12,7 @@ NEXT_TO_NOTHING = 0.2  # of that text
 MOST = 0.75
 
 
-def mark_watched(blocks: list[Block], regions: list[Region], layout: Layout) -> None:
+def mark_watched(blocks: list[Block], regions: list[Region], layout: Layout, *, is_paper: bool) -> None:
     """Sets each block's `watched`."""
     prose = [place for place in layout.main if blocks[place].prose and blocks[place].tag not in HEADINGS]
     is_brief = sum(blocks[place].words for place in prose) < LITTLE_PROSE
@@ -24,8 +25,16 @@ def mark_watched(blocks: list[Block], regions: list[Region], layout: Layout) -> 
                 block.watched = is_brief and is_running_text(block)
             elif not block.boilerplate:
                 block.watched = _is_content(block, amid_prose=place in amid_prose)
+    of_the_site = furniture(blocks, regions, layout, is_paper=is_paper)
+    _unwatch(of_the_site)
     _watch_headings(blocks, layout)
     _watch_despite_labels(blocks, regions)
+    _unwatch(of_the_site)  # those two may have taken some back
+
+
+def _unwatch(blocks: list[Block]) -> None:
+    for block in blocks:
+        block.watched = False
 
 
 def _watch_despite_labels(blocks: list[Block], regions: list[Region]) -> None:
@@ -62,5 +71,7 @@ def _watch_headings(blocks: list[Block], layout: Layout) -> None:
         if block.tag not in HEADINGS:
             is_other_matter = block.boilerplate or block.linked >= MOSTLY_LINKS
             heads_content = block.watched or (heads_content and not is_other_matter)
+        elif block.linked >= MOSTLY_LINKS:
+            heads_content = False  # it is another page's headline
         elif heads_content and not block.boilerplate and not phrases.LIST_OF_OTHER_PAGES.fullmatch(block.text):
-            block.watched = block.watched or block.linked < MOSTLY_LINKS
+            block.watched = True

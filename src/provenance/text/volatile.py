@@ -65,6 +65,7 @@ _COUNTER = _any(
     rf"(?:阅读|浏览|点击|访问|评论|下载|被引)(?:量|数|次数)?[:： (]{{0,2}}{_NUMBER}",
     r"\d{1,3}(?:\.\d{1,3}){3}\b",
 )
+_SPELT_OUT = re.compile(r"[\[({](at|dot)[\])}] ?", re.I)  # in an e-mail address that hides from robots
 _CLOCK = _any(_DATE, _TIME)
 # Cheap to look for, and in every text that `_ALWAYS` matches.
 _HINT = re.compile(
@@ -78,6 +79,8 @@ _LONGEST_REMEMBERED = 200  # characters
 
 def strip_volatile(text: str, *, is_data: bool = False) -> str:
     """A block's text without what changes by itself. In a table or in code, every number is data."""
+    if "[" in text or "(" in text or "{" in text:
+        text = _SPELT_OUT.sub(lambda sign: "@" if sign[1].lower() == "at" else ".", text)
     if not has_digit(text) and " ago" not in text and "ed " not in text[:40]:
         return text
     return _stripped(text, is_data) if len(text) > _LONGEST_REMEMBERED else _remembered(text, is_data)
