@@ -1,9 +1,12 @@
 """Edits as guarded JSON Patches. Decisions name suggestions by id, so what goes into an id must never change."""
 
+import re
+
 from provenance.checks.interface import Edit
 from provenance.model.codes import Rule
 from provenance.model.records import Citation, Event
 from provenance.model.report import Step, Suggestion
+from provenance.text.urls import ADDABLE_DOI
 from provenance.text.words import short_hash
 
 
@@ -25,6 +28,23 @@ def suggest(event: Event, citation: Citation, edit: Edit) -> Suggestion:
         file=event.file,
         urls=(citation.url,),
         offer=edit.offer,
+    )
+
+
+def identifier_suggestion(event: Event, doi: str, message: str) -> Suggestion | None:
+    """Adds a DOI to an entry, unless it has one or its file has no room. The event needs its entry's `written`."""
+    if "/doi" not in event.written or not re.fullmatch(ADDABLE_DOI, doi):
+        return None
+    guards = [Step("test", pointer, value) for pointer, value in event.written.items() if pointer != "/doi"]
+    return Suggestion(
+        id=short_hash(event.id, Rule.IDENTIFIER, event.file, doi.lower()),
+        event=event.id,
+        rule=Rule.IDENTIFIER,
+        approval="editor",
+        message=f"For {event.id} in {event.file}:{event.line}: {message}",
+        patch=(*guards, Step("add", "/doi", doi)),
+        file=event.file,
+        urls=tuple(citation.url for citation in event.citations[:1]),
     )
 
 

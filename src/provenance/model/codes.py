@@ -185,6 +185,7 @@ class Rule(_Labelled):
     ACCEPT_CHANGE = "accept_change", "Accept the change"
     TITLE = "title", "Change the title"
     PUBLISHED_DATE = "published_date", "Correct the date"
+    IDENTIFIER = "identifier", "Add the DOI"
     REVIEWED = "reviewed", "Mark as reviewed"
     ACCESSED_AT = "accessed_at", "Refresh accessed_at"
 

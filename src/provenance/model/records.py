@@ -83,7 +83,7 @@ class Event:
     level: str = ""
     status: str = ""
     last_reviewed: date | None = None
-    # Values that a status or level patch tests or sets, by JSON Pointer.
+    # Values that a patch of its status, level or DOI tests or sets, by JSON Pointer.
     written: Mapping[str, Any] = field(default_factory=dict)
 
     @property
@@ -106,6 +106,7 @@ class UnlinkedEntry:
     file: str
     line: int
     work: Work
+    written: Mapping[str, Any] = field(default_factory=dict, compare=False)  # for its event's `written`
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,10 +16,10 @@ class Entries:
     def __init__(self, document: Document, kind: EventKind = "entry") -> None:
         document.kind = kind
         self.document = document
-        self._events: dict[str, Node] = {}
+        self._events: dict[str, Entry] = {}
         self._keys: dict[str, Node] = {}
 
-    def add(self, key: Node | None, citations: Sequence[Node], written: Node, **described: Node | None) -> None:
+    def add(self, key: Node | None, citations: Sequence[Node], written: Node, **described: Node | None) -> Entry:
         """One with no key goes by its first address, and never by its position, which any edit above would change."""
         if citations and not text_of(key):
             key = copy_of(citations[0].value["url"])
@@ -28,10 +28,11 @@ class Entries:
             event = Entry(mapping(0, id=key, sources=constant([]), **described).value, written)
             if not citations and self.document.kind == "entry":
                 self.document.unlinked.append(event)
-                return
+                return event
             self._events[text_of(key)] = event
             self.document.events.append(event)
         event.value["sources"].value += citations
+        return event
 
     def insist_on_unique(self, key: Node | None) -> None:
         """For formats in which others refer to an entry by its key."""

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from provenance.model.records import MAX_QUOTE_LENGTH, Citation, Event, Kind, Problem, UnlinkedEntry, Work
 from provenance.records import slips
 from provenance.records.interface import ReadOptions
-from provenance.records.tree import Document, Node, one_or_many, text_of
+from provenance.records.tree import Document, Entry, Node, one_or_many, text_of
 from provenance.text.dates import read_date, read_flag
 from provenance.text.urls import as_address
 
@@ -41,9 +41,18 @@ def read_events(document: Document, file: str, options: ReadOptions) -> tuple[li
 
 def read_unlinked(document: Document, file: str) -> list[UnlinkedEntry]:
     return [
-        UnlinkedEntry(text_of(node.get("id")), file, document.line(node.start), _work(node))
+        UnlinkedEntry(text_of(node.get("id")), file, document.line(node.start), _work(node), _room_for_doi(node))
         for node in document.unlinked
     ]
+
+
+def _room_for_doi(node: Node) -> dict[str, Any]:
+    """`/doi`, if one can be added, and the value by which its patch knows the work."""
+    if isinstance(node, Entry) and node.takes_doi:
+        for pointer in ("/sources/0/url", "/title"):
+            if trail := node.trail(pointer):
+                return {"/doi": None, pointer: trail[-1].data()}
+    return {}
 
 
 def _work(node: Node) -> Work:
@@ -121,7 +130,7 @@ class _EventReader:
             level=level,
             status=text_of(verification.get("status")),
             last_reviewed=_last_reviewed(node),
-            written=_written(node, verification, level),
+            written=_written(node, verification, level) | _room_for_doi(node),
         )
 
     def citations(self, event: Node, kind: Kind) -> Iterator[Citation]:

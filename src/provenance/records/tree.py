@@ -75,11 +75,12 @@ class Derived(Node):
 class Entry(Node):
     """An entry in the shape of an event. `written` is the mapping of its fields as the file has them."""
 
-    __slots__ = ("written",)
+    __slots__ = ("takes_doi", "written")
 
     def __init__(self, value: dict[str, Node], written: Node) -> None:
         super().__init__(value, written.start, written.start, None)
         self.written = written
+        self.takes_doi = False  # it has none, and there is room for one
 
 
 def text_of(node: Node | None) -> str:

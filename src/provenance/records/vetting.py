@@ -6,7 +6,8 @@ from typing import Any
 
 from provenance.model.codes import Rule
 from provenance.model.report import Step, Suggestion
-from provenance.records.interface import Refused
+from provenance.records.interface import Refused, adds_field
+from provenance.text.urls import ADDABLE_DOI
 from provenance.text.words import plain_line
 
 _INDEX = "(?:0|[1-9][0-9]*)"
@@ -27,6 +28,7 @@ _ALLOWED: dict[Rule, dict[str, str]] = {
     Rule.PUBLISHED_DATE: {rf"/sources/{_INDEX}/published_date": _DATE},
     Rule.TITLE: {rf"/sources/{_INDEX}/title": r".+"},
     Rule.URL: {rf"/(?:sources|artifacts)/{_INDEX}/url": _URL},
+    Rule.IDENTIFIER: {"/doi": ADDABLE_DOI},
     Rule.REVIEWED: {"/editorial/last_reviewed": _DATE},
     Rule.STATUS: _STATUS_AND_LEVEL,
     Rule.EVIDENCE_LEVEL: _STATUS_AND_LEVEL,
@@ -51,14 +53,15 @@ def vet(suggestion: Suggestion) -> None:
             sound = suggestion.rule is Rule.ARTIFACT and _is_artifact(step.value)
         else:
             forms = (form for path, form in allowed.items() if re.fullmatch(path, step.path))
-            sound = (
-                step.op == "replace" and isinstance(step.value, str) and any(re.fullmatch(f, step.value) for f in forms)
-            )
+            op = "add" if suggestion.rule is Rule.IDENTIFIER else "replace"
+            sound = step.op == op and isinstance(step.value, str) and any(re.fullmatch(f, step.value) for f in forms)
         if not sound or _has_controls(step.value):
             raise Refused(f"a suggestion of the kind {suggestion.rule} may not {step.op} that at {step.path}")
         if step.op == "replace":
             _vet_replacement(step, guarded)
-    if not any(step.op == "replace" for step in edits):
+        elif adds_field(step) and not guarded & {"/title", "/sources/0/url"}:
+            raise Refused("the patch tests neither title nor address, so the entry could be another work by now")
+    if not any(step.op == "replace" or adds_field(step) for step in edits):
         raise Refused("the patch replaces nothing")
 
 

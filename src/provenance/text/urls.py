@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
+ADDABLE_DOI = r'10\.\d{4,9}/[^\s{}\\"]+'  # with nothing that could end a field
 _DOI = re.compile(r"(?:^|[/:=])(10\.\d{4,9}/\S+)")
 INDEX_FILE = r"(?:index|default|home|main|welcome)(?:\.[a-z]{3,5})?"
 _REGION = "at|au|be|br|ca|ch|cn|de|es|fr|gb|han[st]|hk|ie|in|it|jp|kr|mx|nl|nz|pl|pt|ru|se|sg|tw|uk|us"
