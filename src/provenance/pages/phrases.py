@@ -8,7 +8,7 @@ def any_of(*phrases: str) -> re.Pattern[str]:
 
 
 WALL_WORDING = any_of(
-    r"(?:enabl|activ|aktiv|abilit|habilit|allow|accept|turn on|requir|need|without|support|włącz|включ)\w* .{0,40}"
+    r"(?:enabl|activ|aktiv|abilit|habilit|allow|accept|turn on|requir|need|without|support|włącz|включ)\w{0,20} .{0,40}"
     r"(?:javascript|cookie|\bjs\b)",
     r"(?:javascript|cookies?)\b.{0,50}(?:disabled|enabl|requir|turned off|activ|aktiv|abilit|habilit|erforderlich"
     r"|inschakel|有効|無効|активир|включ|отключ|활성)",

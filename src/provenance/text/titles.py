@@ -12,7 +12,7 @@ from provenance.text.words import THOUSANDS
 _TAG = re.compile(
     r"</?(?:[a-z]+:[a-z-]+|i|b|u|em|strong|su[bp]|scp?|span|tt|br|p|font|small|italic|title)\b[^<>]*>", re.I
 )
-_VENUE = re.compile(r"\s+(?:—|–|--?|\|)\s+|—")
+_VENUE = re.compile(r"(?<!\s)\s++(?:—|–|--?|\|)\s+|—")
 _NOTICE = re.compile(r"^\W*(?:retracted|withdrawn|removed)(?: article| chapter| paper)?\s*[:\]]\s*", re.I)
 # "Qwen2.5" is not "Qwen25", and "PointNet++" is not "PointNet".
 _KEPT = re.compile(r"[^\W_]|(?<=\d)\.(?=\d)|\+\+|(?<=\w)\+(?=:|$)")
@@ -70,7 +70,7 @@ def fold(title: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
         text = "".join(letter for letter in text if unicodedata.category(letter) != "Lm").translate(_GREEK)
-    text = re.sub(r"\s*\+\s*", "+", re.sub(r"[{}$^_*]", "", text))
+    text = re.sub(r"(?:(?<!\s)\s++)?\+\s*", "+", re.sub(r"[{}$^_*]", "", text))
     return "".join(_KEPT.findall(text.strip(". ").lower().translate(_UNACCENTED)))
 
 
