@@ -125,6 +125,7 @@ class Registries(Section):
     __pydantic_extra__: dict[str, WebAddress] = Field(init=False)
 
     time_budget: Seconds = 900
+    search: bool = True
     archive_baselines: bool = True
     save_to_wayback: bool = False
     save_after_days: Count = 180

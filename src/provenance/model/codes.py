@@ -160,6 +160,7 @@ class Code(_Labelled):
     LONG_UNCONFIRMED = "long_unconfirmed", "Not seen for a long time", _LOOK
     FOUND_AGAIN = "found_again", "Found at a new address", "Open the new address, and take it if it is the source."
     CHANGES_OFTEN = "changes_often", "Changes often", "If it is meant to change, mark it as living."
+    NOT_INDEXED = "not_indexed", "Not in the indexes", "Indexes lack many real works. If it has an address, add it."
     RETITLED = "retitled", "Retitled", "Take the new title, or pin the old version in the URL."
     MOVED = "moved", "Moved", "Take the new address."
     PUBLISHED = "published", "Published", "Consider citing the published version too."

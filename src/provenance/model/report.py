@@ -13,6 +13,7 @@ Offer = Literal["", "address", "copy"]
 ChoiceKind = Literal["waive", "confirm", "living", "dismiss", "reviewed", "pin", "quote"]
 Fate = Literal["untouched", "reworded", "gone", "no_passage", "unknown"]
 Standing = Literal["open", "borne_out", "reachable", "unchecked"]
+Reference = Literal["", "confirmed", "differing", "not_indexed", "not_looked_up"]
 Comparison = Literal["unchanged", "changed", "not_compared_yet", "not_compared"]
 EXIT_CODES: dict[Outcome, int] = {"passed": 0, "failed": 1, "invalid": 2, "inconclusive": 3}
 
@@ -205,6 +206,7 @@ class EventSummary:
     kind: EventKind = "event"
     standing: Standing = "unchecked"
     inspected: tuple[str, ...] = ()  # the artifacts that we know to hold some work
+    reference: Reference = ""  # of a scholarly entry, how it stands to the registries and indexes
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,6 +37,7 @@ class RequestOptions:
     accept: str = ACCEPT
     etags: Mapping[str, str] = field(default_factory=dict)  # by address, for a conditional request
     authorization: str = ""  # sent only to the origin first asked
+    authorization_header: str = "Authorization"
     form: Mapping[str, str] | None = None  # makes it a POST
     retry: bool = True  # failures are retried, and count against the site
     follow_up: bool = False  # to an answer that the site gave, so it is sent even if other addresses are forbidden
@@ -156,7 +157,7 @@ class Client:
         if etag := options.etags.get(url):
             headers.append((b"If-None-Match", etag.encode("latin-1")))
         if options.authorization and authorized:
-            headers.append((b"Authorization", options.authorization.encode()))
+            headers.append((options.authorization_header.encode(), options.authorization.encode()))
         request = httpx.Request("POST" if options.form else "GET", target, headers=headers, data=options.form)
         request.extensions["address"] = url
         request.headers.encoding = "latin-1"

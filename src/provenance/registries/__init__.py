@@ -3,7 +3,7 @@
 from provenance.model.registries import Ref
 from provenance.model.web import Page
 from provenance.net.hosts import Pace
-from provenance.registries import arxiv, doi, github, heritage, huggingface, wayback, youtube
+from provenance.registries import arxiv, doi, github, heritage, huggingface, semantic_scholar, wayback, youtube
 from provenance.registries.interface import Registry, Service
 from provenance.text.urls import site
 
@@ -14,6 +14,7 @@ REGISTRIES: tuple[type[Registry], ...] = (
     github.Github,
     heritage.SoftwareHeritage,
     huggingface.HuggingFace,
+    semantic_scholar.SemanticScholar,
     wayback.Wayback,
     youtube.Youtube,
 )
