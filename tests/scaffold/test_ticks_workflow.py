@@ -44,7 +44,7 @@ class Runner:
         (folder / "gh").chmod(0o755)
         (folder / "log").touch()
 
-    def edit(self, sender, *ids, mark="x", routine=""):
+    def edit(self, sender, *ids, mark="x"):
         """Someone ticks, and the job runs. Returns the name of the step that failed, if one did."""
         before = self.tracker.ours["body"]
         self.tracker.tick(*ids, mark=mark)
@@ -52,7 +52,7 @@ class Runner:
         event = {"sender": {"login": sender}, "issue": self.tracker.ours, "changes": {"body": {"from": before}}}
         (temp / "event").write_text(json.dumps(event))
         git("clone", "-q", "--depth", "1", self.remote.as_uri(), str(temp / "clone"))
-        values = {"github.token": "secret", "github.event.sender.login": sender, "inputs.routine": routine}
+        values = {"github.token": "secret", "github.event.sender.login": sender}
         values["github.event.repository.default_branch"] = "main"
         for step in self.job["steps"]:
             if "run" in step and step["name"] != "Install provenance" and not self.run(step, temp, values):
@@ -130,12 +130,3 @@ def test_nothing_is_proposed_for_a_reader_or_a_contradiction_and_a_fault_closes_
     site.pages[f"127.0.0.1:{site.server_port}"] = lambda handler: (404, {}, "")
     assert runner.edit("ada") == "Apply the ticks"
     assert runner.read("log") == "create\n"
-
-
-def test_a_run_by_hand_proposes_the_routine_dates_with_no_issue(week):
-    runner, _ = week
-    runner.tracker.ours["body"] = "No digest"
-    assert (runner.edit("ada", routine="false"), runner.read("log")) == (None, "")
-    assert runner.edit("ada", routine="true") is None
-    assert "events/evt-2024-calm.yaml" in runner.proposed()
-    assert "Refresh 2 access dates" in runner.read("open")

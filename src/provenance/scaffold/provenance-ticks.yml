@@ -5,11 +5,6 @@ on:
   issues:
     types: [edited]
   workflow_dispatch:
-    inputs:
-      routine: # a project that has always been all clear has no issue, and so no box
-        description: Refresh the routine dates too
-        type: boolean
-        default: false
 
 permissions: {}
 
@@ -78,11 +73,9 @@ jobs:
         id: apply
         env:
           GITHUB_TOKEN: ${{ github.token }}
-          ROUTINE: ${{ inputs.routine }}
         run: |
           code=0
-          [ "$ROUTINE" = true ] || ROUTINE=
-          provenance apply --issue "$GITHUB_REPOSITORY" --proposal "$RUNNER_TEMP/proposal" ${ROUTINE:+--routine} || code=$?
+          provenance apply --issue "$GITHUB_REPOSITORY" --proposal "$RUNNER_TEMP/proposal" || code=$?
           # Exit 1 means that some ticks were left out, and the rest applied.
           if [ "$code" -gt 1 ] || [ ! -f "$RUNNER_TEMP/proposal/files" ]; then exit "$code"; fi
           cat "$RUNNER_TEMP/proposal/body.md" >> "$GITHUB_STEP_SUMMARY"
