@@ -147,6 +147,11 @@ class Code(_Labelled):
         "Title differs",
         "Check that the URL is the right paper's, then correct the URL or the title.",
     )
+    AUTHORS_MISMATCH = (
+        "authors_mismatch",
+        "Authors differ",
+        "Check that it is the work you mean, then correct the authors.",
+    )
     CORRECTED = "corrected", "Corrected", "Read the correction; if what rests on the source stands, confirm it."
     NEW_VERSION = "new_version", "New version", "Read the new version, then accept it or pin the old one."
     CONTENT_CHANGED = (
