@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 def own_environment(monkeypatch):
     for name in list(os.environ):
         if name.lower().endswith("_proxy") or name.startswith(
-            ("GITHUB_", "PROVENANCE_NOTIFY", "PROVENANCE_SNAPSHOT", "WAYBACK_", "FORCE_")
+            ("GITHUB_", "PROVENANCE_NOTIFY", "PROVENANCE_SNAPSHOT", "WAYBACK_", "SEMANTIC_", "FORCE_")
         ):
             monkeypatch.delenv(name)
     for role in ("AUTHOR", "COMMITTER"):

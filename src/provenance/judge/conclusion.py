@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from provenance.judge.choices import choices_of
 from provenance.judge.news import Noticed, with_news
-from provenance.judge.standing import with_standings
+from provenance.judge.pending import entry_fingerprint
+from provenance.judge.standing import reference_of, with_standings
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.outcomes import EventOutcome, RunContext, RunOutcome
 from provenance.model.records import Chronicle, Citation, CitedUrl, Event, Problem
@@ -41,7 +42,12 @@ def conclude(
         whole = found.events.get(event.key, EventOutcome())
         suggestions += whole.suggestions
         if own:
-            events.append(summary_of(event, whole, run))
+            is_confirmed = any(each.registered is not None for each in own)
+            reference = reference_of(event, [each.result for each in own], is_confirmed=is_confirmed)
+            events.append(summary_of(event, replace(whole, reference=reference), run))
+    for entry, whole in found.unlinked:
+        suggestions += whole.suggestions
+        events.append(replace(summary_of(entry.event, whole, run), fingerprint=entry_fingerprint(entry)))
     if found.inconclusive:
         results = [_disbelieved(result) for result in results]
         suggestions, choices = [], []
@@ -92,7 +98,9 @@ def _ended_warnings(found: RunOutcome) -> list[str]:
 def summary_of(event: Event, found: EventOutcome, run: RunContext) -> EventSummary:
     findings = tuple(finding for finding in found.findings if finding.id not in run.decisions.dismissed)
     recorded = (event.id, event.file, event.level, event.status, dict(event.title), dict(event.claim), event.line)
-    return EventSummary(*recorded, findings, found.figures, found.gaps, event.kind, inspected=found.inspected)
+    return EventSummary(
+        *recorded, findings, found.figures, found.gaps, event.kind, inspected=found.inspected, reference=found.reference
+    )
 
 
 def _health(results: Sequence[Result], run: RunContext) -> Health:

@@ -1,11 +1,12 @@
 """What `check --pending` takes: what is new or edited since the last full check, and what that check left open."""
 
+import hashlib
 from collections.abc import Collection, Sequence
 from datetime import date
 
 from provenance.judge.pointers import quotes_of
 from provenance.model.codes import Code, Reason, Verdict
-from provenance.model.records import Citation, CitedUrl, Decisions, Event
+from provenance.model.records import Citation, CitedUrl, Decisions, Event, UnlinkedEntry
 from provenance.model.report import Report, Result
 from provenance.text.urls import without_fragment
 from provenance.text.words import short_hash
@@ -15,6 +16,14 @@ def fingerprint(event: Event, citation: Citation) -> str:
     """Names the fields that the checks read and a result does not repeat. Reports keep it, so it must never change."""
     cited_for = "" if event.kind == "file" else citation.citing_text  # a text's sentences are reworded all the time
     return short_hash(citation.type, str(citation.published_date), str(citation.year), cited_for)
+
+
+def entry_fingerprint(entry: UnlinkedEntry) -> str:
+    """Names all that a search goes by."""
+    work = entry.work
+    names = (f"{author.family}, {author.given}" for author in work.authors)
+    said = (work.title, str(work.year), work.venue, str(entry.is_scholarly), *names)
+    return hashlib.sha256(ascii(said).encode()).hexdigest()[:24]
 
 
 class EarlierResults:
@@ -68,6 +77,19 @@ def pending_urls(
         return is_edited or cited.url in left_open
 
     return list(filter(is_pending, urls))
+
+
+def pending_entries(
+    entries: Sequence[UnlinkedEntry], reports: Sequence[Report], *, thorough: bool
+) -> list[UnlinkedEntry]:
+    """Of those with no address. A gap leaves one open only to a check that could close it."""
+    whole = whole_report(reports)
+    settled = {
+        (event.file, event.id, event.fingerprint)
+        for event in (whole.events if whole else ())
+        if not any(each.needs_a_person for each in event.findings) and not (thorough and event.reference and event.gaps)
+    }
+    return [entry for entry in entries if (entry.file, entry.name, entry_fingerprint(entry)) not in settled]
 
 
 def whole_report(reports: Sequence[Report]) -> Report | None:

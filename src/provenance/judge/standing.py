@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from provenance.model.codes import Reason, Verdict
-from provenance.model.report import EventSummary, Report, Result, Standing
+from provenance.model.codes import Code, Reason, Verdict
+from provenance.model.records import Event
+from provenance.model.report import EventSummary, Reference, Report, Result, Standing
+
+_DIFFERENCES = (Code.TITLE_MISMATCH, Code.AUTHORS_MISMATCH, Code.DATE_MISMATCH)
 
 
 def with_standings(report: Report) -> Report:
@@ -32,6 +35,17 @@ def standing_of(event: EventSummary, results: Sequence[Result], *, has_suggestio
         return "borne_out"
     relied_on = primary or sources
     return "reachable" if relied_on and all(map(_exists, relied_on)) else "unchecked"
+
+
+def reference_of(event: Event, results: Sequence[Result], *, is_confirmed: bool) -> Reference:
+    """Of an entry that has addresses. `is_confirmed` if a registry has a work of its title."""
+    if event.kind != "entry" or not any(citation.is_paper for citation in event.citations):
+        return ""
+    if any(finding.code in _DIFFERENCES for result in results for finding in result.findings):
+        return "differing"
+    if is_confirmed:
+        return "confirmed"
+    return "not_indexed" if any(result.reason is Reason.UNREGISTERED_DOI for result in results) else "not_looked_up"
 
 
 def _bears_it_out(result: Result) -> bool:

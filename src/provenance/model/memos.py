@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
+from enum import StrEnum, auto
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from provenance.model.registries import Capture
@@ -61,6 +62,38 @@ class FoundAt(NamedTuple):
     evidence: str
 
 
+class Likeness(StrEnum):
+    """How a work that a search found stands to an entry. The closest comes first."""
+
+    SAME = auto()
+    VERSION = auto()  # a little further off in its year or its label, so its DOI may be another version's
+    OTHER_YEAR = auto()
+    OTHER_TITLE = auto()
+    OTHER_AUTHORS = auto()
+    NONE = auto()
+
+    @property
+    def rank(self) -> int:
+        return list(Likeness).index(self)
+
+
+class Match(NamedTuple):
+    """The work in the indexes that is most like an entry."""
+
+    likeness: Likeness
+    agency: str = ""
+    doi: str = ""
+    title: str = ""
+    authors: str = ""
+    year: int | None = None
+    venue: str = ""
+
+
+def _parse_match(stored: str) -> Match:
+    likeness, *rest = json.loads(stored)
+    return Match(Likeness(likeness), *rest)
+
+
 def _parse_capture(stored: str) -> Capture:
     day, url = stored.split(" ", 1)
     return Capture(url, datetime.fromisoformat(day).replace(hour=12, tzinfo=UTC))
@@ -107,6 +140,10 @@ RECENT_CHANGES = Topic[tuple[bool, ...]](
     lambda text: tuple(bool(int(digit)) for digit in text),
     lambda changes: "".join(str(int(changed)) for changed in changes),
 )
+# What a search found for an entry with no address. `ENTRY` and the entry's fingerprint stand for the address.
+MATCH = Topic[Match]("match", _parse_match, json.dumps)
+ENTRY = "entry:"
+MATCH_DAYS = 30
 
 _TOPICS = {topic.name: topic for topic in list(globals().values()) if isinstance(topic, Topic)}
 

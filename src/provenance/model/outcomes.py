@@ -6,9 +6,9 @@ from datetime import date, datetime
 
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.history import Additions, HistoryUpdate, Reading, UrlHistory
-from provenance.model.records import CitationKey, CitedUrl, Decisions, Event, EventKey
+from provenance.model.records import CitationKey, CitedUrl, Decisions, Event, EventKey, UnlinkedEntry
 from provenance.model.registries import Answer, Period, Record, Ref
-from provenance.model.report import Choice, Figure, Finding, Result, Suggestion
+from provenance.model.report import Choice, Figure, Finding, Reference, Result, Suggestion
 from provenance.model.web import Fetched, Page
 
 
@@ -107,6 +107,7 @@ class EventOutcome:
     figures: tuple[Figure, ...] = ()
     gaps: tuple[str, ...] = ()
     inspected: tuple[str, ...] = ()
+    reference: Reference = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +119,7 @@ class RunOutcome:
     updates: tuple[HistoryUpdate, ...] = ()
     notes: tuple[str, ...] = ()
     inconclusive: str = ""  # why it cannot be believed
+    unlinked: tuple[tuple[UnlinkedEntry, EventOutcome], ...] = ()
 
     def citations_of(self, event: Event) -> list[CitationOutcome]:
         """Those that were checked, in the event's order."""

@@ -107,6 +107,16 @@ class UnlinkedEntry:
     line: int
     work: Work
     written: Mapping[str, Any] = field(default_factory=dict, compare=False)  # for its event's `written`
+    is_scholarly: bool = False  # and has a title, so that an index may be searched for it
+
+    @property
+    def name(self) -> str:
+        return self.key or self.work.title[:200] or f"line {self.line}"
+
+    @property
+    def event(self) -> Event:
+        title = {"en": self.work.title}
+        return Event(self.name, self.file, (), kind="entry", title=title, line=self.line, written=self.written)
 
 
 @dataclass(frozen=True, slots=True)

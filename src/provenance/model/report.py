@@ -207,6 +207,7 @@ class EventSummary:
     standing: Standing = "unchecked"
     inspected: tuple[str, ...] = ()  # the artifacts that we know to hold some work
     reference: Reference = ""  # of a scholarly entry, how it stands to the registries and indexes
+    fingerprint: str = ""  # of an entry with no address, so that a pending check can tell an edit
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,16 +2,18 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from provenance.files.git import GitError, git, git_text
-from provenance.files.textfile import Unreadable
-from provenance.model.records import Citation, Event
-from provenance.records.files import read_content
+from provenance.files.textfile import Unreadable, decode
+from provenance.model.records import Citation, Event, UnlinkedEntry
+from provenance.records.events import read_events, read_unlinked
+from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions
 from provenance.records.listing import FOLDER_SUFFIXES, SUFFIXES
+from provenance.records.tree import Document
 
 Cited = tuple[Event, Citation]
 
@@ -57,21 +59,35 @@ class Change:
             edited=[pair for pair in new if _place(*pair) in old_places],
         )
 
+    def entries(self, unlinked: Sequence[UnlinkedEntry], options: ReadOptions) -> list[UnlinkedEntry]:
+        """Those with no address that are new or edited."""
+        paths = {file: Path(file).resolve() for file in {entry.file for entry in unlinked}}
+        touched = [entry for entry in unlinked if paths[entry.file] not in self._untouched]
+        before = self._old_documents({path: file for file, path in paths.items()}, options) if touched else ()
+        old = {_entry_wording(entry) for document, name in before for entry in read_unlinked(document, name)}
+        return [entry for entry in touched if _entry_wording(entry) not in old]
+
     def _old_citations(self, records: dict[Path, str], options: ReadOptions) -> list[Cited]:
-        old = []
+        events = (event for each in self._old_documents(records, options) for event in read_events(*each, options)[0])
+        return [(event, citation) for event in events for citation in event.citations]
+
+    def _old_documents(self, records: dict[Path, str], options: ReadOptions) -> Iterator[tuple[Document, str]]:
         for name in self._modified:
             path = self._top / name
             may_have_moved = name.lower().endswith(FOLDER_SUFFIXES if path.exists() else SUFFIXES)
             if may_have_moved or path in records:
                 with contextlib.suppress(Unreadable, GitError):  # what could not be read then is new now
                     content = git("cat-file", "blob", f"{self._base}:{name}")
-                    events, _ = read_content(content, records.get(path, name), options)
-                    old += [(event, citation) for event in events for citation in event.citations]
-        return old
+                    file = records.get(path, name)
+                    yield parse(decode(content).text, file, options), file
 
 
 def _names(listing: bytes) -> set[str]:
     return {os.fsdecode(name) for name in listing.split(b"\0") if name}
+
+
+def _entry_wording(entry: UnlinkedEntry) -> tuple[object, ...]:
+    return entry.key, entry.work.title, entry.work.year, *entry.work.authors
 
 
 def _place(event: Event, citation: Citation) -> tuple[object, ...]:

@@ -41,9 +41,17 @@ def read_events(document: Document, file: str, options: ReadOptions) -> tuple[li
 
 def read_unlinked(document: Document, file: str) -> list[UnlinkedEntry]:
     return [
-        UnlinkedEntry(text_of(node.get("id")), file, document.line(node.start), _work(node), _room_for_doi(node))
+        UnlinkedEntry(
+            text_of(node.get("id")), file, document.line(node.start), _work(node), _room_for_doi(node), _is_work(node)
+        )
         for node in document.unlinked
     ]
+
+
+def _is_work(node: Node) -> bool:
+    """Where no type says whether it is scholarly, having authors does."""
+    work, scholarly = _work(node), (node.get("scholarly") or _NOTHING).value
+    return bool(work.title and (work.authors if scholarly is None else scholarly))
 
 
 def _room_for_doi(node: Node) -> dict[str, Any]:

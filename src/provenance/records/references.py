@@ -49,7 +49,8 @@ class Reference:
         }
         doi = next((node for _, node in self.dois if text_of(node)), None)
         entries.insist_on_unique(key)
-        entry = entries.add(key, self._citations(entries.document, work), self.written, doi=doi, **work)
+        citations = self._citations(entries.document, work)
+        entry = entries.add(key, citations, self.written, doi=doi, scholarly=constant(self.scholarly), **work)
         entry.takes_doi = bool(text_of(key)) and doi is None
         # Each becomes an address that does not stand in the text, or else a problem.
         entries.document.left_out += [(node.start, node.end) for _, node in self.dois]

@@ -12,7 +12,7 @@ from provenance.judge.conclusion import gap_notes, in_order, outcome_of, summary
 from provenance.judge.evidence import Evidence
 from provenance.judge.news import Noticed, with_news
 from provenance.judge.pending import EarlierResults
-from provenance.judge.standing import with_standings
+from provenance.judge.standing import reference_of, with_standings
 from provenance.model.codes import RULES_OF_EVENTS, Code
 from provenance.model.outcomes import CitationOutcome, EventOutcome, RunContext
 from provenance.model.records import Chronicle, Event
@@ -43,13 +43,15 @@ def merged(old: Report, new: Report, chronicle: Chronicle, run: RunContext) -> R
     parts = [
         _updated(event, before, part, earlier, taken, run) for event, part in _fresh_parts(new, chronicle, taken, run)
     ]
+    parts += _unlinked_parts(chronicle, before, _parts(new), run)
 
     # An event is not gone just because this check could not read its file, or was given other paths.
-    read = {event.file for event in chronicle.events}
+    recorded = (*chronicle.events, *(entry.event for entry in chronicle.unlinked))
+    read = {event.file for event in recorded}
     unread = {file for file, _ in before if file not in read} if run.partial else set()
     problems = (*chronicle.problems, *(each for each in old.problems if run.partial and each.file not in read))
     unread.update(problem.file for problem in problems)
-    present = {(event.file, event.id) for event in chronicle.events}
+    present = {(event.file, event.id) for event in recorded}
     parts += [part for place, part in before.items() if place not in present and place[0] in unread]
 
     results = tuple(result for part in parts for result in part.results)
@@ -88,6 +90,17 @@ def _fresh_parts(
             yield event, replace(parts[event.file, event.id], summary=next(summaries), results=own)
         elif event.citations:
             yield event, _Part(summary_of(event, EventOutcome(), run), [], [], [])
+
+
+def _unlinked_parts(
+    chronicle: Chronicle, before: dict[Place, _Part], fresh: dict[Place, _Part], run: RunContext
+) -> Iterator[_Part]:
+    for entry in chronicle.unlinked:
+        place = entry.file, entry.name
+        part = fresh.get(place) or before[place]
+        findings = tuple(each for each in part.summary.findings if each.id not in run.decisions.dismissed)
+        suggestions = [each for each in part.suggestions if each.id not in run.decisions.dismissed]
+        yield _Part(replace(part.summary, line=entry.line, findings=findings), [], suggestions, [])
 
 
 def _parts(report: Report) -> dict[Place, _Part]:
@@ -138,8 +151,10 @@ def _updated(
     ]
     untaken_pages = set(map(without_fragment, untaken))
     choices = [each for each in old.choices if untaken_pages.issuperset(map(without_fragment, each.urls))]
+    is_confirmed = "confirmed" in (old.summary.reference, new.summary.reference)
+    reference = reference_of(event, results, is_confirmed=is_confirmed)
     return _Part(
-        summary_of(event, _weighed(event, results, old.summary, changed, run), run),
+        summary_of(event, replace(_weighed(event, results, old.summary, changed, run), reference=reference), run),
         results,
         [*_still_applicable(suggestions, event), *new.suggestions],
         [*_still_applicable(choices, event), *new.choices],

@@ -32,9 +32,10 @@ def check_change(ref: str, chronicle: Chronicle, config: Config, run: RunContext
     run = replace(run, decisions=replace(run.decisions, waived=waived))
 
     urls = cited_urls([*touched.added, *touched.edited], config.exclude, config.living)
+    entries = change.entries(chronicle.unlinked, ReadOptions.of(config, run.today))
 
     def check(store: Store) -> Report:
-        return conclude(chronicle, check_urls(urls, config, store, run, progress), run, (), Noticed())
+        return conclude(chronicle, check_urls(urls, config, store, run, progress, entries), run, (), Noticed())
 
     has_history = config.database_url or (config.state_dir / DATABASE_FILE).exists()
     report = _with_history(check, config) if has_history else check(Store())

@@ -28,7 +28,7 @@ from provenance.model.outcomes import (
     UrlVerdict,
 )
 from provenance.model.questions import Fetch, History, Question, Reparse
-from provenance.model.records import CitationKey, CitedUrl, Event, EventKey
+from provenance.model.records import CitationKey, CitedUrl, Event, EventKey, UnlinkedEntry
 from provenance.net.client import Client, RequestOptions
 from provenance.registries import PACES
 from provenance.registries.interface import Context
@@ -37,6 +37,7 @@ from provenance.run.host_queues import by_host, run_hosts
 from provenance.run.parser_pool import ParserPool
 from provenance.run.sources import Sources
 from provenance.run.store_writer import StoreWriter
+from provenance.run.unlinked import UnlinkedEntries, not_looked_up
 from provenance.run.versions import StoredVersions
 from provenance.store.interface import Store
 from provenance.text.urls import site
@@ -49,12 +50,12 @@ EVENTS_AT_ONCE = 8  # each may hold a whole source in memory
 
 
 def check_urls(
-    urls: Sequence[CitedUrl], config: Config, store: Store, run: RunContext, progress: Progress
+    urls: Sequence[CitedUrl], config: Config, store: Store, run: RunContext, progress: Progress, entries: Sequence[UnlinkedEntry] = ()
 ) -> RunOutcome:
     outcomes: list[RunOutcome] = []  # not returned from the coroutine, whose result asyncio turns into a string
 
     async def main() -> None:
-        async with contextlib.aclosing(_Run(urls, config, store, run, progress)) as running:
+        async with contextlib.aclosing(_Run(urls, entries, config, store, run, progress)) as running:
             outcomes.append(await running.finish())
 
     _allow_many_sockets()
@@ -72,9 +73,11 @@ def check_urls(
 
 class _Run:
     def __init__(
-        self, urls: Sequence[CitedUrl], config: Config, store: Store, run: RunContext, progress: Progress
+        self, urls: Sequence[CitedUrl], entries: Sequence[UnlinkedEntry], config: Config, store: Store, run: RunContext, progress: Progress
     ) -> None:
         self._urls = urls
+        self._entries = entries
+        self._done = 0
         self._run = run
         self._progress = progress
         self._queues = by_host(urls, store.postponed())
@@ -89,6 +92,7 @@ class _Run:
             self._client, config.registries, run.thorough, self._background, versions, fetcher.read, self._pages_fetched
         )
         self._sources = Sources(context, fetcher, self._parsers, self._writer, run)
+        self._unlinked = UnlinkedEntries(self._sources, self._writer, config.registries, run)
         self._citations: dict[CitationKey, CitationOutcome] = {}
         self._events: dict[EventKey, EventOutcome] = {}
         self._updates: list[HistoryUpdate] = []
@@ -103,12 +107,19 @@ class _Run:
         async with self._background:
             await self._check_all_urls()
             inconclusive = await self._inconclusive_reason()
-            if not inconclusive:
+            if inconclusive:
+                unlinked = not_looked_up(self._entries, self._run)
+            else:
                 await self._check_all_events()
+                unlinked = await self._unlinked.check(self._entries, self._step)
         await self._writer.finish()
         notes = [note.text.replace("{}", counted(count, note.noun), 1) for note, count in self._notes.items()]
         notes = [] if inconclusive else self._sources.notes() + notes
-        return RunOutcome(self._citations, self._events, tuple(self._updates), tuple(notes), inconclusive)
+        return RunOutcome(self._citations, self._events, tuple(self._updates), tuple(notes), inconclusive, unlinked)
+
+    def _step(self) -> None:
+        self._done += 1
+        self._progress(self._done, len(self._urls) + len(self._entries))
 
     async def _check_all_urls(self) -> None:
         for cited in self._urls:
@@ -147,7 +158,7 @@ class _Run:
         self._citations |= {each.key: each for each in outcome.citations}
         self._updates.append(outcome.update)
         self._notes.update(outcome.notes)
-        self._progress(len(self._updates), len(self._urls))
+        self._step()
         await self._writer.add(*outcome.additions)
 
     async def _check_all_events(self) -> None:

@@ -10,9 +10,9 @@ from provenance.evidence.saved_pages import take_in_saved_pages
 from provenance.judge.conclusion import cited_urls, conclude
 from provenance.judge.former import with_former_urls
 from provenance.judge.news import Noticed
-from provenance.judge.pending import pending_urls, whole_report
+from provenance.judge.pending import pending_entries, pending_urls, whole_report
 from provenance.model.outcomes import RunContext
-from provenance.model.records import Chronicle, CitedUrl
+from provenance.model.records import Chronicle, CitedUrl, UnlinkedEntry
 from provenance.model.report import Report
 from provenance.report import files as report_files
 from provenance.report.diffs import with_diffs
@@ -37,7 +37,8 @@ def check_and_record(
     if run.thorough and config.registries.save_to_wayback:
         run = replace(run, save_after_days=config.registries.save_after_days)
     urls = cited_urls(chronicle.cited, config.exclude, config.living)
-    with open_state(config, write=bool(chronicle.events)) as state:
+    entries: Sequence[UnlinkedEntry] = chronicle.unlinked
+    with open_state(config, write=bool(chronicle.events or entries)) as state:
         notes = _notes_on_history(state, run) if state.writable else []
         if state.writable:
             notes += map(NO_SAVED_PAGE.format, take_in_saved_pages(state, run.decisions))
@@ -47,12 +48,13 @@ def check_and_record(
         run = replace(run, new_since=runs.new_since(state, run.now))
         if pending:
             urls = pending_urls(urls, earlier, store.postponed(), run.decisions)
+            entries = pending_entries(entries, earlier, thorough=run.thorough)
             notes.append(_note_on_pending(urls, chronicle))
         for last in earlier:
             urls = with_former_urls(urls, last)
         whole = _to_merge_into(earlier, run) if pending else None
         earlier.clear()  # they may be large, and the check is long
-        found = check_urls(urls, config, store, run, progress)
+        found = check_urls(urls, config, store, run, progress, entries)
         found = replace(found, notes=(*notes, *found.notes))
         report = conclude(chronicle, found, run, () if pending else runs.trend(state, scope), noticed)
         report = replace(report, partial=report.partial or pending)

@@ -53,6 +53,13 @@ class StoreWriter:
         """That of an address which the run may not cite."""
         return (await self.run(self.store.histories, [url])).get(url) or UrlHistory()
 
+    async def histories(self, urls: Sequence[str]) -> dict[str, UrlHistory]:
+        """The same for many. Those with no history are left out."""
+        found: dict[str, UrlHistory] = {}
+        for start in range(0, len(urls), HISTORIES_AT_ONCE):
+            found |= await self.run(self.store.histories, urls[start : start + HISTORIES_AT_ONCE])
+        return found
+
     def lend(self, snapshot: Snapshot) -> None:
         """Lets a snapshot be read for as long as some rule holds it, since a rule's additions come only at its end."""
         self._lent[snapshot.sha256] = snapshot

@@ -1,0 +1,126 @@
+"""An entry that has no address: the search for its work, and what follows from the answer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from provenance.checks.interface import FAILED, Gap, info, warning
+from provenance.checks.suggestions import identifier_suggestion
+from provenance.judge.evidence import Evidence
+from provenance.judge.matching import best_match, has_title
+from provenance.model.codes import RETRACTIONS, Code
+from provenance.model.memos import Likeness, Match
+from provenance.model.outcomes import EventOutcome, RunContext
+from provenance.model.questions import Indexes, Lookup, Search
+from provenance.model.records import UnlinkedEntry, Work
+from provenance.model.registries import IndexedWork, Record, Unavailable
+from provenance.model.report import Finding, Reference, Suggestion
+from provenance.text.authors import listed
+from provenance.text.marks import mark_in_title
+from provenance.text.urls import as_address
+from provenance.text.words import short_hash
+
+_STANDS: dict[Likeness, Reference] = {
+    Likeness.SAME: "confirmed",
+    Likeness.VERSION: "confirmed",
+    Likeness.OTHER_AUTHORS: "differing",
+    Likeness.OTHER_TITLE: "differing",
+    Likeness.OTHER_YEAR: "not_indexed",
+    Likeness.NONE: "not_indexed",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Searched:
+    """What is known of an entry's work. One with gaps is not remembered, so it is asked for again."""
+
+    match: Match | None = None
+    gaps: tuple[Gap, ...] = ()
+
+
+def search_for(work: Work, evidence: Evidence) -> Searched:
+    return evidence.attempt(lambda: _search(work, evidence), Searched(gaps=(FAILED,)))
+
+
+def check_unlinked(entry: UnlinkedEntry, searched: Searched, run: RunContext, evidence: Evidence) -> EventOutcome:
+    match = searched.match
+    found: list[Finding | Suggestion | Gap] = [*searched.gaps]
+    if match:
+        found += evidence.attempt(lambda: list(_found(entry, match, run, evidence)), [FAILED])
+    findings = sorted((each for each in found if isinstance(each, Finding)), key=lambda each: each.rank)
+    return EventOutcome(
+        tuple(each for each in found if isinstance(each, Suggestion)),
+        tuple(replace(each, id=short_hash(entry.name, each.code, each.recorded, each.message)) for each in findings),
+        gaps=tuple(each.text for each in found if isinstance(each, Gap)),
+        reference=_STANDS[match.likeness] if match else "not_looked_up" if entry.is_scholarly else "",
+    )
+
+
+def _search(work: Work, evidence: Evidence) -> Searched:
+    """Short of the work itself, nothing is concluded until every index has answered: the silent one may have it."""
+    work = replace(work, authors=tuple(work.authors))
+    hits: list[IndexedWork] = []
+    gaps: list[Gap] = []
+    for index in evidence[Indexes()]:
+        answer = evidence[Search(work, index)]
+        if isinstance(answer, Unavailable):
+            gaps.append(Gap.outage(answer, "the search for it is incomplete"))
+            continue
+        hits += answer
+        if (match := best_match(work, hits)).likeness is Likeness.SAME:
+            return Searched(match, () if match.doi else tuple(gaps))
+    return Searched(None, tuple(gaps)) if gaps else Searched(best_match(work, hits))
+
+
+def _found(
+    entry: UnlinkedEntry, match: Match, run: RunContext, evidence: Evidence
+) -> Iterator[Finding | Suggestion | Gap]:
+    work, where = entry.work, _where(match)
+    if match.likeness is Likeness.OTHER_AUTHORS:
+        message = f"{match.agency} has this title under other authors{where}."
+        yield warning(Code.AUTHORS_MISMATCH, message, listed(work.authors), match.authors)
+    elif match.likeness is Likeness.OTHER_TITLE:
+        message = f"{match.agency} has nearly this title under these authors{where}."
+        yield warning(Code.TITLE_MISMATCH, message, work.title, match.title)
+    elif match.likeness is Likeness.OTHER_YEAR:
+        yield info(Code.NOT_INDEXED, f"Nothing from about {work.year} matches it. {match.agency} has this title{where}.")
+    elif match.likeness is Likeness.NONE:
+        yield info(Code.NOT_INDEXED, "A search of Crossref and Semantic Scholar found no work that matches it.")
+    elif match.doi:
+        yield from _as_if_cited(entry, match, run, evidence)
+
+
+def _as_if_cited(
+    entry: UnlinkedEntry, match: Match, run: RunContext, evidence: Evidence
+) -> Iterator[Finding | Suggestion | Gap]:
+    """The record is read in every check, since a retraction may come after the search."""
+    doi = match.doi
+    for ref in run.identify(as_address(doi), None)[:1]:
+        answer = evidence[Lookup(ref)]
+        if isinstance(answer, Unavailable):
+            yield Gap.outage(answer, "a retraction was not looked for")
+        elif not isinstance(answer, Record):
+            return
+        elif match.likeness is Likeness.SAME and answer.versions and not has_title(entry.work, answer):
+            return  # an index may hold another work's DOI
+        else:
+            yield from _notices(answer, doi)
+            doi = answer.published_as or doi
+    message = f"Add the DOI {doi}. {match.agency} has “{match.title}” by {match.authors or 'no named author'}"
+    if match.likeness is Likeness.SAME and (
+        suggestion := identifier_suggestion(entry.event, doi, f"{message}{_where(match._replace(doi=''))}.")
+    ):
+        yield suggestion
+
+
+def _notices(record: Record, doi: str) -> Iterator[Finding]:
+    messages = {notice.code: notice.message for notice in record.notices}
+    marks = (mark_in_title(title) for version in record.versions[-1:] for title in version.titles)
+    if messages.keys().isdisjoint(RETRACTIONS) and not record.reinstated and (mark := next(filter(None, marks), None)):
+        messages[Code(mark)] = f"Its title at {record.agency} marks it as {mark}."
+    for code, message in messages.items():
+        yield warning(code, f"A search identified it as {doi}. {message}")
+
+
+def _where(match: Match) -> str:
+    known = ", ".join(filter(None, (match.venue, str(match.year or ""), match.doi)))
+    return f" ({known})" if known else ""
