@@ -18,7 +18,7 @@ def test_a_bibliography_is_checked_and_mended(project, site):
     text = f"@online{{a, url = {{{URL}}}, urldate = {{{LONG_AGO}}}, title = {{{TITLE}}}}}\n@book{{b, title = {{B}}}}"
     path = write("refs.bib", text)
     shown = project.run("check", "refs.bib").stdout
-    assert "1 citation in 1 entry" in shown
+    assert "1 citation in 2 entries" in shown
     assert "1 entry has no link or identifier" in shown
     assert "event" not in shown + Path(f"reports/drift-{TODAY}.md").read_text()
     assert 'class="card dossier' not in Path(f"reports/drift-{TODAY}.html").read_text()

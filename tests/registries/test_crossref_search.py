@@ -80,4 +80,4 @@ def test_a_second_index_needs_only_its_handler(site, ask, monkeypatch):
     monkeypatch.setattr("provenance.run.sources.REGISTRIES", (*REGISTRIES, Shelf))
     site.serve("api.crossref.org", listing())
     answers = ask(Indexes(), Search(WORK, "doi"), Search(WORK, "shelf"))
-    assert answers == [("doi", "shelf"), (), Unavailable("The shelf", "closed")]
+    assert answers == [("doi", "semantic_scholar", "shelf"), (), Unavailable("The shelf", "closed")]

@@ -14,7 +14,7 @@ from provenance.model.questions import Indexes, Lookup, Search
 from provenance.model.records import UnlinkedEntry, Work
 from provenance.model.registries import IndexedWork, Record, Unavailable
 from provenance.model.report import Finding, Reference, Suggestion
-from provenance.text.authors import listed
+from provenance.text.authors import in_words
 from provenance.text.marks import mark_in_title
 from provenance.text.urls import as_address
 from provenance.text.words import short_hash
@@ -77,12 +77,14 @@ def _found(
     work, where = entry.work, _where(match)
     if match.likeness is Likeness.OTHER_AUTHORS:
         message = f"{match.agency} has this title under other authors{where}."
-        yield warning(Code.AUTHORS_MISMATCH, message, listed(work.authors), match.authors)
+        yield warning(Code.AUTHORS_MISMATCH, message, in_words(work.authors), match.authors)
     elif match.likeness is Likeness.OTHER_TITLE:
         message = f"{match.agency} has nearly this title under these authors{where}."
         yield warning(Code.TITLE_MISMATCH, message, work.title, match.title)
     elif match.likeness is Likeness.OTHER_YEAR:
-        yield info(Code.NOT_INDEXED, f"Nothing from about {work.year} matches it. {match.agency} has this title{where}.")
+        yield info(
+            Code.NOT_INDEXED, f"Nothing from about {work.year} matches it. {match.agency} has this title{where}."
+        )
     elif match.likeness is Likeness.NONE:
         yield info(Code.NOT_INDEXED, "A search of Crossref and Semantic Scholar found no work that matches it.")
     elif match.doi:

@@ -8,7 +8,7 @@ from itertools import combinations
 from provenance.model.memos import Likeness, Match
 from provenance.model.records import Work
 from provenance.model.registries import IndexedWork, Record
-from provenance.text.authors import Agreement, compare_authors, listed
+from provenance.text.authors import Agreement, compare_authors, in_words
 from provenance.text.titles import fold, is_sequel_mark, plain, same_but_for_label, same_title
 
 YEARS_APART = 1  # as between a paper's going online and its issue
@@ -40,7 +40,7 @@ def best_match(work: Work, hits: Sequence[IndexedWork]) -> Match:
     likeness, hit = min(alike, key=order)
     record = hit.record
     year = record.dates[0].first.year if record.dates else None
-    return Match(likeness, record.agency, hit.doi or "", _title(record), listed(record.authors), year, record.venue)
+    return Match(likeness, record.agency, hit.doi or "", _title(record), in_words(record.authors), year, record.venue)
 
 
 def has_title(work: Work, record: Record) -> bool:

@@ -50,7 +50,12 @@ EVENTS_AT_ONCE = 8  # each may hold a whole source in memory
 
 
 def check_urls(
-    urls: Sequence[CitedUrl], config: Config, store: Store, run: RunContext, progress: Progress, entries: Sequence[UnlinkedEntry] = ()
+    urls: Sequence[CitedUrl],
+    config: Config,
+    store: Store,
+    run: RunContext,
+    progress: Progress,
+    entries: Sequence[UnlinkedEntry] = (),
 ) -> RunOutcome:
     outcomes: list[RunOutcome] = []  # not returned from the coroutine, whose result asyncio turns into a string
 
@@ -73,7 +78,13 @@ def check_urls(
 
 class _Run:
     def __init__(
-        self, urls: Sequence[CitedUrl], entries: Sequence[UnlinkedEntry], config: Config, store: Store, run: RunContext, progress: Progress
+        self,
+        urls: Sequence[CitedUrl],
+        entries: Sequence[UnlinkedEntry],
+        config: Config,
+        store: Store,
+        run: RunContext,
+        progress: Progress,
     ) -> None:
         self._urls = urls
         self._entries = entries

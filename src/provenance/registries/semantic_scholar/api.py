@@ -55,14 +55,14 @@ class Api:
 
 
 def indexed_work(paper: Any) -> IndexedWork:
-    """No surname is marked, so the last word of a name stands for it. arXiv's own DOI is left out."""
-    names = (text(author.get("name")).rpartition(" ") for author in paper.get("authors") or [])
+    """No surname is marked, so a name is kept whole. arXiv's own DOI is left out."""
+    names = (text(author.get("name")) for author in paper.get("authors") or [])
     year = paper.get("year")
     record = Record(
         NAME,
         versions=(Version(titles=(text(paper["title"]),)),),
         dates=(Period(date(year, 1, 1), date(year, 12, 31)),) if year else (),
-        authors=tuple(Author(family, given) for given, _, family in names if family),
+        authors=tuple(Author(name) for name in names if name),
         venue=text(paper.get("venue")),
     )
     doi = text((paper.get("externalIds") or {}).get("DOI")).lower()
