@@ -1,8 +1,10 @@
+from functools import partial
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from support import TITLE, URL, as_json, notices, page, status
 
+from provenance.checks.events import check_event
 from provenance.model.questions import Indexes, Search
 from provenance.model.records import Author, Work
 from provenance.model.registries import Unavailable
@@ -24,7 +26,7 @@ def ask(project, monkeypatch):
             answers[:] = [case.evidence[question] for question in questions]
             return ()
 
-        monkeypatch.setattr("provenance.checks.events.EVENT_CHECKS", (rule,))
+        monkeypatch.setattr("provenance.run.loop.check_event", partial(check_event, checks=(rule,)))
         project.cite(URL, page())
         project.check(thorough=False)
         return answers
