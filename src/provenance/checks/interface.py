@@ -71,6 +71,11 @@ class TitleConfirmed:
 
 
 @dataclass(frozen=True, slots=True)
+class OtherVersion:
+    """The entry describes another version of the work, which it cites too, and is compared with that one."""
+
+
+@dataclass(frozen=True, slots=True)
 class ArchivedAt:
     """Where a copy of a dead source can be read."""
 
@@ -82,7 +87,7 @@ class QuotesIntact:
     """The citation has quotes, and all the sentences that hold them are still there."""
 
 
-Marker = Acceptable | TextCompared | TitleConfirmed | ArchivedAt | QuotesIntact  # for later checks to read
+Marker = Acceptable | TextCompared | TitleConfirmed | OtherVersion | ArchivedAt | QuotesIntact  # for later checks to read
 Found = Finding | Edit | Choice | Gap | Passages | Statement | Marker | Memo | Note
 
 

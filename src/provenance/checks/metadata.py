@@ -1,12 +1,14 @@
-"""A citation's title and dates beside its registry's record, and beside its page's own `citation_title`."""
+"""A citation's title, dates and authors beside its registry's record, and beside its page's own `citation_title`."""
 
 from collections.abc import Iterator
 from datetime import date
 
 from provenance.checks.editions import all_versions
-from provenance.checks.interface import Case, Edit, Found, Gap, TitleConfirmed, info, warning
+from provenance.checks.interface import Case, Edit, Found, Gap, OtherVersion, TitleConfirmed, info, warning
+from provenance.checks.siblings import described_elsewhere, other_versions, sibling_outage
 from provenance.model.codes import Code, Rule
 from provenance.model.registries import Period, Record, Ref, Unavailable
+from provenance.text.authors import Agreement, compare_authors, in_words
 from provenance.text.titles import plain, same_but_for_label, same_title
 
 YEARS_BEFORE = 2  # by which a bare year may lie outside those of its registry
@@ -16,6 +18,9 @@ YEARS_AFTER = 5
 def compare_title(case: Case) -> Iterator[Found]:
     citation = case.citation
     if not citation.is_paper or not citation.title:
+        return
+    if case.work and described_elsewhere(case, *case.work):
+        yield from (TitleConfirmed(case.work[1].dates), OtherVersion())
         return
     on_page = case.seen.reading.page.citation_title if case.seen.reading else ""
     page_agrees = same_title(citation.title, [on_page]) or same_but_for_label(citation.title, [on_page])
@@ -32,7 +37,7 @@ def compare_title(case: Case) -> Iterator[Found]:
 
 def compare_date(case: Case) -> Iterator[Found]:
     recorded = case.citation.published_date
-    if not recorded or not case.work:
+    if not recorded or not case.work or case.all(OtherVersion):
         return
     ref, record = case.work
     is_the_work = case.citation.is_paper or ref.authoritative  # and not a page that merely carries its DOI
@@ -53,19 +58,40 @@ def compare_date(case: Case) -> Iterator[Found]:
 def compare_year(case: Case) -> Iterator[Found]:
     """A bibliography's year is often the venue's, which may come years after the preprint."""
     year = case.citation.year
-    if not year or not case.work or not case.all(TitleConfirmed):
+    if not year or not case.work or not case.all(TitleConfirmed) or case.all(OtherVersion):
         return
     record = case.work[1]
-    years = [each.first.year for each in record.dates] + [
-        each.released.year for each in record.versions if each.released
-    ]
-    if years and not min(years) - YEARS_BEFORE <= year <= max(years) + YEARS_AFTER:
+    if not (years := _years(record)) or _is_about(year, years):
+        return
+    if not any(_is_about(year, _years(other)) for other in other_versions(case, *case.work)):
         message = f"The entry says {year}, and {record.agency} says {years[0]}."
         yield warning(Code.DATE_MISMATCH, message, str(year), str(years[0]))
 
 
+def compare_names(case: Case) -> Iterator[Found]:
+    """Software is deposited under its contributors' accounts, and cited under any names."""
+    cited = case.citation.work.authors
+    if not case.work or not case.all(TitleConfirmed) or case.all(OtherVersion) or case.work[1].is_software:
+        return
+    ref, record = case.work
+    if not record.authors or compare_authors(cited, record.authors) is not Agreement.DIFFER:
+        return
+    versions = all_versions(case, ref, record)
+    if not any(compare_authors(cited, each.authors) is Agreement.AGREE for each in versions):
+        message = f"Most of the recorded authors are not among those that {record.agency} gives."
+        yield warning(Code.AUTHORS_MISMATCH, message, in_words(cited), in_words(record.authors))
+
+
 def days_from(day: date, period: Period) -> int:
     return max(0, (period.first - day).days, (day - period.last).days)
+
+
+def _years(record: Record) -> list[int]:
+    return [each.first.year for each in record.dates] + [each.released.year for each in record.versions if each.released]
+
+
+def _is_about(year: int, years: list[int]) -> bool:
+    return bool(years) and min(years) - YEARS_BEFORE <= year <= max(years) + YEARS_AFTER
 
 
 def _compare_with_versions(case: Case, ref: Ref, record: Record, *, page_agrees: bool) -> Iterator[Found]:
@@ -87,6 +113,8 @@ def _compare_with_versions(case: Case, ref: Ref, record: Record, *, page_agrees:
             yield Edit(Rule.TITLE, "title", new, f"Use the title of v{latest.number} on {record.agency}: “{new}”.")
     elif len(versions) < record.version_count:
         yield Gap(f"the title differs from {record.agency}'s, whose earlier versions could not be read")
+    elif record.is_preprint and (outage := sibling_outage(case, ref)):
+        yield Gap.outage(outage, "the preprint's title was not compared with the published one")
     elif not page_agrees and not is_software:
         cited = next((each for each in versions if each.number == ref.version), latest)
         yield _mismatch(title, ": ".join((cited.titles[0], *cited.subtitles[:1])), record.agency)

@@ -119,6 +119,13 @@ class Search(Question[tuple[IndexedWork, ...] | Unavailable]):
 
 
 @dataclass(frozen=True, slots=True)
+class Publication(Question[IndexedWork | Unavailable | None]):
+    """What does an index that merges a work's versions have for this preprint?"""
+
+    preprint: Ref
+
+
+@dataclass(frozen=True, slots=True)
 class CodeOfPaper(Question[ListedCode | None]):
     """Which repository is listed for this paper?"""
 

@@ -20,6 +20,15 @@ class Author:
     family: str
     given: str = ""
 
+    @classmethod
+    def named(cls, name: str) -> "Author":
+        """From "Family, Given", or else from a name whose last word stands for its surname."""
+        if "," in name:
+            family, _, given = name.partition(",")
+        else:
+            given, _, family = name.strip().rpartition(" ")
+        return cls(family.strip(), given.strip())
+
 
 @dataclass(frozen=True, slots=True)
 class Work:
@@ -42,6 +51,7 @@ class Citation:
     line: int = 1
     work: Work = Work()
     citing_text: str = ""  # what it is cited for: a claim, or the sentence round a link
+    listed_as: str = ""  # the text of the list item or table row that a link is in
     quotes: tuple[str, ...] = ()  # passages that the record pins
     type: str = ""
     type_is_guessed: bool = False  # from its having a DOI, as for a BibTeX @misc

@@ -42,6 +42,7 @@ class Version:
     comment: str = ""
     address: str = ""  # at which this version alone is cited
     full_text: str = ""  # the address of its whole text
+    authors: tuple[Author, ...] = ()  # where they may differ from version to version
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,7 @@ class Record:
     authors: tuple[Author, ...] = ()
     venue: str = ""
     is_software: bool = False
+    is_preprint: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -39,6 +39,7 @@ class RequestOptions:
     authorization: str = ""  # sent only to the origin first asked
     authorization_header: str = "Authorization"
     form: Mapping[str, str] | None = None  # makes it a POST
+    json: Mapping[str, Sequence[str]] | None = None  # so does this
     retry: bool = True  # failures are retried, and count against the site
     follow_up: bool = False  # to an answer that the site gave, so it is sent even if other addresses are forbidden
     follow_redirects: bool = True
@@ -127,7 +128,7 @@ class Client:
                 return Response(url, hops=tuple(hops), failure=Reason.REDIRECT_LOOP, detail="endless redirects")
             response = await self._send(request, options, session)
             is_redirect = response.status in REDIRECTS and "location" in response.headers
-            if not is_redirect or options.form or not options.follow_redirects:
+            if not is_redirect or options.form or options.json or not options.follow_redirects:
                 return replace(response, hops=tuple(hops)) if hops else response
             hops.append(Hop(url, response.status))
             url = redirect_target(url, response.headers["location"])
@@ -158,7 +159,8 @@ class Client:
             headers.append((b"If-None-Match", etag.encode("latin-1")))
         if options.authorization and authorized:
             headers.append((options.authorization_header.encode(), options.authorization.encode()))
-        request = httpx.Request("POST" if options.form else "GET", target, headers=headers, data=options.form)
+        method = "POST" if options.form or options.json else "GET"
+        request = httpx.Request(method, target, headers=headers, data=options.form, json=options.json)
         request.extensions["address"] = url
         request.headers.encoding = "latin-1"
         if session.cookies:

@@ -96,7 +96,10 @@ def _read(authors: Iterable[Name]) -> list[_Folded]:
 
 def _folded(author: Name) -> _Folded | None:
     given, family = _words(author.given), _words(author.family)
-    written = " ".join(given + family)
+    whole = _words(f"{author.given} {author.family}")
+    if not family or whole != given + family:  # "et al." or "Jr." was taken for the surname
+        given, family = whole[:-1], whole[-1:]
+    written = " ".join(whole)
     is_unmarked = not given
     if all(map(_INITIALS.fullmatch, family)) and not all(map(_INITIALS.fullmatch, given)):  # "Smith JA", misread
         given, family = family, given

@@ -58,6 +58,20 @@ def carries_title(cited: str, headings: Iterable[str]) -> bool:
     return any(folded in fold(heading) for heading in headings for folded in wanted)
 
 
+def within_text(title: str, text: str) -> bool:
+    """Whether a text holds a title. A short one must be a word of its own, as "ART" is not in "partial"."""
+    wanted = _folds(_without_label(_NOTICE.sub("", title))) | _folds(title)
+    whole = _folds(text)
+    return any(
+        any(each in folded for folded in whole) if len(each) > 8 else each in _short_phrases(text) for each in wanted
+    )
+
+
+def _short_phrases(text: str) -> set[str]:
+    words = [fold(word) for word in re.split(r"[\s/()\[\]-]+", text[:2000])]
+    return {"".join(words[start : start + length]) for start in range(len(words)) for length in (1, 2, 3)}
+
+
 def is_sequel_mark(text: str) -> bool:
     """Such as "Part II"."""
     return _SEQUEL.fullmatch(text) is not None

@@ -152,6 +152,8 @@ def _record(
         dates=tuple(Period(day, day) for day in days if day),
         date_slack=1,  # for time zones
         notices=tuple(notices[:1]),
+        authors=cited.version.authors,
+        is_preprint=True,
         published_as=None if latest.doi.startswith(ARXIV_PREFIX) else latest.doi or None,
         gaps=("arXiv's comment may mean a withdrawal, and the page could not be read to tell",) if in_doubt else (),
     )

@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any
 from xml.etree import ElementTree
 
+from provenance.model.records import Author
 from provenance.model.registries import SeenVersion, Unavailable, Version
 from provenance.model.web import Response
 from provenance.net.client import RequestOptions
@@ -154,6 +155,7 @@ def _entry(result: Any) -> Entry:
         released=result.updated.date(),
         abstract=result.summary,
         comment=result.comment or "",
+        authors=tuple(Author.named(author.name) for author in result.authors if author.name),
     )
     doi = (result.doi or "").strip().partition(" ")[0].lower()
     return Entry(re.sub(r"\.[A-Za-z-]+/", "/", paper), version, result.published.date(), doi)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from provenance.model.codes import Reason
+from provenance.model.records import Author
 from provenance.model.registries import Absent, SeenVersion, Unavailable, Version
 from provenance.model.web import Fetched, Response
 from provenance.net.client import RequestOptions
@@ -122,6 +123,8 @@ def read_abstract_page(name: ArxivId, body: bytes) -> AbstractPage | None:
         released = date.fromisoformat(meta.get("citation_online_date", str(first)).replace("/", "-"))
     except (KeyError, ValueError):
         return AbstractPage(latest, frozenset(withdrawn), None)
-    version = Version(shown, (meta["citation_title"],), released=released)
+    names = (node.attrs.get("content") for node in tree.css('meta[name="citation_author"]'))
+    authors = tuple(map(Author.named, filter(None, names)))
+    version = Version(shown, (meta["citation_title"],), released=released, authors=authors)
     entry = Entry(name.paper, version, first, meta.get("citation_doi", "").lower())
     return AbstractPage(latest, frozenset(withdrawn), entry)

@@ -24,7 +24,7 @@ _NOTICES = {
 
 def crossref_record(item: Any) -> Record:
     dates = [item.get(name) for name in _CROSSREF_DATES] + [item.get("event", {}).get("start")]
-    published_as = [link["id"] for link in item.get("relation", {}).get("is-preprint-of", [])]
+    published_as = [link["id"] for link in item.get("relation", {}).get("is-preprint-of", []) if _is_doi(link)]
     titles = item.get("title", []) + item.get("original-title", [])
     return Record(
         "Crossref",
@@ -35,6 +35,7 @@ def crossref_record(item: Any) -> Record:
         reinstated=any(text(each.get("type")).lower() == "reinstatement" for each in item.get("updated-by", [])),
         published_as=text(published_as[0]).lower() if published_as else None,
         authors=tuple(_authors(item.get("author") or [])),
+        is_preprint=item.get("type") == "posted-content" or bool(published_as),
         venue=next(iter(_texts(item.get("container-title") or [])), ""),
     )
 
@@ -50,8 +51,15 @@ def datacite_record(data: Any) -> Record:
         subtitles=_texts(entry.get("title") for entry in titles if entry.get("titleType") == "Subtitle"),
     )
     periods = (_period(re.findall(r"\d+", str(value or "")[:10])) for value in dates)
-    is_software = (fields.get("types") or {}).get("resourceTypeGeneral") == "Software"
-    return Record("DataCite", versions=(version,), dates=_distinct(periods), is_software=is_software)
+    kind = (fields.get("types") or {}).get("resourceTypeGeneral")
+    return Record(
+        "DataCite",
+        versions=(version,),
+        dates=_distinct(periods),
+        authors=tuple(_creators(fields.get("creators") or [])),
+        is_software=kind == "Software",
+        is_preprint=kind == "Preprint",
+    )
 
 
 def handle_record(data: Any) -> Record:
@@ -66,6 +74,19 @@ def _authors(entries: list[Any]) -> Iterator[Author]:
     for entry in entries:
         if family := text(entry.get("family") or entry.get("name")):
             yield Author(family, text(entry.get("given")))
+
+
+def _creators(entries: list[Any]) -> Iterator[Author]:
+    for entry in entries:
+        name = text(entry.get("name"))
+        if family := text(entry.get("familyName")):
+            yield Author(family, text(entry.get("givenName")))
+        elif name and not _NO_VALUE.match(name):
+            yield Author(name) if entry.get("nameType") == "Organizational" else Author.named(name)
+
+
+def _is_doi(link: Any) -> bool:
+    return text(link.get("id-type", "doi")).lower() == "doi"
 
 
 def _notices(updates: list[Any]) -> Iterator[Notice]:

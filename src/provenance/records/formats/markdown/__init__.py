@@ -21,7 +21,8 @@ def parse(text: str, name: str, options: ReadOptions) -> Document:
     citations = []
     for link in sorted(links.found, key=lambda link: link.span):
         url = Node(link.url, characters[link.span[0]], characters[link.span[1]], link.style)
-        citations.append(citation(link.url, url, claim=constant(links.prose.sentence_at(link.used_at))))
+        claim, item = links.prose.sentence_at(link.used_at), links.items.text_at(link.used_at, links.prose)
+        citations.append(citation(link.url, url, claim=constant(claim), listed_as=constant(item)))
     entries.add(constant(name), citations, constant({}))
     return entries.document
 

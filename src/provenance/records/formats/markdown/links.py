@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from provenance.records.formats.markdown.items import Items
 from provenance.records.formats.markdown.prose import Prose
 from provenance.records.tree import Span
 from provenance.text.words import UNSPACED
@@ -64,6 +65,7 @@ class Links:
         self.found: list[Link] = []
         self.left_out: list[Span] = []
         self.prose = Prose()
+        self.items = Items()
         if front_matter := _FRONT_MATTER.match(data):
             self.left_out.append(front_matter.span())
             data = b"\n" * front_matter.end() + data[front_matter.end() :]
@@ -109,6 +111,8 @@ class Links:
 
     def _pass_edge_of_block(self, kind: str, tag: str, start: int, end: int) -> None:
         self.prose.end_block(start if kind == "Start" else end)
+        if tag in ("Item", "TableRow"):
+            self.items.open(start) if kind == "Start" else self.items.close(end)
         if kind == "End" and tag == "HtmlBlock":
             self._verbatim.append(range(start, end))
         elif kind == "End":
@@ -178,6 +182,8 @@ class Links:
             self.prose.add(tag.start(), " ")
         elif _BLOCK_TAGS.fullmatch(name):
             self.prose.end_block(tag.start())
+            if name in (b"li", b"tr"):
+                (self.items.close if tag["closes"] else self.items.open)(tag.start())
         elif name in _MEDIA_TAGS:
             self.left_out.append(tag.span())
         elif tag["closes"] and name in self._open_tags:

@@ -39,6 +39,13 @@ class Prose:
         sentence = text[max(starts[number - 1], place - REACH) : min(starts[number], place + REACH)]
         return _LEFT_BY_AN_ADDRESS.sub("", " ".join(sentence.decode(errors="ignore").split()))
 
+    def between(self, start: int, end: int) -> str:
+        """The text of the pieces that begin in that part of the file, up to a limit."""
+        text, _ = self._sentences
+        pieces = (bisect.bisect_left(self._in_file, offset) for offset in (start, end))
+        first, last = (self._in_text[piece] if piece < len(self._in_text) else len(text) for piece in pieces)
+        return " ".join(text[first : min(last, first + 2 * REACH)].decode(errors="ignore").split())
+
     @cached_property
     def _sentences(self) -> tuple[bytes, list[int]]:
         """The text with spaces for its addresses, and where each sentence begins, followed by where the last ends."""
