@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from provenance.checks.events import check_event
+from provenance.checks.events.identifiers import publications_wanted
 from provenance.checks.runner import check_citations
 from provenance.config.keys import Config
 from provenance.errors import ProvenanceError
@@ -175,6 +176,10 @@ class _Run:
     async def _check_all_events(self) -> None:
         events = {event.key: event for cited in self._urls for event, _ in cited.cited_by}
         waiting = iter(events.values())
+        for event in events.values():  # asked early, to fill whole batches
+            outcomes = [self._citations.get(event.key_of(citation)) for citation in event.citations]
+            for question in publications_wanted(event, list(filter(None, outcomes)), self._run) if all(outcomes) else ():
+                self._sources.answer(question)
 
         async def work() -> None:
             for event in waiting:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from provenance.checks.events import claim, evidence_level, standing
+from provenance.checks.events import claim, evidence_level, identifiers, standing
 from provenance.checks.events.interface import EventCase, EventCheck, Inspected
 from provenance.checks.interface import FAILED, Gap
 from provenance.judge.evidence import Evidence
@@ -17,6 +17,8 @@ EVENT_CHECKS: tuple[EventCheck, ...] = (
     claim.compare_figures,
     *BY_VERDICTS,
     standing.inspect_artifacts,
+    identifiers.offer_publication,
+    identifiers.offer_doi_for_dead_address,
     evidence_level.suggest_status_and_level,
 )
 

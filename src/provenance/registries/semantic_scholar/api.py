@@ -45,6 +45,8 @@ class Api:
             answer = read_record(NAME, response, read)
             if isinstance(answer, Absent) and b'"error"' not in response.body:  # a 404 that is not the service's own
                 answer = Unavailable(NAME, response.failure_text)
+            if response.status == 400 and b"No valid paper ids" in response.body:  # it knows none of a batch
+                answer = Absent()
             if not isinstance(answer, Unavailable):
                 self._budget.succeeded()
                 return answer

@@ -1,0 +1,86 @@
+"""DOIs to offer an entry: its published version's, and its own in place of a dead address."""
+
+from collections.abc import Iterator, Sequence
+
+from provenance.checks.events.interface import EventCase
+from provenance.checks.interface import Edit, Gap
+from provenance.checks.siblings import has_title
+from provenance.checks.suggestions import identifier_suggestion, suggest
+from provenance.model.codes import Code, Rule, Verdict
+from provenance.model.outcomes import CitationOutcome, RunContext
+from provenance.model.questions import Lookup, Publication
+from provenance.model.records import Event
+from provenance.model.registries import Record, Ref, Unavailable
+from provenance.model.report import Suggestion
+from provenance.text.authors import Agreement, compare_authors
+from provenance.text.urls import as_address, is_doi_resolver
+
+_NO_PUBLICATION = "no published version was looked up"
+
+
+def offer_publication(case: EventCase) -> Iterator[Suggestion | Gap]:
+    preprint = _preprint(case.event, [outcome for _, outcome in case.citations], case.run)
+    if preprint is None:
+        return
+    ref, record = preprint
+    doi, agency = record.published_as, record.agency
+    if not doi and case.run.thorough:
+        indexed = case.evidence[Publication(ref)]
+        if isinstance(indexed, Unavailable):
+            yield Gap.outage(indexed, _NO_PUBLICATION)
+        elif indexed:
+            doi, agency = indexed.doi, indexed.record.agency
+    named = next(iter(case.run.identify(as_address(doi), None)), None) if doi and doi != ref.id else None
+    if named is None or not named.is_work or named.replaces_page:
+        return
+    paper = case.evidence[Lookup(named)]
+    if isinstance(paper, Unavailable):
+        yield Gap.outage(paper, _NO_PUBLICATION)
+    elif isinstance(paper, Record) and _is_its_publication(case, record, paper):
+        message = f"{agency} says that this preprint has been published. Cite its DOI, {named.id}."
+        yield from filter(None, [identifier_suggestion(case.event, named.id, message, replacing=True)])
+
+
+def publications_wanted(event: Event, outcomes: Sequence[CitationOutcome], run: RunContext) -> list[Publication]:
+    """What `offer_publication` will ask, so that a run can ask for all in one batch."""
+    preprint = _preprint(event, outcomes, run) if run.thorough else None
+    return [Publication(preprint[0])] if preprint and not preprint[1].published_as else []
+
+
+def offer_doi_for_dead_address(case: EventCase) -> Iterator[Suggestion]:
+    live = [(citation, outcome) for citation, outcome in case.sources if _is_confirmed(outcome)]
+    for citation, outcome in case.sources if case.event.kind == "entry" else ():
+        is_lost = outcome.result.verdict is Verdict.DEAD and not is_doi_resolver(citation.url)
+        if not is_lost or "url" not in citation.written or any(each.offer == "address" for each in outcome.suggestions):
+            continue
+        # An address of the work's code or slides has no title, and a DOI that leads to the dead page mends nothing.
+        dois = (
+            other.url
+            for other, its in live
+            if is_doi_resolver(other.url) and other.title == citation.title and its.result.final_url != citation.url
+        )
+        if doi := next(dois, None):
+            yield suggest(case.event, citation, Edit(Rule.URL, "url", doi, f"Cite its DOI: {doi}", offer="address"))
+
+
+def _preprint(event: Event, outcomes: Sequence[CitationOutcome], run: RunContext) -> tuple[Ref, Record] | None:
+    """The preprint that an entry describes, if its DOI is absent or is the preprint's own."""
+    found = (each for each in outcomes if _is_confirmed(each) and each.work and each.work[1].is_preprint)
+    preprint = next((each.work for each in found), None) if "/doi" in event.written else None
+    if preprint is None:
+        return None
+    dois = (each.url for each in event.citations if is_doi_resolver(each.url))
+    is_own = all(ref.id == preprint[0].id for doi in dois for ref in run.identify(doi, None))
+    has_paper = any(_is_confirmed(each) and each.work and not each.work[1].is_preprint for each in outcomes)
+    return preprint if is_own and not has_paper else None
+
+
+def _is_confirmed(outcome: CitationOutcome) -> bool:
+    return outcome.registered is not None and not outcome.has(Code.AUTHORS_MISMATCH)
+
+
+def _is_its_publication(case: EventCase, preprint: Record, paper: Record) -> bool:
+    """An index may give another preprint's DOI, or merge two works, so its word needs the title too."""
+    if paper.is_preprint or paper.is_software or compare_authors(preprint.authors, paper.authors) is Agreement.DIFFER:
+        return False
+    return bool(preprint.published_as) or any(has_title(paper, each.title) for each in case.event.citations)
