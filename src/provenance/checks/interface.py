@@ -87,7 +87,9 @@ class QuotesIntact:
     """The citation has quotes, and all the sentences that hold them are still there."""
 
 
-Marker = Acceptable | TextCompared | TitleConfirmed | OtherVersion | ArchivedAt | QuotesIntact  # for later checks to read
+Marker = (
+    Acceptable | TextCompared | TitleConfirmed | OtherVersion | ArchivedAt | QuotesIntact
+)  # for later checks to read
 Found = Finding | Edit | Choice | Gap | Passages | Statement | Marker | Memo | Note
 
 

@@ -87,7 +87,9 @@ def days_from(day: date, period: Period) -> int:
 
 
 def _years(record: Record) -> list[int]:
-    return [each.first.year for each in record.dates] + [each.released.year for each in record.versions if each.released]
+    return [each.first.year for each in record.dates] + [
+        each.released.year for each in record.versions if each.released
+    ]
 
 
 def _is_about(year: int, years: list[int]) -> bool:

@@ -31,18 +31,21 @@ def suggest(event: Event, citation: Citation, edit: Edit) -> Suggestion:
     )
 
 
-def identifier_suggestion(event: Event, doi: str, message: str) -> Suggestion | None:
-    """Adds a DOI to an entry, unless it has one or its file has no room. The event needs its entry's `written`."""
+def identifier_suggestion(event: Event, doi: str, message: str, *, replacing: bool = False) -> Suggestion | None:
+    """Adds a DOI to an entry, if its file has room, or with `replacing` puts it in place of the one that it has."""
     if "/doi" not in event.written or not re.fullmatch(ADDABLE_DOI, doi):
         return None
-    guards = [Step("test", pointer, value) for pointer, value in event.written.items() if pointer != "/doi"]
+    present = event.written["/doi"]
+    if present and not replacing:
+        return None
+    guards = [Step("test", pointer, value) for pointer, value in event.written.items() if value is not None]
     return Suggestion(
         id=short_hash(event.id, Rule.IDENTIFIER, event.file, doi.lower()),
         event=event.id,
         rule=Rule.IDENTIFIER,
         approval="editor",
         message=f"For {event.id} in {event.file}:{event.line}: {message}",
-        patch=(*guards, Step("add", "/doi", doi)),
+        patch=(*guards, Step("replace" if present else "add", "/doi", doi)),
         file=event.file,
         urls=tuple(citation.url for citation in event.citations[:1]),
     )

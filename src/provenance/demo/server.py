@@ -122,6 +122,7 @@ def _version(web: Web, name: str) -> tuple[str, list[dict[str, Any]], int] | Non
 def _entry(paper: str, versions: list[dict[str, Any]], number: int) -> str:
     shown = versions[number - 1]
     optional = "".join(f"<arxiv:{key}>{escape(shown[key])}</arxiv:{key}>" for key in ("doi", "comment") if key in shown)
+    optional += "".join(f"<author><name>{escape(name)}</name></author>" for name in shown.get("authors", ()))
     return (
         f"<entry><id>http://arxiv.org/abs/{paper}v{number}</id><title>{escape(shown['title'])}</title>"
         f"<published>{versions[0]['day']}T12:00:00Z</published><updated>{shown['day']}T12:00:00Z</updated>"

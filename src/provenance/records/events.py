@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from provenance.model.records import MAX_QUOTE_LENGTH, Citation, Event, Kind, Problem, UnlinkedEntry, Work
 from provenance.records import slips
 from provenance.records.interface import ReadOptions
-from provenance.records.tree import Document, Entry, Node, one_or_many, text_of
+from provenance.records.tree import Derived, Document, Entry, Node, one_or_many, text_of
 from provenance.text.dates import read_date, read_flag
 from provenance.text.urls import as_address
 
@@ -55,12 +55,13 @@ def _is_work(node: Node) -> bool:
 
 
 def _room_for_doi(node: Node) -> dict[str, Any]:
-    """`/doi`, if one can be added, and the value by which its patch knows the work."""
+    """`/doi`, if one can be added or replaced, and the value by which its patch knows the work."""
     if isinstance(node, Entry) and node.takes_doi:
         for pointer in ("/sources/0/url", "/title"):
             if trail := node.trail(pointer):
                 return {"/doi": None, pointer: trail[-1].data()}
-    return {}
+    doi = node.get("doi") if isinstance(node, Entry) else None
+    return {"/doi": doi.data()} if doi and text_of(doi) and not isinstance(doi, Derived) else {}
 
 
 def _work(node: Node) -> Work:

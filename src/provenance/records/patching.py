@@ -115,7 +115,7 @@ class _Edits:
         for splice in splices:
             bisect.insort(self._splices, splice, key=lambda each: each.start)
         for step in steps:
-            if adds_field(step):
+            if adds_field(step) or step.path == "/doi":  # either changes the addresses that are made from it
                 self.added.setdefault(text_of(event.get("id")), {})[step.path.removeprefix("/")] = step.value
                 continue
             node = target(event, step)[-1]

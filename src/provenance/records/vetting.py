@@ -53,8 +53,8 @@ def vet(suggestion: Suggestion) -> None:
             sound = suggestion.rule is Rule.ARTIFACT and _is_artifact(step.value)
         else:
             forms = (form for path, form in allowed.items() if re.fullmatch(path, step.path))
-            op = "add" if suggestion.rule is Rule.IDENTIFIER else "replace"
-            sound = step.op == op and isinstance(step.value, str) and any(re.fullmatch(f, step.value) for f in forms)
+            ops = ("add", "replace") if suggestion.rule is Rule.IDENTIFIER else ("replace",)
+            sound = step.op in ops and isinstance(step.value, str) and any(re.fullmatch(f, step.value) for f in forms)
         if not sound or _has_controls(step.value):
             raise Refused(f"a suggestion of the kind {suggestion.rule} may not {step.op} that at {step.path}")
         if step.op == "replace":

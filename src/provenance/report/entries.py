@@ -96,7 +96,10 @@ class Entry:
         having = [
             r for r in self.results if any((f.code, f.recorded) == (finding.code, finding.recorded) for f in r.findings)
         ]
-        if finding.code not in (Code.TITLE_MISMATCH, Code.RETITLED, Code.DATE_MISMATCH) or len(self.results) == 1:
+        if (
+            finding.code not in (Code.TITLE_MISMATCH, Code.AUTHORS_MISMATCH, Code.RETITLED, Code.DATE_MISMATCH)
+            or len(self.results) == 1
+        ):
             return ""
         return f"In {listed([f'{result.file}:{result.line}' for result in having])}."
 

@@ -178,7 +178,9 @@ class _Run:
         waiting = iter(events.values())
         for event in events.values():  # asked early, to fill whole batches
             outcomes = [self._citations.get(event.key_of(citation)) for citation in event.citations]
-            for question in publications_wanted(event, list(filter(None, outcomes)), self._run) if all(outcomes) else ():
+            for question in (
+                publications_wanted(event, list(filter(None, outcomes)), self._run) if all(outcomes) else ()
+            ):
                 self._sources.answer(question)
 
         async def work() -> None:

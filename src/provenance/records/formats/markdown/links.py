@@ -178,7 +178,7 @@ class Links:
 
     def _add_tag(self, tag: re.Match[bytes]) -> None:
         name = tag["name"].lower()
-        if name == b"br":
+        if name in (b"br", b"td", b"th"):
             self.prose.add(tag.start(), " ")
         elif _BLOCK_TAGS.fullmatch(name):
             self.prose.end_block(tag.start())

@@ -1,0 +1,144 @@
+import json
+
+import pytest
+from support import DOI, TITLE, URL, as_json, changes, codes, page, redirect, register, status
+
+ID = "2403.00001"
+US = [{"family": "Example", "given": "Ada"}, {"family": "Sample", "given": "Bo"}]
+THEM = [{"family": "Stranger", "given": "Dee"}]
+SCHOLAR = "api.semanticscholar.org"
+OLDER = f"Towards {TITLE}"
+
+
+@pytest.fixture
+def cite(project):
+    def write(*entries):
+        text = ""
+        for number, fields in enumerate(entries):
+            listed = ", ".join(f"{name} = {{{value}}}" for name, value in {"title": TITLE, **fields}.items())
+            text += f"@article{{k{number}, {listed}}}\n"
+        (project.root / "refs.bib").write_text(text)
+        config = project.root / "config/provenance.toml"
+        config.write_text(config.read_text().replace('["events"]', '["refs.bib"]'))
+        return project.root / "refs.bib"
+
+    return write
+
+
+def preprint(site, name=ID, **fields):
+    site.web.papers[name] = [{"title": TITLE, "day": "2024-03-04", "authors": ["Ada Example"], **fields}]
+
+
+def warnings(report):
+    return {finding.code for result in report.citations for finding in result.warnings}
+
+
+@pytest.mark.parametrize(
+    ("fields", "found"),
+    [
+        ({"author": "Sample, B. and others"}, set()),
+        ({"author": "Dee Stranger"}, {"authors_mismatch"}),
+        ({"author": "Dee Stranger", "title": "Knots"}, {"title_mismatch"}),
+    ],
+)
+@pytest.mark.parametrize("registry", ["crossref", "datacite", "arxiv"])
+def test_authors_are_compared_under_the_registrys_title(project, site, cite, fields, found, registry):
+    register(site, author=US)
+    preprint(site, authors=["Ada Example", "Bo Sample"])
+    if registry == "datacite":
+        del site.web.works["10.5555/a"]
+        attributes = {"titles": [{"title": TITLE}], "creators": [{"name": "Example, Ada"}, {"name": "Bo Sample"}]}
+        site.serve("api.datacite.org", as_json({"data": {"attributes": attributes}}))
+    cite(fields | ({"eprint": ID} if registry == "arxiv" else {"url": DOI}))
+    result = project.result(thorough=False)
+    assert codes(result) == found
+    if found == {"authors_mismatch"}:
+        assert (result.findings[0].recorded, result.findings[0].actual) == ("Dee Stranger", "Ada Example, Bo Sample")
+
+
+def test_the_authors_of_an_earlier_version_will_do(project, site, cite):
+    site.web.papers[ID] = [{"title": TITLE, "day": "2024-03-04", "authors": [name]} for name in ("A One", "B Two")]
+    cite({"eprint": ID, "author": "A One"})
+    assert not warnings(project.check(thorough=False))
+
+
+@pytest.mark.parametrize(
+    ("older", "found"),
+    [
+        ({"title": OLDER, "day": "2015-03-04"}, set()),
+        ({"title": "Knots", "doi": "10.5555/a"}, set()),
+        ({"title": "Knots"}, {"title_mismatch"}),
+        ({"title": OLDER, "authors": ["Dee Stranger"]}, {"title_mismatch"}),
+        ({"title": OLDER, "doi": "10.5555/other"}, {"title_mismatch"}),
+    ],
+)
+def test_only_its_own_preprint_is_spared_beside_a_doi(project, site, cite, older, found):
+    register(site, author=US)
+    preprint(site, **older)
+    cite({"eprint": ID, "url": DOI, "year": 2024})
+    report = project.check(thorough=False)
+    assert (warnings(report), changes(report, "identifier")) == (found, {})
+
+
+def test_a_doi_that_was_added_to_a_preprint_brings_no_warning(project, site, cite):
+    register(site, author=US, title=["Knots"])
+    preprint(site, doi="10.5555/a", day="2015-03-04")
+    cite({"eprint": ID, "url": DOI, "year": 2015})
+    assert not warnings(project.check(thorough=False))
+
+
+@pytest.mark.parametrize(
+    ("paper", "is_offered"),
+    [({}, True), ({"type": "posted-content"}, False), ({"author": THEM}, False), ({"title": ["Knots"]}, False)],
+)
+def test_semantic_scholars_doi_is_offered_if_it_is_the_published_work(project, site, cite, paper, is_offered):
+    register(site, **paper)
+    preprint(site)
+    site.serve(SCHOLAR, as_json([{"title": TITLE, "externalIds": {"DOI": "10.5555/A"}}]))
+    cite({"eprint": ID})
+    assert not changes(project.check(thorough=False), "identifier")
+    assert not site.asked(SCHOLAR)
+    assert changes(project.check(), "identifier") == ({"/doi": "10.5555/a"} if is_offered else {})
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_gap"), [(as_json({"error": "No valid paper ids given"}, 400), False), (as_json([]), True)]
+)
+def test_preprints_are_asked_for_in_one_batch(project, site, cite, answer, is_gap):
+    names = [f"2403.000{number}" for number in range(10, 22)]
+    for name in names:
+        preprint(site, name)
+    site.serve(SCHOLAR, answer)
+    cite(*({"eprint": name} for name in names))
+    assert {bool(event.gaps) for event in project.check().events} == {is_gap}
+    [request] = site.asked(SCHOLAR)
+    assert json.loads(request.body) == {"ids": [f"ARXIV:{name}" for name in names]}
+
+
+@pytest.mark.parametrize("fields", [{"eprint": ID}, {"doi": "10.5555/pre"}, {"doi": f"10.48550/arXiv.{ID}"}])
+def test_a_published_preprint_takes_its_doi(project, site, cite, fields):
+    register(site)
+    register(site, "10.5555/pre", relation={"is-preprint-of": [{"id-type": "doi", "id": "10.5555/a"}]})
+    preprint(site, doi="10.5555/a")
+    path = cite(fields)
+    [offer] = (each for each in project.check(thorough=False).suggestions if each.rule == "identifier")
+    project.run("apply", offer.id)
+    assert path.read_text().count("doi = ") == path.read_text().count("doi = {10.5555/a}") == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "title", "leads_to_it", "is_offered"),
+    [
+        (status(404), TITLE, False, True),
+        (page(), TITLE, False, False),
+        (status(404), "Knots", False, False),
+        (status(404), TITLE, True, False),
+    ],
+)
+def test_a_dead_address_is_offered_the_doi_beside_it(project, site, cite, answer, title, leads_to_it, is_offered):
+    register(site, title=[title])
+    site.serve(URL, answer)
+    if leads_to_it:
+        site.serve(DOI, redirect(URL, 302))
+    cite({"url": URL, "doi": "10.5555/a"})
+    assert changes(project.check(), "url") == ({"/sources/0/url": "https://doi.org/10.5555/a"} if is_offered else {})
