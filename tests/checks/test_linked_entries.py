@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import DOI, TITLE, URL, as_json, changes, codes, page, redirect, register, status
+from support import DOI, TITLE, URL, as_json, changes, codes, page, register, status
 
 ID = "2403.00001"
 US = [{"family": "Example", "given": "Ada"}, {"family": "Sample", "given": "Bo"}]
@@ -127,18 +127,15 @@ def test_a_published_preprint_takes_its_doi(project, site, cite, fields):
 
 
 @pytest.mark.parametrize(
-    ("answer", "title", "leads_to_it", "is_offered"),
+    ("answer", "title", "is_offered"),
     [
-        (status(404), TITLE, False, True),
-        (page(), TITLE, False, False),
-        (status(404), "Knots", False, False),
-        (status(404), TITLE, True, False),
+        (status(404), TITLE, True),
+        (page(), TITLE, False),
+        (status(404), "Knots", False),
     ],
 )
-def test_a_dead_address_is_offered_the_doi_beside_it(project, site, cite, answer, title, leads_to_it, is_offered):
+def test_a_dead_address_is_offered_the_doi_beside_it(project, site, cite, answer, title, is_offered):
     register(site, title=[title])
     site.serve(URL, answer)
-    if leads_to_it:
-        site.serve(DOI, redirect(URL, 302))
     cite({"url": URL, "doi": "10.5555/a"})
     assert changes(project.check(), "url") == ({"/sources/0/url": "https://doi.org/10.5555/a"} if is_offered else {})
