@@ -68,6 +68,7 @@ def retitled(title):
     [
         ("top_k in $L_2^n$ at 5%", r"top\_k in $L_2^n$ at 5\%"),
         ("From $5 to $10", r"From \$5 to \$10"),
+        ("In $n^{10}$ steps", "In $n^{10}$ steps"),
         ("n^2 in ~1 s", r"n\textasciicircum{}2 in \textasciitilde{}1 s"),
     ],
 )
@@ -75,7 +76,7 @@ def test_a_new_title_is_valid_tex(title, tex):
     assert f"title = {{{tex}}}," in retitled(title)
 
 
-@pytest.mark.parametrize("title", ["A {", r"A \{", r"A \% b", "A \\"])
+@pytest.mark.parametrize("title", ["A {", "n^{2}", r"A \{", r"A \% b", "A \\"])
 def test_an_awkward_title_is_left_to_a_person(title):
     with pytest.raises(Refused, match="by hand"):
         retitled(title)

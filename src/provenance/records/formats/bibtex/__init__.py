@@ -33,8 +33,9 @@ def parse(text: str, name: str, options: ReadOptions) -> Document:
 
 def edit(document: Document, event: Node, step: Step) -> list[Splice]:
     node, value = target(event, step)[-1], step.value
-    refuse_markup(value)
-    if step.path.endswith("/title"):
+    is_title = step.path.endswith("/title")
+    refuse_markup(value, is_title=is_title)
+    if is_title:
         value = write_title(value)
         value = value.replace('"', '{"}') if node.style == '"' else value
     elif node.style == "tex" or _ESCAPED.search(document.text, node.start, node.end):

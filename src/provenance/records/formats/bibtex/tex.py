@@ -37,6 +37,8 @@ _LINK = re.compile(
 )
 # As in Pandoc, so that "$5 or $10" is money.
 _MATHEMATICS = re.compile(r"(\$(?!\s)[^$]+(?<![\s_^])\$(?!\d))")
+_SCRIPT = r"[_^]\{[^{}$\\]+\}"  # as in $n^{10}$, whose braces are part of what it means
+_SCRIPT_OR_BRACE = re.compile(rf"({_SCRIPT})|[{{}}]")
 _IN_TEXT = {character: f"\\{character}" for character in "%&#_$"} | {
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
@@ -69,7 +71,9 @@ def read_text(tex: str) -> str:
     bare = text = " ".join(re.sub(r"\\([_%&#])", r"\1", tex).split())
     for character in "$^~":
         bare = bare.replace(_IN_TEXT[character], character)
-    return text if "\\" in bare else bare.replace("{", "").replace("}", "")
+    if "\\" in bare:
+        return text
+    return _SCRIPT_OR_BRACE.sub(r"\1", bare) if "$" in bare else bare.replace("{", "").replace("}", "")
 
 
 def write_title(title: str) -> str:
@@ -81,7 +85,9 @@ def write_title(title: str) -> str:
     )
 
 
-def refuse_markup(value: str) -> None:
+def refuse_markup(value: str, *, is_title: bool) -> None:
     """Nothing tells whether these are meant to be printed, and BibTeX counts even an escaped brace."""
+    if is_title:
+        value = _MATHEMATICS.sub(lambda mathematics: re.sub(_SCRIPT, "", mathematics[0]), value)
     if re.search(r"[{}\\]", value):
         raise Refused("the new value holds a brace or a backslash, and would not read back as it is; edit it by hand")
