@@ -24,9 +24,12 @@ def stub(markup):
     ("answer", "reason"),
     [
         (stub("<body onload=\"location.replace('/lost')\">"), "looks_missing"),
+        (stub("<script>location.replace('/climate-change')</script>"), "looks_missing"),
         (stub(f'{GO}<body onload="go()">'), "looks_missing"),
         (stub("<script>addEventListener('load', () => { location = '/lost'; })</script>"), "looks_missing"),
         (stub(f'{GO}<button onclick="go()">Go</button>'), "read"),
+        (stub(GO.replace("function", "var n = 1; function")), "read"),
+        (stub("<script>function log() {} location = '/lost';</script>"), "looks_missing"),
         (stub("<script>b.addEventListener('keyup', () => { location = '/lost'; })</script>"), "read"),
         (page(BLURB, title="404", length=0, head=BOOK), "read"),
         (page(BLURB, title="404", length=0, head=FILM), "read"),
@@ -70,6 +73,10 @@ def test_words_for_a_lapsed_domain(text, is_parked):
         (page(title=f"{TITLE} [Withdrawn]"), {"withdrawn"}),
         (page(BANNER, head=PAPER), {"retracted"}),
         (html(f"<h1>{TITLE}</h1><div>{BANNER}</div>" + "<p>The prover closes most of the goals." * 30), {"retracted"}),
+        (page("The Editor-in-Chief and the publisher have retracted this article.", head=PAPER), {"retracted"}),
+        (page("The authors have not retracted this article.", head=PAPER), set()),
+        (page(f"<b>Retracted</b> {BANNER}", head=PAPER), {"retracted"}),
+        (page("</p><h2>References</h2><p>Knots, 2020.<div>Retracted article</div>", head=PAPER), set()),
         (page(BANNER), set()),
         (page("This article was partially retracted.", head=PAPER), set()),
         (page(BANNER, title=f"Retraction note: {TITLE}", head='<meta name="citation_doi" content="x">'), set()),
@@ -129,6 +136,7 @@ def in_language(language, **parts):
         (alternate("en-GB", "/en"), in_language("en"), True),
         (alternate("en", "/en"), in_language("en", title="Loans", topic="loans"), False),
         (alternate("en", "/en"), status(404), False),
+        (alternate("en", URL), status(404), False),
         (alternate("de", URL) + alternate("x-default", URL), status(404), False),
         (f'<link rel="canonical" href="{URL}">', None, True),
     ],
@@ -141,3 +149,14 @@ def test_a_claim_to_be_a_translation(project, site, head, english, is_translatio
     site.serve("lab.test/de/notizen", german)
     site.serve("lab.test/en", english or status(404))
     assert codes(project.result(7)) == (set() if is_translation else {"content_replaced"})
+
+
+@pytest.mark.parametrize(("before", "after"), [(True, True), (True, False), (False, True)])
+def test_one_address_has_two_languages_only_if_both_pages_say_so(project, site, before, after):
+    def served(answer, varies):
+        return 200, answer[1] | ({"Vary": "Accept-Language"} if varies else {}), answer[2]
+
+    project.cite(URL, served(in_language("en"), before))
+    project.check()
+    site.serve(URL, served(in_language("de", title="Notizen", topic="Knoten"), after))
+    assert codes(project.result(7)) == (set() if before and after else {"content_replaced"})

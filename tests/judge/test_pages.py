@@ -185,7 +185,7 @@ def test_a_gate_where_a_file_was_is_no_change(project, site):
 
 @pytest.mark.parametrize(("declares", "found"), [(True, set()), (False, {"content_replaced"})])
 def test_a_declared_translation_is_not_compared(project, site, declares, found):
-    project.cite(URL, html("<html lang=en>" + page()[2]))
+    project.cite(URL, html("<html lang=en>" + page(head=f'<link hreflang="de" href="{URL}">')[2]))
     project.check()
     head = f'<link rel="alternate" hreflang="en" href="{URL}">' if declares else ""
     site.serve(URL, html("<html lang=de>" + page(title="Notizen", topic="Knoten", head=head)[2]))

@@ -62,6 +62,14 @@ EDITED = {
     "form-round-the-text": both("</p><form><input><p>It closed {} of the goals.</form>", "most", "none", length=0),
     "form-with-no-field": both("</p><form><input type=hidden><p>It closed {} of the goals.</form>", "most", "none"),
     "table-in-a-form": both("</p><form><input><table><tr><td>Wren<td>{}<td>7B</table></form>", 6, 4),
+    "checklist": both("</p><label><input type=checkbox>It has closed {} of the goals so far.</label>", "most", "none"),
+    "before-an-appeal": both("It closed {} of the goals in the set. Follow us on Twitter.", "most", "none"),
+    "structured-abstract": tuple(paper(f"Results: {n} of the subscribers read it.") for n in ("most", "none")),
+    "before-a-remark": tuple(paper(f"It closes {n} of the goals in the set. View PDF.") for n in ("most", "none")),
+    "section-on-metrics": tuple(
+        paper(*[SAID] * 50, f"</p><h2>Metrics</h2><p>A goal counts after {n} tries.</p><h2>End</h2><p>", *[SAID] * 50)
+        for n in ("two", "ten")
+    ),
     "gain": both("It does better on the set called MMLU, {}% in all.", "+2.49", "+0.10"),
     "numbered-section": both("</p><h2>1 Code</h2><h2>2 Comments</h2><p>They must be {} at all times.", "on", "off"),
     "abstract": (paper(), paper(finding="few")),

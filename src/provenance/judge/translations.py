@@ -22,6 +22,11 @@ def is_translation_of(last: Reading, visit: Visit) -> bool:
         # It may be closed to us, or be served in the new language too.
         if there.status == 200 and there.page and there.page.prose_words and there.page.language != page.language:
             return surviving(last.page, there.page) >= SAME_TEXT
+    in_common = set(page.alternates).intersection(last.page.alternates)
+    if same_page(url, last.final_url):
+        # Any page can say that its own address has other languages, so the earlier page must have said so too.
+        both_vary = checksum(url) in page.translations and checksum(last.final_url) in last.page.translations
+        return both_vary or any(not same_page(each.partition(" ")[2], url) for each in in_common)
     names_it_as_canonical = not same_page(url, page.canonical) and any(
         same_page(page.canonical, address) for address in (last.final_url, visit.start)
     )
@@ -29,5 +34,5 @@ def is_translation_of(last: Reading, visit: Visit) -> bool:
         names_it_as_canonical
         or checksum(last.final_url) in page.translations
         or checksum(url) in last.page.translations
-        or not set(page.alternates).isdisjoint(last.page.alternates)
+        or bool(in_common)
     )

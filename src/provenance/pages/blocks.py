@@ -122,11 +122,17 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
         else:
             if parts:
                 flush()
-            asks = name == "label" or (name == "form" and node.css_first(_FIELDS) is not None)
-            stack.append((node, Region(name, len(blocks), 0, is_suspect(name, node.attributes), asks), in_link))
+            stack.append((node, Region(name, len(blocks), 0, is_suspect(name, node.attributes), _asks(node)), in_link))
             tag, node = name, node.first_child
     flush()
     return blocks, regions
+
+
+def _asks(node: LexborNode) -> bool:
+    """Outside a form, a label round a checkbox is an item of a checklist."""
+    if node.tag == "label":
+        return node.css_first('input[type="checkbox" i]') is None
+    return node.tag == "form" and node.css_first(_FIELDS) is not None
 
 
 def _without_share_prices(text: str, links: list[LexborNode]) -> str:

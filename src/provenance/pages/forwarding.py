@@ -19,7 +19,7 @@ _CONDITIONAL = re.compile(
     r"\bif\b|\?\s|&&|document\.cookie|\b(?:on)?(?:click|submit|change)\b"
     r"|addEventListener(?!\(\s*[\"'](?:load|DOMContentLoaded|pageshow)[\"'])"
 )
-_ONLY_DECLARES = re.compile(r"\s*function\s+(\w+)")
+_DECLARES = re.compile(r"(?:^|[;}\n])[ \t]*function\s+(\w+)")
 
 
 def refresh_target(content: Content, response: Response) -> str | None:
@@ -48,9 +48,11 @@ def stub_target(content: Content, response: Response) -> str | None:
 
 def _runs_on_load(script: str, content: Content) -> bool:
     """A function that no script or `onload` names is there for a button."""
-    declared = _ONLY_DECLARES.match(script)
-    is_unused = declared and len(re.findall(rf"\b{declared[1]}\b", " ".join(content.scripts))) < 2
-    return not is_unused and not _CONDITIONAL.search(script)
+    before = _SETS_LOCATION.split(script, maxsplit=1)[0]
+    *outside, body = _DECLARES.split(before)
+    is_inside = outside and body.count("{") > body.count("}")
+    is_unused = is_inside and len(re.findall(rf"\b{outside[-1]}\b", " ".join(content.scripts))) < 2
+    return not is_unused and not _CONDITIONAL.search(_SCRIPT_TARGET.sub("", script))
 
 
 def _other_address(target: str, response: Response) -> str | None:

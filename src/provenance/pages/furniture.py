@@ -6,11 +6,15 @@ from collections.abc import Iterator
 from provenance.pages import phrases
 from provenance.pages.blocks import CELL, HEADINGS, Block, Region
 from provenance.pages.layout import Layout, Totals
+from provenance.text.sentences import whole_sentences
+from provenance.text.words import count_words
 
 FORM_WORDS = 120  # of prose; a form with more holds the page
 ARTICLE_WORDS = 60  # of prose, before comments can begin
 LANDING_PAGE = 600  # words of prose; a paper's page with more has the paper's own text
 REMARK = 60  # words
+STATEMENT = 8  # words of a sentence that says something of its own
+BACK_MATTER = 0.8  # of a paper's prose, after which its publisher's sections come
 EDGE = 4  # watched blocks at either end of the content
 
 _COMMENTS = re.compile(
@@ -44,6 +48,10 @@ _PLATFORM_SAYS = re.compile(
     r"(?:available|licensed|distributed|downloaded|cited|shared|reused|reproduced)\b",
     re.I,
 )
+_TO_THE_READER = re.compile(r"\b(?:your?|please)\b|[?!]", re.I)
+_AUTHORS_SAY = re.compile(
+    r"\b(?:we|our)\b|^(?:background|objectives?|aims?|methods?|results?|findings|conclusions?)\b", re.I
+)
 
 
 def furniture(blocks: list[Block], regions: list[Region], layout: Layout, *, is_paper: bool) -> list[Block]:
@@ -53,13 +61,23 @@ def furniture(blocks: list[Block], regions: list[Region], layout: Layout, *, is_
     found = [blocks[place] for place in places if not phrases.EDITORIAL_WORDS.search(blocks[place].text)]
     found += [blocks[place] for place in _comments(blocks, prose)]
     if is_paper:
-        terms = _platform(blocks, layout, is_landing_page=prose.all < LANDING_PAGE)
-        found += [block for block in terms if not _is_editorial(block.text)]
+        terms = _platform(blocks, layout, prose)
+        found += [block for block in terms if not _is_editorial(block.text) and not _is_the_authors(block.text)]
     return found
 
 
 def _is_editorial(text: str) -> bool:
     return bool(phrases.EDITORIAL_WORDS.search(text) or phrases.EDITORIAL_NOTICE.search(text))
+
+
+def _is_the_authors(text: str) -> bool:
+    return bool(_AUTHORS_SAY.search(text)) and not _TO_THE_READER.search(text)
+
+
+def _opens_with_a_statement(text: str, stock: re.Pattern[str]) -> bool:
+    """A stock phrase at the end of a paragraph does not make the rest of it the site's."""
+    first = next(iter(whole_sentences(text)), "")
+    return count_words(first) >= STATEMENT and not stock.search(first) and not _TO_THE_READER.search(first)
 
 
 def _forms(blocks: list[Block], regions: list[Region], layout: Layout, prose: Totals) -> Iterator[int]:
@@ -88,7 +106,8 @@ def _calendars(blocks: list[Block], regions: list[Region]) -> Iterator[int]:
 def _appeals(blocks: list[Block]) -> Iterator[int]:
     watched = [place for place, block in enumerate(blocks) if block.watched and block.tag != "h1"]
     for place in {*watched[:EDGE], *watched[-EDGE:]}:
-        if blocks[place].words < REMARK / 2 and _APPEAL.search(blocks[place].text):
+        text = blocks[place].text
+        if blocks[place].words < REMARK / 2 and _APPEAL.search(text) and not _opens_with_a_statement(text, _APPEAL):
             yield place
 
 
@@ -108,21 +127,28 @@ def _comments(blocks: list[Block], prose: Totals) -> Iterator[int]:
             yield place
 
 
-def _platform(blocks: list[Block], layout: Layout, *, is_landing_page: bool) -> Iterator[Block]:
+def _platform(blocks: list[Block], layout: Layout, prose: Totals) -> Iterator[Block]:
     """What a publisher says of access, rights, downloads and citing. The abstract is never that."""
     label = next((n for n, block in enumerate(blocks) if block.words < 3 and phrases.ABSTRACT.fullmatch(block.text)), 0)
     after = blocks[label or layout.headline or 0 :]
     abstract = next((block for block in after if block.prose and block.tag not in HEADINGS), None)
     if label:
         yield blocks[label]
-    is_service = False
+    is_service, is_landing_page = False, prose.all < LANDING_PAGE
     for place, block in enumerate(blocks):
         if block.tag in HEADINGS or place == label:
             words = [word for word in re.findall(r"[\w-]+", block.text.lower()) if not _FILLER.fullmatch(word)]
             is_service = bool(words) and all(map(_SERVICE.fullmatch, words))
         if block is abstract or place == layout.headline:
             is_service = False
-        elif (is_service and block.words < 3 * REMARK) or (
-            is_landing_page and block.watched and block.words < REMARK and _PLATFORM_SAYS.search(block.text)
-        ):
+        elif is_service and block.words < 3 * REMARK:
+            # Amid a paper's own text, "Metrics" or "Access" may head one of its sections.
+            is_amid = not is_landing_page and REMARK * 5 < prose.between(0, place) < BACK_MATTER * prose.all
+            if not (is_amid and block.prose and block.tag not in HEADINGS) or _is_a_remark(block):
+                yield block
+        elif is_landing_page and block.watched and block.words < REMARK and _is_a_remark(block):
             yield block
+
+
+def _is_a_remark(block: Block) -> bool:
+    return bool(_PLATFORM_SAYS.search(block.text)) and not _opens_with_a_statement(block.text, _PLATFORM_SAYS)

@@ -14,6 +14,7 @@ _KIND_OF_WORK = re.compile(
     re.I,
 )
 _ABOUT_RETRACTING = re.compile(r"retract|withdraw", re.I)
+_OTHER_WORKS = re.compile(r"references|bibliography|cited by|(?:related|similar|recommended|citing) \w+", re.I)
 
 
 def describes_a_work(content: Content) -> bool:
@@ -29,8 +30,11 @@ def taken_back(content: Content) -> Mark | None:
         return marked
     if _ABOUT_RETRACTING.search(titles[0] or titles[-1]):
         return None
+    lists_others = False
     for block in content.blocks:
-        if not block.boilerplate and (mark := mark_in_banner(block.shown)):
+        if block.tag in HEADINGS:
+            lists_others = _OTHER_WORKS.fullmatch(block.shown) is not None
+        if not block.boilerplate and not lists_others and (mark := mark_in_banner(block.shown)):
             return mark
         if block.prose and block.tag not in HEADINGS and not _is_a_papers_page(content):
             break  # on other pages a banner stands above the text

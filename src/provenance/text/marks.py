@@ -6,9 +6,12 @@ from typing import Literal
 Mark = Literal["retracted", "withdrawn"]
 _TAKEN_BACK = r"(retracted|withdrawn)(?: (?:article|chapter|paper|publication))?"
 _TITLE_MARK = re.compile(rf"^\W{{0,3}}{_TAKEN_BACK} ?(?:[:\])]|[–—-] )|[\[(]{_TAKEN_BACK}[\])]$", re.I)
+_THIS_WORK = r"this (?:\w+ )?(?:article|paper|chapter|preprint|manuscript|publication|study|work|submission)"
 _BANNER = re.compile(
-    r"\W{0,3}(?:\w+(?: \w+)?[:.!] )?(?:this (?:\w+ )?(?:article|paper|chapter|preprint|manuscript|publication|study)"
+    rf"\W{{0,3}}(?:\w+(?: \w+)?[:.!] |retract\w+ |withdraw\w+ )?(?:{_THIS_WORK}"
     r" (?:has been|was|is) (?:\w+ly |now )?(?<!partially )(?<!partly )(retracted|withdrawn)\b"
+    r"|the (?:authors?|editors?|editors?-in-chief|publishers?|journal)(?: and (?:the )?[\w-]+)? ha(?:s|ve)"
+    rf" (retracted|withdrawn) {_THIS_WORK}\b"
     r"|(retracted|withdrawn) (?:article|paper|chapter|publication)\W*$)",
     re.I,
 )
@@ -26,4 +29,4 @@ def mark_in_banner(line: str) -> Mark | None:
 def _mark(match: re.Match[str] | None) -> Mark | None:
     if match is None:
         return None
-    return "retracted" if (match[1] or match[2]).lower() == "retracted" else "withdrawn"
+    return "retracted" if match[match.lastindex or 0].lower() == "retracted" else "withdrawn"
