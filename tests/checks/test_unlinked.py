@@ -156,3 +156,9 @@ def test_an_entry_with_a_doi_says_how_it_stands(project, site, bibliography):
     bibliography(text, work())
     assert [each.reference for each in project.check().events] == ["confirmed", "differing", "not_indexed"]
     assert not searches(site)
+
+
+def test_a_row_with_no_link_belongs_to_the_entry_of_its_id(project, site):
+    site.serve("lab.test", page())
+    Path("rows.csv").write_text("id,url\na,http://lab.test/a\na,\nb,\n")
+    assert [each.id for each in project.check(paths="rows.csv", thorough=False).events] == ["a", "b"]

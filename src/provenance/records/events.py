@@ -40,11 +40,14 @@ def read_events(document: Document, file: str, options: ReadOptions) -> tuple[li
 
 
 def read_unlinked(document: Document, file: str) -> list[UnlinkedEntry]:
+    """Rows with one id are one entry, which has a link if any of them does."""
+    linked = {text_of(node.get("id")) for node in document.events} if document.unlinked else set()
     return [
         UnlinkedEntry(
             text_of(node.get("id")), file, document.line(node.start), _work(node), _room_for_doi(node), _is_work(node)
         )
         for node in document.unlinked
+        if text_of(node.get("id")) not in linked
     ]
 
 
