@@ -42,6 +42,13 @@ def stub(markup):
             html("<title>Domena wygasła</title><h1>lab.test</h1>" + "<p>Odnów ją w panelu klienta już dziś." * 10),
             "parked",
         ),
+        (
+            html(
+                "<title>My domain expired | lab.test</title><h1>lab.test</h1>"
+                + "<p>It took a week to get it back." * 12
+            ),
+            "read",
+        ),
     ],
 )
 def test_reason(project, answer, reason):

@@ -102,7 +102,9 @@ class _Page:
         content = self.content
         if any(phrases.FOR_SALE.search(name) for name in (content.title, *content.headings)):
             is_about_itself = site(self.response.url) in content.title.lower() or self.prose < 2 * NOTICE
-            is_headed_by_domain = self.prose < 2 * NOTICE and site(self.response.url) in content.headings[:1]
+            # A blog that is named after its domain has that name above each post, and after each post's title.
+            heading = set(content.headings[:1]).difference(_TITLE_PARTS.split(content.title)[1:])
+            is_headed_by_domain = self.prose < 2 * NOTICE and site(self.response.url) in heading
             yield (
                 Sign.PARKED
                 if (_DOMAIN.match(content.title) and is_about_itself) or is_headed_by_domain
