@@ -139,3 +139,11 @@ def test_a_dead_address_is_offered_the_doi_beside_it(project, site, cite, answer
     site.serve(URL, answer)
     cite({"url": URL, "doi": "10.5555/a"})
     assert changes(project.check(), "url") == ({"/sources/0/url": "https://doi.org/10.5555/a"} if is_offered else {})
+
+
+def test_an_entry_whose_authors_are_edited_is_pending(project, site, cite):
+    register(site, author=US)
+    cite({"url": DOI, "author": "Ada Example"})
+    project.run("check")
+    cite({"url": DOI, "author": "Dee Stranger"})
+    assert warnings(project.check(pending=True, thorough=False)) == {"authors_mismatch"}

@@ -14,6 +14,12 @@ from provenance.text.words import short_hash
 
 def fingerprint(event: Event, citation: Citation) -> str:
     """Names the fields that the checks read and a result does not repeat. Reports keep it, so it must never change."""
+    plain, authors = _without_authors(event, citation), citation.work.authors
+    # Their `repr`, since splitting BibTeX's names is slow.
+    return plain if authors == () else short_hash(plain, ascii(authors))
+
+
+def _without_authors(event: Event, citation: Citation) -> str:
     cited_for = "" if event.kind == "file" else citation.citing_text  # a text's sentences are reworded all the time
     return short_hash(citation.type, str(citation.published_date), str(citation.year), cited_for)
 
@@ -47,7 +53,8 @@ class EarlierResults:
             (result.primary, result.title) == (citation.primary, citation.title)
             and result.quotes == tuple(map(str, quotes_of(citation, self._decisions)))
             and self._claims.get((result.file, result.event)) == event.claim
-            and result.fingerprint in ("", fingerprint(event, citation))  # earlier releases wrote none
+            # Earlier releases wrote none, or left the authors out.
+            and result.fingerprint in ("", fingerprint(event, citation), _without_authors(event, citation))
             and (result.accessed_at == citation.accessed_at or _is_routine_date(result, citation))
         )
 

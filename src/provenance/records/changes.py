@@ -23,7 +23,7 @@ class Touched:
     """The citations that a change is answerable for, and those that it only reworded."""
 
     added: list[Cited]  # a new event, URL or `primary`
-    edited: list[Cited]  # a new title, date, quote or claim
+    edited: list[Cited]  # a new title, author, date, quote or claim
 
 
 class Change:
@@ -96,6 +96,6 @@ def _place(event: Event, citation: Citation) -> tuple[object, ...]:
 
 
 def _wording(event: Event, citation: Citation) -> tuple[object, ...]:
-    described = citation.title, citation.type, citation.published_date, citation.year, citation.accessed_at
+    described = citation.work, citation.type, citation.published_date, citation.accessed_at
     claim = "" if event.kind == "file" else citation.citing_text  # a text's sentences are reworded all the time
     return *_place(event, citation), *described, citation.quotes, claim, *event.claim.values()
