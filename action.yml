@@ -1,5 +1,5 @@
 name: provenance
-description: Fails on a dead primary source in a research chronicle, and on nothing else that the web does.
+description: Fails on a dead primary source in a research chronicle, and on no other finding unless you name it.
 
 inputs:
   changed-since:
@@ -10,6 +10,9 @@ inputs:
     default: ""
   config:
     description: The configuration, if not config/provenance.toml.
+    default: ""
+  fail-on:
+    description: Codes of findings whose warnings fail the check too, such as "retracted, withdrawn".
     default: ""
 
 runs:
@@ -35,12 +38,14 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         SINCE: ${{ inputs.changed-since }}
         CONFIG: ${{ inputs.config }}
+        FAIL_ON: ${{ inputs.fail-on }}
         PATHS: ${{ inputs.paths }}
       run: |
         export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         arguments=(--format github --allow-inconclusive)
         if [ -n "$SINCE" ]; then arguments+=(--changed-since "$SINCE"); fi
         if [ -n "$CONFIG" ]; then arguments+=(--config "$CONFIG"); fi
+        if [ -n "$FAIL_ON" ]; then arguments+=(--fail-on "$FAIL_ON"); fi
         arguments+=(--)
         while IFS= read -r path; do
           if [ -n "$path" ]; then arguments+=("$path"); fi

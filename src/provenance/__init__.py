@@ -24,13 +24,14 @@ def check(
     changed_since: str | None = None,
     pending: bool = False,
     thorough: bool = False,
+    fail_on: Sequence[str] = (),
     now: datetime | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Report:
     """Checks the files or addresses in `paths`, or the configured records, and returns the report. It edits none.
 
     With `pending` it takes only what is new or edited since the last full check, or what that check left dead, warned
-    about or not asked.
+    about or not asked. `fail_on` adds to the configured codes of findings whose warnings fail the check.
 
     It adds to the history and writes the dated reports, unless `changed_since` names a git ref. It runs an event
     loop of its own, so from async code call it in a thread. Bad records are in the report; bad configuration raises
@@ -38,4 +39,4 @@ def check(
     """
     from provenance.run.pipeline import run_check  # late, so that importing the package, and `--help`, stay quick
 
-    return run_check(paths, config, changed_since, pending, thorough, now, progress)
+    return run_check(paths, config, changed_since, pending, thorough, fail_on, now, progress)

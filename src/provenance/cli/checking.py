@@ -49,6 +49,10 @@ def check(
     thorough: Annotated[
         bool, typer.Option("--thorough", help="Also ask the Wayback Machine, and wait for arXiv's pages.")
     ] = False,
+    fail_on: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CODE", help="Also fail on this finding's warnings, such as retracted. May be repeated."),
+    ] = None,
     allow_inconclusive: Annotated[
         bool, typer.Option("--allow-inconclusive", help="Exit 0 instead of 3 when the network is at fault.")
     ] = False,
@@ -56,7 +60,8 @@ def check(
 ) -> None:
     """Check every citation once and write the dated reports. Never edits a record.
 
-    Exits 1 if a primary source is dead, 2 on bad usage or records, 3 if inconclusive, 4 on an error of its own.
+    Exits 1 if a primary source is dead or --fail-on applies, 2 on bad usage or records, 3 if inconclusive, 4 on an
+    error of its own.
 
     Examples:
 
@@ -75,6 +80,7 @@ def check(
             changed_since=changed_since,
             pending=pending,
             thorough=thorough,
+            fail_on=" ".join(fail_on or ()).replace(",", " ").split(),
             progress=progress,
         )
     _print(found, format, chosen)

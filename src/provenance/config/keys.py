@@ -1,5 +1,6 @@
 """The configuration's keys, types and defaults."""
 
+import difflib
 import ipaddress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,6 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 
 from provenance.config.cron import next_time
+from provenance.model.codes import Code
 from provenance.text.urls import is_web
 
 
@@ -32,6 +34,15 @@ def _zone(name: str) -> str:
     except (KeyError, ValueError, OSError):
         raise ValueError(f"unknown time zone {name!r}; use a name such as Europe/Berlin") from None
     return name
+
+
+def finding_code(name: str) -> Code:
+    names = [code.value for code in Code]
+    if name not in names:
+        close = difflib.get_close_matches(str(name), names, n=1)
+        hint = f"did you mean `{close[0]}`?" if close else f"the codes are {', '.join(names)}"
+        raise ValueError(f"no finding has the code {name!r}; {hint}")
+    return Code(name)
 
 
 def _cidr(text: str) -> str:
@@ -140,6 +151,7 @@ class Config(Section):
 
     records: Annotated[tuple[Location, ...], BeforeValidator(_listed)] = (Path("data/events"),)
     primary_by_default: bool = True
+    fail_on: Annotated[tuple[Annotated[Code, BeforeValidator(finding_code)], ...], BeforeValidator(_listed)] = ()
     state_dir: Location = Path("state")
     reports_dir: Location = Path("reports")
     decisions: Location = Path("config/decisions.toml")

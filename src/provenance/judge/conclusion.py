@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from provenance.judge.choices import choices_of
+from provenance.judge.failing import with_failures
 from provenance.judge.news import Noticed, with_news
 from provenance.judge.pending import entry_fingerprint
 from provenance.judge.standing import reference_of, with_standings
@@ -69,6 +70,7 @@ def conclude(
         events=tuple(events),
         trend=(*trend, *([] if found.inconclusive else [_health(results, run)])),
     )
+    report = with_failures(report, run.fail_on)
     report = with_standings(with_news(noticed.stamped(report), run.new_since))
     return replace(report, choices=(*_merged(choices), *choices_of(report)))
 

@@ -24,6 +24,7 @@ class RunContext:
     archive_baselines: bool = False  # whether the archive may be asked about live addresses
     may_search: bool = True  # for where lost pages went, and for copies of them
     partial: bool = False  # only some of the records are being checked
+    fail_on: frozenset[Code] = frozenset()
     refresh_after_days: int = 30
     save_after_days: int | None = None  # None unless the archive is to be asked for new captures
     new_since: datetime | None = None  # what was noticed after this is new; with None, everything is

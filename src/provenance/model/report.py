@@ -44,6 +44,11 @@ class Finding:
     diff_rest: tuple[tuple[Words, ...], ...] = ()  # the lesser passages, of those that `diff` omits
     noticed_at: datetime | None = None  # when it was first found as it is now
     new: bool = False
+    in_fail_on: bool = False  # the check was told to fail on its code
+
+    @property
+    def fails(self) -> bool:
+        return self.in_fail_on and self.needs_a_person
 
     @property
     def needs_a_person(self) -> bool:

@@ -17,6 +17,7 @@ _ID_FIELDS = ("eprint", "arxiv", "arxivid")
 _ABOUT_OTHER_WORKS = re.compile(r"overlap with|\bsee\b|supersed|sequel|companion", re.I)
 _RESOLVER = re.compile(r"https?://(?:\w+\.)?(?:doi|arxiv)\.org/", re.I)
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
+_SHORT_DOI = re.compile(r"(?<![\w.])10/\d*[a-z][a-z\d]*$", re.I)
 _DOI_HOST = re.compile(r"\bdoi[.-]org\b")  # also behind a library's proxy
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _IMPRECISE = re.compile(r"(?:\d{4}(?:-\d\d?)?)?")
@@ -85,15 +86,10 @@ class Reference:
 
     def _doi_addresses(self, document: Document) -> Iterator[tuple[str, Node, bool]]:
         for place, (name, node) in enumerate(pair for pair in self.dois if text_of(pair[1])):
-            written = text_of(node)
-            # What looks like a DOI in a publisher's address may have more after it, or never have been registered.
-            is_elsewhere = is_web(written) and not _DOI_HOST.search(site(written))
-            if not is_elsewhere and (doi := _DOI.search(unquote(written) if is_web(written) else written)):
-                yield name, Derived(as_address(doi[0]), node.start, "the address is made from a DOI"), place == 0
-            elif is_web(written):
-                yield name, node, True
+            if url := doi_address(node):
+                yield name, url, place == 0 or url is node
             else:
-                document.fault(node.start, f"`{name}`: {written[:60]!r} is not a DOI, which begins with 10.")
+                document.fault(node.start, not_a_doi(name, node))
 
     def _arxiv_addresses(self) -> Iterator[tuple[str, Node, bool]]:
         """The first is the work's own, unless its field speaks of other works."""
@@ -108,6 +104,27 @@ class Reference:
                 has_own |= is_own
                 url = as_address(f"arXiv:{match[1]}{match[2] or ''}")
                 yield "arxiv", Derived(url, node.start, "the address is made from an arXiv id"), is_own
+
+
+def doi_address(node: Node) -> Node | None:
+    """The address that a field for a DOI stands for."""
+    written = text_of(node)
+    # What looks like a DOI in a publisher's address may have more after it, or never have been registered.
+    is_elsewhere = is_web(written) and not _DOI_HOST.search(site(written))
+    plain = unquote(written) if is_web(written) else written
+    if not is_elsewhere and (doi := _DOI.search(plain) or _SHORT_DOI.search(plain)):
+        return Derived(as_address(f"doi:{doi[0]}"), node.start, "the address is made from a DOI")
+    return node if is_web(written) else None
+
+
+def not_a_doi(name: str, node: Node) -> str:
+    return f"`{name}`: {text_of(node)[:60]!r} is not a DOI, which begins with 10."
+
+
+def is_among(url: Node, others: Sequence[Node]) -> bool:
+    """Whether one of them is that address, or resolves the same identifier."""
+    names = [_identifier(text_of(each)) or text_of(each) for each in (url, *others)]
+    return names[0] in names[1:]
 
 
 def authors_of(listed: Node | None, *family: str, given: str) -> tuple[Author, ...]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from provenance.config.keys import Fields
 from provenance.records.entries import Entries, citation, copy_of
-from provenance.records.tree import Document, Node, TreeBuilder, items_of, one_or_many, text_of
+from provenance.records.references import doi_address, is_among, not_a_doi
+from provenance.records.tree import Document, Entry, Node, TreeBuilder, items_of, one_or_many, text_of
 from provenance.records.unread import leave_out_other_fields
 
 
@@ -30,12 +31,12 @@ def as_events_or_table(tree: TreeBuilder, fields: Fields) -> Document:
     return document
 
 
-def add_record(table: Entries, record: Node, fields: Fields, key: Node | None = None) -> None:
+def add_record(table: Entries, record: Node, fields: Fields, key: Node | None = None) -> Entry:
     """It cites its own address, and those that it lists."""
     listed = record.find(fields.sources)
-    citations = list(_citations(record, fields)) if record.find(fields.url) else []
+    citations = list(_citations(record, fields))
     for source in one_or_many(listed):
-        if isinstance(source.value, dict) and not source.find(fields.url):
+        if isinstance(source.value, dict) and not (source.find(fields.url) or _doi_of(source)):
             table.document.fault(source.start, f"an item of `{fields.sources}` has no `{fields.url}`")
         elif isinstance(source.value, dict):
             citations += _citations(source, fields)
@@ -46,13 +47,18 @@ def add_record(table: Entries, record: Node, fields: Fields, key: Node | None = 
         cited.value.setdefault("claim", claim)
     if citations and quote:
         citations[0].value.setdefault("quote", quote)
+    doi = record.find("doi")
+    if doi and not citations and any(map(str.isdigit, text_of(doi))):  # as against "n/a"
+        table.document.fault(doi.start, not_a_doi("doi", doi))
     name = record.find(fields.id) or key
-    table.add(name and copy_of(name), citations, record, title=record.find(fields.title), claim=claim)
+    return table.add(name and copy_of(name), citations, record, doi=doi, title=record.find(fields.title), claim=claim)
 
 
 def _citations(record: Node, fields: Fields) -> Iterator[Node]:
     found = record.find(fields.url)
     urls = [url for url in items_of(found) or filter(None, [found]) if url.value not in (None, "", [])]
+    if (doi := _doi_of(record)) and not is_among(doi, urls):
+        urls.append(doi)
     for url in urls:
         yield citation(
             text_of(url),
@@ -67,6 +73,11 @@ def _citations(record: Node, fields: Fields) -> Iterator[Node]:
         )
 
 
+def _doi_of(record: Node) -> Node | None:
+    written = record.find("doi")
+    return written and doi_address(written)
+
+
 def _add_records(table: Entries, node: Node, parent: Node | None, fields: Fields) -> None:
     """Records may be listed, or be keyed by their ids, at any depth."""
     if node.find(fields.sources) or node.find(fields.url):
@@ -77,7 +88,7 @@ def _add_records(table: Entries, node: Node, parent: Node | None, fields: Fields
         found = len(table.document.events)
         for child in node.value.values() if isinstance(node.value, dict) else node.value:
             _add_records(table, child, node, fields)
-        if node.find(fields.id) and found == len(table.document.events):
+        if (node.find(fields.id) or _doi_of(node)) and found == len(table.document.events):
             add_record(table, node, fields)
     elif items_of(parent) and "://" in text_of(node) and " " not in text_of(node):
         table.add(None, [citation(text_of(node), node, within=parent)], node)

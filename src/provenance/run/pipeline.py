@@ -7,7 +7,7 @@ from pathlib import Path
 
 from provenance import registries
 from provenance.config.decisions import load_decisions
-from provenance.config.keys import Config
+from provenance.config.keys import Config, finding_code
 from provenance.config.loader import load_config
 from provenance.errors import InputError
 from provenance.model.outcomes import RunContext
@@ -27,6 +27,7 @@ def run_check(
     changed_since: str | None,
     pending: bool,
     thorough: bool,
+    fail_on: Sequence[str],
     now: datetime | None,
     progress: Callable[[int, int], None],
 ) -> Report:
@@ -35,6 +36,10 @@ def run_check(
         raise InputError("give either --pending or --changed-since: one goes by the last full check, the other by git")
     if not isinstance(config, Config):
         config = load_config(None if config is None else Path(config))
+    try:
+        failing = frozenset((*config.fail_on, *map(finding_code, [fail_on] if isinstance(fail_on, str) else fail_on)))
+    except ValueError as error:
+        raise InputError(f"--fail-on: {error}") from None
     now = (now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
     named = [paths] if isinstance(paths, str | Path) else paths or config.records
     chronicle = read_chronicle(named, ReadOptions.of(config, now.date()))
@@ -45,6 +50,7 @@ def run_check(
         load_decisions(config.decisions, now.date()),
         exclude=config.exclude,
         thorough=thorough,
+        fail_on=failing,
         may_search=changed_since is None,
         partial=bool(scope) or changed_since is not None,
         refresh_after_days=config.refresh_after_days,

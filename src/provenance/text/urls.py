@@ -20,7 +20,7 @@ _SHORTENERS = frozenset(
     {"bit.ly", "buff.ly", "cutt.ly", "git.io", "goo.gl", "goo.gle", "is.gd", "lnkd.in", "ow.ly", "rb.gy", "rebrand.ly"}
     | {"shorturl.at", "t.cn", "t.co", "t.ly", "tiny.cc", "tinyurl.com", "aka.ms", "rdcu.be", "go.nature.com"}
 )
-_IDENTIFIER = re.compile(r"(?:doi: ?)?(10\.\d{4,9}/\S+)|arxiv: ?(\S+)", re.I)
+_IDENTIFIER = re.compile(r"(?:doi: ?)?(10\.\d{4,9}/\S+|(?<=[: ])10/[a-z\d]+)|arxiv: ?(\S+)", re.I)
 _ROOT = re.compile(rf"/*(?:{_LANGUAGE}/*)?(?:{INDEX_FILE}/*)?", re.I)
 _TRACKING = re.compile(r"(?:utm_\w+|ref|source|from|lang|hl|locale|fbclid|gclid)=", re.I)
 

@@ -48,7 +48,7 @@ def test_a_doi_is_added_once(name, marked):
     [
         ("a.bib", "@book{k, doi = {10.5555/other}}", "has another `doi`"),
         ("a.bib", "@book{k}", "no fields"),
-        ("a.csv", "id,url\nk,https://a.test", "cannot be added to this kind"),
+        ("a.csv", "id,url\nk,https://a.test", "has no cell for `doi`"),
     ],
 )
 def test_where_it_cannot_be_added(name, text, why):

@@ -10,7 +10,7 @@ from provenance.config.keys import Fields
 from provenance.files.textfile import Unreadable
 from provenance.model.report import Step
 from provenance.records.entries import Entries, each_address
-from provenance.records.interface import Format, ReadOptions, Splice, target
+from provenance.records.interface import Format, ReadOptions, Refused, Splice, target
 from provenance.records.tables import add_record
 from provenance.records.tree import Document, Node, field_name, text_of
 
@@ -36,32 +36,45 @@ def parse(text: str, name: str, options: ReadOptions) -> Document:
             continue
         record = dict(zip(names, row, strict=False))
         listings = record.keys() & {field_name(fields.url), field_name(fields.sources)}
-        if listings:  # in a row that stops short of them, the address may have slipped into another column
+        # In a row that stops short of them, the address may have slipped into another column.
+        if listings or len(row) >= len(names):
             others = (cell for name, cell in zip(names, row, strict=False) if name and name not in listings)
             table.document.left_out += [(cell.start, cell.end) for cell in others]
         for listing in listings:
             record[listing] = _addresses(text, record[listing])
-        add_record(table, Node(record, row[0].start, row[-1].end, None), fields)
+        entry = add_record(table, Node(record, row[0].start, row[-1].end, None), fields)
+        # Rows that share an id may be of several works.
+        is_alone = entry.written.value is record
+        entry.takes_doi = is_alone and bool(text_of(entry.get("id"))) and "doi" in record and record["doi"].value == ""
     return table.document
 
 
 def edit(document: Document, event: Node, step: Step) -> list[Splice]:
-    cell = target(event, step)[-1]
-    spelled = step.value.replace('"', '""')
-    needs_quotes = cell.style != '"' and (spelled != step.value or str(cell.style)[-1] in spelled)
-    return [Splice(cell.start, cell.end, f'"{spelled}"' if needs_quotes else spelled)]
+    return [_filled(target(event, step)[-1], step.value)]
+
+
+def add_field(document: Document, row: Node, name: str, value: str) -> Splice:
+    if name not in row.value:
+        raise Refused(f"the row has no cell for `{name}`; edit it by hand")
+    return _filled(row.value[name], value)
+
+
+def _filled(cell: Node, value: str) -> Splice:
+    spelled = value.replace('"', '""')
+    needs_quotes = cell.style != '"' and (spelled != value or str(cell.style)[-1] in spelled)
+    return Splice(cell.start, cell.end, f'"{spelled}"' if needs_quotes else spelled)
 
 
 def _header(text: str, fields: Fields) -> tuple[str, list[Node]]:
-    """The first row that names the column of addresses, and the delimiter by which it does."""
-    wanted = {field_name(fields.url), field_name(fields.sources)}
+    """The first row that names the column of addresses, or else that of DOIs, and the delimiter by which it does."""
     start = text[: 2**17]
-    headers = [
-        (delimiter, row)
-        for delimiter in DELIMITERS
-        for row in islice(_rows(Document(start), delimiter), MOST_ROWS_ABOVE)
-        if wanted.intersection(field_name(text_of(cell)) for cell in row)
-    ]
+    rows = [(mark, row) for mark in DELIMITERS for row in islice(_rows(Document(start), mark), MOST_ROWS_ABOVE)]
+
+    def naming(*names: str) -> list[tuple[str, list[Node]]]:
+        wanted = set(map(field_name, names))
+        return [(mark, row) for mark, row in rows if wanted.intersection(field_name(text_of(cell)) for cell in row)]
+
+    headers = naming(fields.url, fields.sources) or naming("doi")
     if not headers:
         raise Unreadable(f"has no column `{fields.url}`; give its name as `url` under [fields] in the configuration")
     return min(headers, key=lambda header: (Document(start).line(header[1][0].start), -len(header[1])))
@@ -104,4 +117,4 @@ def _addresses(text: str, cell: Node) -> Node:
     return Node(urls, cell.start, cell.end, None)
 
 
-CSV = Format((".csv", ".tsv"), parse, edit)
+CSV = Format((".csv", ".tsv"), parse, edit, add_field=add_field)

@@ -11,8 +11,8 @@ from provenance.model.registries import Absent, Answer, Record, Ref, Unavailable
 from provenance.model.web import Page, Response
 from provenance.net.hosts import Pace
 from provenance.registries.batching import Batcher
-from provenance.registries.doi.addresses import doi_in
-from provenance.registries.doi.records import crossref_record, datacite_record, handle_record
+from provenance.registries.doi.addresses import doi_in, short_doi_in
+from provenance.registries.doi.records import alias_of, crossref_record, datacite_record, handle_record
 from provenance.registries.doi.search import CrossrefSearch
 from provenance.registries.interface import Context, Handlers, Registry, Service
 from provenance.registries.json_api import AS_JSON, read_json, read_record
@@ -42,6 +42,9 @@ class Doi(Registry):
     @classmethod
     def identify(cls, url: str, page: Page | None) -> Ref | None:
         at_resolver = is_doi_resolver(url)
+        if short := short_doi_in(url):
+            # Without its 10/ it may as well be one of the resolver's own pages.
+            return Ref(cls.name, short, vouches=True, authoritative="/10/" in url, is_work=True)
         # The page's own DOI is exact, where a publisher's address may have more after it.
         doi = page.citation_doi if page and page.citation_doi and not at_resolver else doi_in(url)
         # DataCite has only the latest title of an arXiv paper, which would make an earlier one look wrong.
@@ -50,7 +53,16 @@ class Doi(Registry):
         return Ref(cls.name, doi, vouches=True, authoritative=at_resolver, is_work=True)
 
     async def lookup(self, ref: Ref, want: Want) -> Answer:
-        doi = ref.id
+        return await (self._follow_alias(ref.id) if ref.id.startswith("10/") else self._look_up(ref.id))
+
+    async def _follow_alias(self, short: str) -> Answer:
+        response = await self.context.client.get(f"{self.context.address(RESOLVER)}/api/handles/{short}", AS_JSON)
+        if response.status == 404:
+            return await self._registration(short)
+        doi = read_json("doi.org", response, alias_of)
+        return doi if isinstance(doi, Unavailable) else await self._look_up(doi)
+
+    async def _look_up(self, doi: str) -> Answer:
         crossref = await self._ask_crossref(doi)
         if isinstance(crossref, Record):
             return crossref
@@ -60,6 +72,9 @@ class Doi(Registry):
         for answer in (crossref, datacite):
             if isinstance(answer, Unavailable):
                 return answer
+        return await self._registration(doi)
+
+    async def _registration(self, doi: str) -> Answer:
         address = f"{self.context.address(RESOLVER)}/api/handles/{quote(doi)}?type=URL"
         handle: Answer = read_record("doi.org", await self.context.client.get(address, AS_JSON), handle_record)
         return Absent(Reason.UNREGISTERED_DOI) if isinstance(handle, Absent) else handle

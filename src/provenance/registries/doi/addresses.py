@@ -15,6 +15,12 @@ _IMPLIED = {
 _NOT_PUBLISHERS = ("web.archive.org", "github.com")  # a DOI in their paths is some other page's
 
 
+def short_doi_in(url: str) -> str:
+    """Such as `10/abcd`. The resolver also takes one without its `10/`."""
+    match = is_doi_resolver(url) and re.fullmatch(r"/(?:10/)?([a-z\d]{2,10})", split(url).path.lower())
+    return f"10/{match[1]}" if match else ""
+
+
 def doi_in(url: str) -> str:
     """In lower case, from a resolver's or a publisher's address. Empty if there is none."""
     parts = split(url)

@@ -69,6 +69,14 @@ def handle_record(data: Any) -> Record:
     return Record("doi.org")
 
 
+def alias_of(data: Any) -> str:
+    """The DOI that a shortDOI stands for."""
+    aliases = [text(value["data"]["value"]).lower() for value in data["values"] if value["type"] == "HS_ALIAS"]
+    if not aliases or not aliases[0].startswith("10."):
+        raise ValueError("no alias")
+    return aliases[0]
+
+
 def _authors(entries: list[Any]) -> Iterator[Author]:
     """A group has only a `name`."""
     for entry in entries:

@@ -11,6 +11,7 @@ from provenance.records.formats.bibtex.tex import find_links, read_address, read
 from provenance.records.interface import Format, ReadOptions, Refused, Splice, target
 from provenance.records.references import Reference
 from provenance.records.tree import Derived, Document, Node, text_of
+from provenance.text.urls import is_web
 
 _SCHOLARLY = frozenset(
     {"article", "book", "conference", "incollection", "inproceedings", "mastersthesis", "phdthesis", "report"}
@@ -20,6 +21,7 @@ _NOT_PAPERS = ("dataset", "inbook", "software")  # an @inbook's title may be the
 _NEEDED = ("url", "doi", "title", "urldate")
 _VENUES = ("journal", "journaltitle", "booktitle")
 _WITH_LINKS = ("howpublished", "note", "addendum")
+_COPIES = ("ee", "pdf")  # the address of the work itself, or else the name of a file
 _ESCAPED = re.compile(r"\\[_%&#$~]|\\text")
 _START = re.compile(r"(?:\s*+%.*\n)*+\s*@\w+\s*[{(]")
 
@@ -69,6 +71,7 @@ def _reference(entry: BibEntry) -> Reference:
     links = [(name, url) for name in _WITH_LINKS for value in entry.values_of(name) for url in _links(value)]
     # A paper's note may lead to its code or its slides.
     own = links[:1] if not addresses and links and (not scholarly or links[0][0] == "howpublished") else []
+    copies = _copies(entry, [url for _, url in (*addresses, *links)])
     archive = text_of(fields.get("eprinttype") or fields.get("archiveprefix")).lower() or "arxiv"
     passed_over = ("title", "quote") if "arxiv" in archive else ("title", "quote", "eprint")
     quotes = list(map(_quote, entry.values_of("quote")))
@@ -81,10 +84,18 @@ def _reference(entry: BibEntry) -> Reference:
         authors=Authors(text_of(fields.get("author"))),
         venue=read_text(next((text_of(fields[name]) for name in _VENUES if name in fields), "")),
         quote=constant(quotes) if quotes else None,
-        addresses=addresses[:1] + own,
+        addresses=addresses[:1] + own + copies,
         related=addresses[1:] + links[len(own) :],
         dois=[("doi", doi) for doi in _addresses(fields.get("doi"))],
         texts=[pair for pair in entry.fields if pair[0] not in passed_over],
+    )
+
+
+def _copies(entry: BibEntry, cited: list[Node]) -> list[tuple[str, Node]]:
+    found = ((name, url) for name in _COPIES for value in entry.values_of(name) for url in _addresses(value))
+    known = set(map(text_of, cited))
+    return list(
+        {url.value: (name, url) for name, url in found if is_web(url.value) and url.value not in known}.values()
     )
 
 
