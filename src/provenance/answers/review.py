@@ -96,7 +96,7 @@ class Review:
         if isinstance(entry, Entry):
             yield from [] if rivals else [Item(entry, (), entry.choices)]
             return
-        for finding in entry.findings:
+        for finding in entry.open_findings:
             reviews = entry.choices if finding.code is Code.REVIEW_DUE else ()
             alone = replace(entry, findings=(finding,), suggestions=())
             dismissal = dismissals.get(finding.id)  # an inconclusive check offers no choices

@@ -14,6 +14,7 @@ from provenance.records.vetting import HISTORY
 from provenance.report.entries import Entry
 from provenance.report.escaping import href
 from provenance.report.formats.terminal import entry_lines
+from provenance.text.urls import as_address
 from provenance.text.words import counted
 
 # For each key: the kind of choice that it makes, how it is offered, and how the reason is asked for.
@@ -109,6 +110,7 @@ def _say_refusals(done: Done, screen: Screen) -> None:
 def _open(item: Item, screen: Screen) -> None:
     steps = (step for offer in item.offers for step in offer.patch)
     proposed = [str(step.value) for step in steps if step.op == "replace" and step.path.endswith("/url")]
+    proposed += [as_address(step.value) for offer in item.offers for step in offer.patch if step.path == "/doi"]
     cited = item.entry.urls if isinstance(item.entry, Entry) else [url for offer in item.offers for url in offer.urls]
     for url in filter(None, map(href, proposed or cited)):
         if not webbrowser.open(url):

@@ -214,6 +214,10 @@ class EventSummary:
     reference: Reference = ""  # of a scholarly entry, how it stands to the registries and indexes
     fingerprint: str = ""  # of an entry with no address, so that a pending check can tell an edit
 
+    def is_open_for(self, finding: Finding) -> bool:
+        """Any finding of a chronicle's event is for its editor. Of an entry's, only the warnings are."""
+        return self.kind == "event" or finding.needs_a_person
+
 
 @dataclass(frozen=True, slots=True)
 class Health:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from provenance.model.codes import Code, Group, Reason, Verdict
+from provenance.model.codes import Code, Group, Reason, Rule, Verdict
 from provenance.model.report import Answer, Choice, EventSummary, Finding, Result, Statement, Suggestion
 from provenance.report import advice
 from provenance.text.urls import without_fragment
@@ -12,9 +12,11 @@ from provenance.text.words import listed, short_hash
 
 MOST_STATEMENTS = 5
 _NEW_ADDRESS = (Code.MOVED, Code.FOUND_AGAIN)
+_OF_THE_RECORD = (Code.TITLE_MISMATCH, Code.AUTHORS_MISMATCH, Code.RETITLED, Code.DATE_MISMATCH)
 # What a finding's `recorded` and `actual` are called, where they are shown.
 _COMPARED = {
     Code.TITLE_MISMATCH: ("Recorded", "Actual"),
+    Code.AUTHORS_MISMATCH: ("Recorded", "Actual"),
     Code.RETITLED: ("Recorded", "Actual"),
     Code.FIGURE_GONE: ("", "Now says"),
     Code.QUOTE_GONE: ("Quote", "Now says"),
@@ -96,10 +98,7 @@ class Entry:
         having = [
             r for r in self.results if any((f.code, f.recorded) == (finding.code, finding.recorded) for f in r.findings)
         ]
-        if (
-            finding.code not in (Code.TITLE_MISMATCH, Code.AUTHORS_MISMATCH, Code.RETITLED, Code.DATE_MISMATCH)
-            or len(self.results) == 1
-        ):
+        if finding.code not in _OF_THE_RECORD or len(self.results) == 1:
             return ""
         return f"In {listed([f'{result.file}:{result.line}' for result in having])}."
 
@@ -158,7 +157,7 @@ class Entry:
     def rank(self) -> tuple[int, int, bool]:
         """A dead primary source, then warnings that bear on a claim, then other dead links, then the rest."""
         code = min((f.code.rank for f in self.findings if f.needs_a_person), default=len(Code))
-        if self.fails:
+        if self.fails or any(finding.fails for finding in self.findings):
             tier = 0
         elif code <= Code.FIGURE_GONE.rank or self.is_touched:
             tier = 1
@@ -169,7 +168,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class EventEntry:
-    """An event's own findings, and the suggestions for it that stand with no address."""
+    """An event's own findings, and its suggestions that stand with no address; or an entry that was not looked up."""
 
     event: EventSummary
     findings: tuple[Finding, ...]
@@ -185,20 +184,40 @@ class EventEntry:
         return anchor_of(self.event)
 
     @property
+    def open_findings(self) -> list[Finding]:
+        return [each for each in self.findings if self.event.is_open_for(each)]
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.open_findings or self.suggestions)
+
+    @property
+    def tone(self) -> str:
+        if self.open_findings or any(each.rule is not Rule.IDENTIFIER for each in self.suggestions):
+            return "warning"
+        return "info" if self.findings or self.suggestions else "unknown"
+
+    @property
+    def _first(self) -> Finding | Suggestion | None:
+        ordered: list[Finding | Suggestion] = [*self.open_findings, *self.suggestions, *self.findings]
+        return next(iter(ordered), None)
+
+    @property
     def label(self) -> str:
-        return self.findings[0].code.label if self.findings else self.suggestions[0].label
+        first = self._first
+        return first.code.label if isinstance(first, Finding) else first.label if first else "Not looked up"
 
     @property
     def is_new(self) -> bool:
-        return any(each.new for each in self.findings) or any(each.new for each in self.suggestions)
+        return any(each.new for each in self.open_findings) or any(each.new for each in self.suggestions)
 
     @property
     def since(self) -> datetime | None:
-        return (self.findings[0] if self.findings else self.suggestions[0]).noticed_at
+        return self._first.noticed_at if self._first else None
 
     @property
     def next_step(self) -> str:
-        return self.findings[0].code.advice if self.findings else advice.NOTHING
+        return self._first.code.advice if isinstance(self._first, Finding) else advice.NOTHING
 
 
 def anchor_of(event: EventSummary) -> str:

@@ -58,14 +58,16 @@ def _event_entries(report: Report, suggestions: Sequence[Suggestion]) -> list[Ev
         offered.setdefault((suggestion.file, suggestion.event), []).append(suggestion)
     reviews = {choice.event: (choice,) for choice in report.choices if choice.kind == "reviewed"}
     failing = {result.event for result in report.citations if result.fails}
+    cited = {(result.file, result.event) for result in report.citations}
     entries = []
     for event in report.events:
         # That a dead primary source was not seen is said in the dossier only, since its death is listed already.
         findings = tuple(each for each in event.findings if not (each.code is Code.UNVERIFIED and event.id in failing))
         own = tuple(offered.pop((event.file, event.id), ()))
-        if findings or own:
+        is_unseen = event.reference == "not_looked_up" and (event.file, event.id) not in cited
+        if findings or own or is_unseen:
             entries.append(EventEntry(event, findings, own, reviews.get(event.id, ())))
-    return entries
+    return sorted(entries, key=lambda each: each.tone != "warning")
 
 
 def _site_wide_changes_merged(entries: Sequence[Entry]) -> list[Entry]:

@@ -1,9 +1,9 @@
 """The one line that says whether CI passes and what needs a person."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from provenance.model.report import Report
+from provenance.model.report import Reference, Report
 from provenance.text.words import counted
 
 
@@ -26,6 +26,7 @@ def headline_of(report: Report, counts: Counter[str], *, saw_nothing: bool, of_e
     faults = phrase("problem", "problem", "problems", "in the records")
     faults += [Phrase("the run was inconclusive")] if report.inconclusive else []
     faults += phrase("failing", f"{source} is", f"{source}s are", "dead")
+    faults += phrase("fail_on", "thing has", "things have", "a warning that is set to fail the check")
     waiting = phrase("new", "thing is", "things are", "new") or [Phrase("nothing is new")]
     waiting += phrase("open", "is", "are", "still open")
     if not counts["new"] and not counts["open"]:
@@ -33,7 +34,10 @@ def headline_of(report: Report, counts: Counter[str], *, saw_nothing: bool, of_e
     if faults:
         in_all = [Phrase(" In all, "), *_sentence(waiting)] if waiting else []
         return [Phrase("Failed: "), *_sentence(faults), *in_all]
-    if not report.citations:
+    unseen = phrase("not_looked_up", "entry was", "entries were", "not looked up")
+    if saw_nothing and not report.citations:
+        if unseen:
+            return [Phrase("Passed, but "), *_sentence(unseen)]
         return [Phrase("Passed: there were no citations to check.")]
     if saw_nothing:
         in_all = [Phrase(" In all, "), *_sentence(waiting)] if waiting else []
@@ -43,6 +47,8 @@ def headline_of(report: Report, counts: Counter[str], *, saw_nothing: bool, of_e
     holder = ("event was", "events were") if of_events else ("entry was", "entries were")
     reservation = (
         phrase("waived", "dead link is", "dead links are", "waived")
+        or unseen
+        or phrase("not_indexed", "entry is", "entries are", "not in the indexes")
         or phrase("unread", "link was", "links were", "not read")
         or phrase("gaps", "link was", "links were", "not fully checked")
         or phrase("undecided", *holder, "not fully checked")
@@ -50,6 +56,13 @@ def headline_of(report: Report, counts: Counter[str], *, saw_nothing: bool, of_e
     if reservation:
         return [Phrase("Passed: nothing needs you, though "), *_sentence(reservation)]
     return [Phrase("Passed. All clear: nothing needs you.")]
+
+
+def references_line(report: Report) -> str:
+    """How the scholarly entries stand. Each is counted once, so the numbers add up."""
+    counts = Counter(event.reference for event in report.events if event.reference)
+    parts = (f"{counts[name]:,} {name.replace('_', ' ')}" for name in get_args(Reference) if name)
+    return f"{counted(counts.total(), 'reference')}: {', '.join(parts)}." if counts and not report.inconclusive else ""
 
 
 def _sentence(phrases: list[Phrase]) -> list[Phrase]:

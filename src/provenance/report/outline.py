@@ -14,7 +14,7 @@ from provenance.report.boxes import Box, box_for, commands_for
 from provenance.report.commands import Command, Commands
 from provenance.report.entries import Entry, EventEntry
 from provenance.report.grouping import entries_of
-from provenance.report.headline import Phrase, headline_of
+from provenance.report.headline import Phrase, headline_of, references_line
 from provenance.report.offers import one_of_each
 from provenance.text.urls import without_fragment
 from provenance.text.words import counted
@@ -83,7 +83,7 @@ class Outline:
 
     def boxes(self, entry: AnyEntry) -> list[Box]:
         """Everything that can be said to an entry, its dismissals last."""
-        ids = [*(each.id for each in entry.suggestions), *(each.id for each in entry.findings if each.id)]
+        ids = [*(each.id for each in entry.suggestions), *(each.id for each in entry.findings if entry.is_open)]
         answers: list[Answer] = [*entry.answers, *(self.dismissals[each] for each in ids if each in self.dismissals)]
         return [box_for(answer, self._suggestions) for answer in answers]
 
@@ -109,16 +109,17 @@ class Outline:
 
     def tags(self, entry: AnyEntry) -> set[str]:
         """What an entry can be filtered by. Each number in the headline counts one of these."""
-        is_open = isinstance(entry, EventEntry) or entry.is_open
         flags = {
-            "new": is_open and entry.is_new,
-            "open": is_open and not entry.is_new,
+            "new": entry.is_open and entry.is_new,
+            "open": entry.is_open and not entry.is_new,
+            "fail_on": any(each.fails for each in entry.findings),
             "suggested": entry.suggestions,
             "level": any(each.rule in RULES_OF_EVENTS for each in entry.suggestions)
             or any(each.code is Code.LEVEL_UNSUPPORTED for each in entry.findings),
         }
         if isinstance(entry, EventEntry):
-            return {"warning", *(name for name, holds in flags.items() if holds)}
+            flags[entry.event.reference] = entry.event.reference in ("not_indexed", "not_looked_up")
+            return {entry.tone, *(name for name, holds in flags.items() if holds)}
         flags |= {"failing": entry.fails, "waived": entry.is_waived}
         return {entry.tone, *_tags_of_citations(entry.results), *(name for name, holds in flags.items() if holds)}
 
@@ -146,7 +147,8 @@ class Outline:
 
     @property
     def saw_nothing(self) -> bool:
-        return not self.report.citations or self.coverage[NOT_SEEN] == len(self.report.citations)
+        was_searched = any(event.reference not in ("", "not_looked_up") for event in self.report.events)
+        return self.coverage[NOT_SEEN] == len(self.report.citations) and not was_searched
 
     @property
     def all_clear(self) -> bool:
@@ -166,6 +168,10 @@ class Outline:
         holders = " and ".join(counted(count, *_NOUNS[kind]) for kind, count in kinds.items())
         total = counted(len(self.report.citations), "citation" if kinds.keys() - {"file"} else "link")
         return f"{total}{holders and ' in '}{holders}: {parts}." if parts else ""
+
+    @property
+    def references(self) -> str:
+        return references_line(self.report)
 
     @property
     def notes(self) -> list[str]:
@@ -212,7 +218,10 @@ def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:
             minor["Waived" if entry.is_waived else "Can't tell"].append(entry)
         else:
             minor["Recovered" if entry.url in recovered else "For information"].append(entry)
-    waiting: list[AnyEntry] = [*(entry for entry in entries if entry.is_open), *events]
+    for event in (event for event in events if not event.is_open):
+        minor.setdefault("For information" if event.findings else event.label, []).append(event)
+    everything: list[AnyEntry] = [*entries, *events]
+    waiting = [entry for entry in everything if entry.is_open]
     by_address: dict[str, list[Result]] = {}
     for result in quiet:
         by_address.setdefault(without_fragment(result.url), []).append(result)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from provenance.model.codes import Verdict
-from provenance.model.report import Report, Result
+from provenance.model.codes import Code, Verdict
+from provenance.model.report import Finding, Report, Result
 from provenance.report import advice
-from provenance.report.entries import EventEntry
+from provenance.report.entries import EventEntry, compared_values
 from provenance.report.escaping import one_line, workflow_data, workflow_property
+from provenance.report.headline import references_line
 from provenance.report.outline import Outline
 
 
@@ -22,14 +23,15 @@ def render_github(outline: Outline) -> Iterator[str]:
         for result in entry.results:
             if result.verdict is not Verdict.ALIVE or result.warnings:
                 message = f"{result.url}\n{_account(result)}\n{entry.next_step}"
-                yield _annotation(
-                    "error" if result.fails else "warning", result.file, result.line, entry.label, message
-                )
+                level = "error" if result.fails or any(each.fails for each in result.findings) else "warning"
+                yield _annotation(level, result.file, result.line, entry.label, message)
     for each in (entry for entry in outline.open_entries if isinstance(entry, EventEntry)):
-        for finding in each.findings:
-            yield _annotation("warning", each.event.file, each.event.line, finding.code.label, finding.message)
+        for finding in each.open_findings:
+            level = "error" if finding.fails else "warning"
+            yield _annotation(level, each.event.file, each.event.line, finding.code.label, _told(finding))
     if outline.report.inconclusive:
         yield f"::warning title=Inconclusive::{workflow_data(outline.report.inconclusive)}"
+    yield from filter(None, [outline.references])
     yield one_line(f"{outline.headline} {outline.tally}")
 
 
@@ -49,22 +51,49 @@ def render_junit(report: Report) -> str:
         account = one_line(_account(result))
         if result.fails:
             ElementTree.SubElement(element, "failure", message=account, type=result.reason).text = one_line(result.url)
+        elif failing := next((each for each in result.findings if each.fails), None):
+            ElementTree.SubElement(element, "failure", message=account, type=failing.code).text = one_line(result.url)
         elif result.verdict is not Verdict.ALIVE:
             ElementTree.SubElement(element, "skipped", message=f"{result.verdict}: {account}")
         elif account:
             ElementTree.SubElement(element, "system-out").text = account
+    cited = {(result.file, result.event) for result in report.citations}
+    for event in report.events:
+        failing = next((each for each in event.findings if each.fails), None)
+        if failing or (event.file, event.id) not in cited:
+            element = case(event.id, event.id, event.file, event.line)
+            account = one_line(" ".join(map(_told, event.findings)))
+            if failing:
+                ElementTree.SubElement(element, "failure", message=account, type=failing.code)
+            elif event.reference in ("not_indexed", "not_looked_up"):
+                ElementTree.SubElement(element, "skipped", message=account or one_line("; ".join(event.gaps)))
+            elif account:
+                ElementTree.SubElement(element, "system-out").text = account
+    if line := references_line(report):
+        ElementTree.SubElement(suite, "system-out").text = line
     root = ElementTree.Element("testsuites")
     root.append(suite)
-    for name, path in (("tests", "*"), ("failures", "*/failure"), ("errors", "*/error"), ("skipped", "*/skipped")):
+    for name, path in (
+        ("tests", "testcase"),
+        ("failures", "*/failure"),
+        ("errors", "*/error"),
+        ("skipped", "*/skipped"),
+    ):
         for element in (root, suite):
             element.set(name, str(len(suite.findall(path))))
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, encoding="unicode")
 
 
+def _told(finding: Finding) -> str:
+    """That authors differ means little without both lists."""
+    lists = compared_values(finding) if finding.code is Code.AUTHORS_MISMATCH else []
+    return " ".join([finding.message, *(f"{name}: {value.rstrip('.')}." for name, value in lists)])
+
+
 def _account(result: Result) -> str:
     why = "" if result.verdict is Verdict.ALIVE else f"{advice.why(result)}."
-    parts = [why, *(finding.message for finding in result.warnings)]
+    parts = [why, *map(_told, result.warnings)]
     return " ".join(filter(None, [*parts, result.waiver and f"Waived: {result.waiver}"]))
 
 

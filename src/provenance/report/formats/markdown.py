@@ -60,6 +60,7 @@ class _Page:
     def head(self) -> list[str]:
         outline = self.outline
         lines = [f"# {outline.title}\n", f"**{markdown(outline.headline)}** {outline.tally}\n"]
+        lines += [f"{outline.references}\n"] if outline.references else []
         return lines + [f"**{markdown_code(each.file)}**: {each.message}\n" for each in outline.report.cautions]
 
     def sections(self) -> Iterator[tuple[str, Iterator[str], str]]:
@@ -122,7 +123,8 @@ class _Page:
         return _fold(summary, [f"- {self.subject(entry)}", *self.details(entry)])
 
     def in_brief(self, entry: AnyEntry) -> str:
-        assert isinstance(entry, Entry)
+        if isinstance(entry, EventEntry):
+            return self.in_full(entry) if entry.findings else f"- {self.subject(entry)}\n"
         fates = (fate_of(statement) for statement, _ in entry.statements[:1])
         said = " ".join(filter(None, [*fates, entry.explanation, *(finding.message for finding in entry.findings)]))
         step = "" if entry.next_step == advice.NOTHING else f" **Next:** {entry.next_step}"
@@ -137,7 +139,9 @@ class _Page:
 
     def details(self, entry: AnyEntry) -> Iterator[str]:
         if isinstance(entry, EventEntry):
-            yield from (f"- {markdown(finding.message)}" for finding in entry.findings)
+            for finding in entry.findings:
+                yield f"- {markdown(finding.message)}"
+                yield from (f"  - {line}" for line in _compared(finding))
             yield from (f"- {markdown(each.message)}" for each in entry.suggestions if self.reader != "issue")
         else:
             yield from self.evidence(entry)
@@ -164,7 +168,7 @@ class _Page:
             yield f"- … and {more:,} more"
 
     def particulars(self, entry: Entry, finding: Finding) -> Iterator[str]:
-        yield from (f"{name}: {markdown(cut_short(value, 700))}" for name, value in compared_values(finding))
+        yield from _compared(finding)
         yield from (self.passage(abridged(passage)) for passage in finding.diff)
         if finding.diff_omitted:
             more = f"{counted(finding.diff_omitted, 'more passage')} changed"
@@ -188,6 +192,10 @@ class _Page:
 
     def place(self, file: str, line: int) -> str:
         return markdown_link(self.outline.link(file, line), f"{file}:{line}")
+
+
+def _compared(finding: Finding) -> list[str]:
+    return [f"{name}: {markdown(cut_short(value, 700))}" for name, value in compared_values(finding)]
 
 
 def _box(box: Box) -> str:

@@ -62,6 +62,9 @@ def render_terminal(outline: Outline, width: int | None = None) -> Iterator[Text
     if report.inconclusive and not report.problems:
         yield Text(one_line(outline.headline), TONES["warning"])
         return
+    if outline.references:
+        yield wrapped([(outline.references, "bold")], width)
+        yield Text()
     for problem in report.problems:
         yield wrapped([(f"{problem.file}:{problem.line}:", TONES["dead"]), (problem.message, "")], width)
     for caution in report.cautions:
@@ -83,7 +86,7 @@ def _sections(outline: Outline, width: int | None) -> Iterator[Text]:
         yield Text(f"{name} ({len(entries):,})", "bold underline")
         is_abridged = False
         for place, entry in enumerate(entries):
-            if place < in_full or (isinstance(entry, Entry) and entry.fails):  # a red build has to explain itself
+            if place < in_full or outline.tags(entry) & {"failing", "fail_on"}:  # a red build has to explain itself
                 yield from entry_lines(outline, entry, width)
                 yield from (command_line(command, 6) for command in outline.commands_of(entry))
             else:
@@ -105,8 +108,9 @@ def _sections(outline: Outline, width: int | None) -> Iterator[Text]:
 def entry_lines(outline: Outline, entry: AnyEntry, width: int | None, *, brief: bool = False) -> Iterator[Text]:
     yield _first_line(outline, entry, width)
     if isinstance(entry, EventEntry):
-        messages = (*(each.message for each in entry.findings), *(each.message for each in entry.suggestions))
-        yield from (wrapped([(message, "")], width, 4) for message in messages)
+        for finding in entry.findings:
+            yield from finding_lines(finding, width, 4)
+        yield from (wrapped([(each.message, "")], width, 4) for each in entry.suggestions)
     elif brief:
         fates = (fate_of(statement) for statement, _ in entry.statements[:1])
         said = (*fates, entry.explanation, entry.first.waiver, *(finding.message for finding in entry.findings))
@@ -122,7 +126,9 @@ def _first_line(outline: Outline, entry: AnyEntry, width: int | None) -> Text:
     if isinstance(entry, EventEntry):
         title = outline.event_title(entry.event.id)
         name = (f"[{entry.event.id}]" if title != entry.event.id else "", "dim")
-        return wrapped([(f"{entry.label}:", TONES["warning"]), (title, ""), name, since], width, 2)
+        place = (f"{entry.event.file}:{entry.event.line}" if entry.event.kind == "entry" else "", "dim")
+        label = ("" if entry.tone == "unknown" else f"{entry.label}:", TONES[entry.tone])
+        return wrapped([label, (title, ""), name, place, since], width, 2)
     return wrapped(
         [("" if entry.tone == "unknown" else entry.label, TONES[entry.tone]), (entry.url, ""), since], width, 2
     )
