@@ -83,6 +83,7 @@ class Fields(Section):
     sources: str = "sources"
     url: str = "url"
     title: str = "title"
+    authors: str = "authors"
     accessed_at: str = "accessed_at"
     primary: str = "primary"
     published_date: str = "published_date"

@@ -127,6 +127,10 @@ def is_among(url: Node, others: Sequence[Node]) -> bool:
     return names[0] in names[1:]
 
 
+def names_a_work(url: str) -> bool:
+    return _identifier(url) is not None
+
+
 def authors_of(listed: Node | None, *family: str, given: str) -> tuple[Author, ...]:
     """From YAML or JSON, where the fields in `family` together give a family name, or a group's."""
     authors = []

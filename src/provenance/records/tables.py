@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from provenance.config.keys import Fields
-from provenance.records.entries import Entries, citation, copy_of
-from provenance.records.references import doi_address, is_among, not_a_doi
+from provenance.records.author_column import authors_in
+from provenance.records.entries import Entries, citation, constant, copy_of
+from provenance.records.references import doi_address, is_among, names_a_work, not_a_doi
 from provenance.records.tree import Document, Entry, Node, TreeBuilder, items_of, one_or_many, text_of
 from provenance.records.unread import leave_out_other_fields
 
@@ -51,7 +52,12 @@ def add_record(table: Entries, record: Node, fields: Fields, key: Node | None = 
     if doi and not citations and any(map(str.isdigit, text_of(doi))):  # as against "n/a"
         table.document.fault(doi.start, not_a_doi("doi", doi))
     name = record.find(fields.id) or key
-    return table.add(name and copy_of(name), citations, record, doi=doi, title=record.find(fields.title), claim=claim)
+    work = {
+        "title": record.find(fields.title),
+        "authors": _authors_of(record, fields),
+        "published_date": record.find("year") or record.find(fields.published_date),
+    }
+    return table.add(name and copy_of(name), citations, record, doi=doi, claim=claim, **work)
 
 
 def _citations(record: Node, fields: Fields) -> Iterator[Node]:
@@ -59,18 +65,29 @@ def _citations(record: Node, fields: Fields) -> Iterator[Node]:
     urls = [url for url in items_of(found) or filter(None, [found]) if url.value not in (None, "", [])]
     if (doi := _doi_of(record)) and not is_among(doi, urls):
         urls.append(doi)
+    authors = _authors_of(record, fields)
     for url in urls:
+        # Without authors, a row's title may be any label.
+        is_paper = bool(authors) and names_a_work(text_of(url))
         yield citation(
             text_of(url),
             url,
             within=found if items_of(found) and found and found.style else record,
+            type="paper" if is_paper else "",
+            type_is_guessed=constant(value=True) if is_paper else None,
             title=record.find(fields.title),
+            authors=authors,
             primary=record.find(fields.primary),
             published_date=record.find(fields.published_date),
             # One date cannot stand for several addresses: refreshing it for one would accept the others' changes.
             accessed_at=record.find(fields.accessed_at) if url is urls[0] else None,
             quote=record.find(fields.quote) if url is urls[0] else None,
         )
+
+
+def _authors_of(record: Node, fields: Fields) -> Node | None:
+    authors = authors_in(record.find(fields.authors) or record.find("author"))
+    return constant(authors) if authors else None
 
 
 def _doi_of(record: Node) -> Node | None:

@@ -49,11 +49,13 @@ def publications_wanted(event: Event, outcomes: Sequence[CitationOutcome], run: 
 
 def offer_doi_for_dead_address(case: EventCase) -> Iterator[Suggestion]:
     live = [(citation, outcome) for citation, outcome in case.sources if _is_confirmed(outcome)]
-    for citation, outcome in case.sources if case.event.kind == "entry" else ():
+    # Only a work's first address is surely its own. Others may be those of its code or slides.
+    first = {citation.title: (citation, outcome) for citation, outcome in reversed(case.sources)}
+    for citation, outcome in first.values() if case.event.kind == "entry" else ():
         is_lost = outcome.result.verdict is Verdict.DEAD and not is_doi_resolver(citation.url)
         if not is_lost or "url" not in citation.written or any(each.offer == "address" for each in outcome.suggestions):
             continue
-        # An address of the work's code or slides has no title, and a DOI that leads to the dead page mends nothing.
+        # A DOI that leads to the dead page mends nothing.
         dois = (
             other.url
             for other, its in live
