@@ -84,6 +84,15 @@ def laid_out(*entries, fail_on=()):
     return outline_of(with_failures(report, fail_on), ReportOptions())
 
 
+def test_venues_stand_beside_authors_that_differ(project, site):
+    register(site, author=[{"family": "Theirs"}], **{"container-title": ["Their Journal"]})
+    entry = f"title = {{{TITLE}}}, author = {{Ours, A.}}, journal = {{Our Journal}}, url = {{http://doi.org/10.5555/a}}"
+    Path("a.bib").write_text(f"@article{{a, {entry}}}")
+    printed = project.run("check", "a.bib").stdout
+    assert "Recorded venue: Our Journal" in printed
+    assert "Actual venue: Their Journal" in printed
+
+
 def test_every_format_adds_up_and_shows_both_lists():
     outline = laid_out(("confirmed", ()), ("differing", (DIFFERS,)), ("not_indexed", (ABSENT,)), ("not_looked_up", ()))
     texts = [render_plain(outline), render_markdown(outline), render_mail(outline), render_junit(outline.report)]

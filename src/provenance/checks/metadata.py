@@ -1,6 +1,7 @@
 """A citation's title, dates and authors beside its registry's record, and beside its page's own `citation_title`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 
 from provenance.checks.editions import all_versions
@@ -8,6 +9,7 @@ from provenance.checks.interface import Case, Edit, Found, Gap, OtherVersion, Ti
 from provenance.checks.siblings import described_elsewhere, other_versions, sibling_outage
 from provenance.model.codes import Code, Rule
 from provenance.model.registries import Period, Record, Ref, Unavailable
+from provenance.model.report import Finding
 from provenance.text.authors import Agreement, compare_authors, in_words
 from provenance.text.titles import plain, same_but_for_label, same_title
 
@@ -51,7 +53,7 @@ def compare_date(case: Case) -> Iterator[Found]:
     message = f"The record says {recorded}, and {record.agency} says {actual}."
     yield warning(Code.DATE_MISMATCH, message, str(recorded), str(actual))
     if case.all(TitleConfirmed):
-        advice = f"Change published_date from {recorded} to {actual}, as {record.agency} has it."
+        advice = f"Change the date of publication from {recorded} to {actual}, as {record.agency} has it."
         yield Edit(Rule.PUBLISHED_DATE, "published_date", str(actual), advice)
 
 
@@ -79,7 +81,8 @@ def compare_names(case: Case) -> Iterator[Found]:
     versions = all_versions(case, ref, record)
     if not any(compare_authors(cited, each.authors) is Agreement.AGREE for each in versions):
         message = f"Most of the recorded authors are not among those that {record.agency} gives."
-        yield warning(Code.AUTHORS_MISMATCH, message, in_words(cited), in_words(record.authors))
+        differing = warning(Code.AUTHORS_MISMATCH, message, in_words(cited), in_words(record.authors))
+        yield replace(differing, venues=(case.citation.work.venue, record.venue))
 
 
 def days_from(day: date, period: Period) -> int:
@@ -119,9 +122,10 @@ def _compare_with_versions(case: Case, ref: Ref, record: Record, *, page_agrees:
         yield Gap.outage(outage, "the preprint's title was not compared with the published one")
     elif not page_agrees and not is_software:
         cited = next((each for each in versions if each.number == ref.version), latest)
-        yield _mismatch(title, ": ".join((cited.titles[0], *cited.subtitles[:1])), record.agency)
+        differing = _mismatch(title, ": ".join((cited.titles[0], *cited.subtitles[:1])), record.agency)
+        yield replace(differing, venues=(case.citation.work.venue, record.venue))
 
 
-def _mismatch(recorded: str, actual: str, according_to: str) -> Found:
+def _mismatch(recorded: str, actual: str, according_to: str) -> Finding:
     message = f"The recorded title differs from the one that {according_to} gives."
     return warning(Code.TITLE_MISMATCH, message, recorded, plain(actual))

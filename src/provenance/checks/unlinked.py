@@ -74,13 +74,13 @@ def _search(work: Work, evidence: Evidence) -> Searched:
 def _found(
     entry: UnlinkedEntry, match: Match, run: RunContext, evidence: Evidence
 ) -> Iterator[Finding | Suggestion | Gap]:
-    work, where = entry.work, _where(match)
+    work, where, venues = entry.work, _where(match), (entry.work.venue, match.venue)
     if match.likeness is Likeness.OTHER_AUTHORS:
         message = f"{match.agency} has this title under other authors{where}."
-        yield warning(Code.AUTHORS_MISMATCH, message, in_words(work.authors), match.authors)
+        yield replace(warning(Code.AUTHORS_MISMATCH, message, in_words(work.authors), match.authors), venues=venues)
     elif match.likeness is Likeness.OTHER_TITLE:
         message = f"{match.agency} has nearly this title under these authors{where}."
-        yield warning(Code.TITLE_MISMATCH, message, work.title, match.title)
+        yield replace(warning(Code.TITLE_MISMATCH, message, work.title, match.title), venues=venues)
     elif match.likeness is Likeness.OTHER_YEAR:
         yield info(
             Code.NOT_INDEXED, f"Nothing from about {work.year} matches it. {match.agency} has this title{where}."

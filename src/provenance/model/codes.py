@@ -160,7 +160,7 @@ class Code(_Labelled):
         "Read the change; if the source still says what it is cited for, accept it.",
     )
     ANCHOR_MISSING = "anchor_missing", "A section is missing", "Find the section, and correct what follows the `#`."
-    DATE_MISMATCH = "date_mismatch", "Date differs", "Correct `published_date`, or the URL if it is the wrong paper's."
+    DATE_MISMATCH = "date_mismatch", "Date differs", "Correct the date, or the URL if it is the wrong paper's."
     MISSING_IN_ARCHIVE = "missing_in_archive", "The archive finds it missing", _LOOK
     LONG_UNCONFIRMED = "long_unconfirmed", "Not seen for a long time", _LOOK
     FOUND_AGAIN = "found_again", "Found at a new address", "Open the new address, and take it if it is the source."

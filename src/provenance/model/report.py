@@ -45,6 +45,7 @@ class Finding:
     noticed_at: datetime | None = None  # when it was first found as it is now
     new: bool = False
     in_fail_on: bool = False  # the check was told to fail on its code
+    venues: tuple[str, str] = ("", "")  # the recorded and the actual, of a work that differs; they are not judged
 
     @property
     def fails(self) -> bool:

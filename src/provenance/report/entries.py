@@ -238,4 +238,6 @@ def distinct_findings(results: Sequence[Result]) -> tuple[Finding, ...]:
 def compared_values(finding: Finding) -> list[tuple[str, str]]:
     """The recorded and the actual value, where showing both helps."""
     recorded, actual = _COMPARED.get(finding.code, ("", ""))
-    return [(name, text) for name, text in ((recorded, finding.recorded), (actual, finding.actual)) if name and text]
+    values = [(recorded, finding.recorded), (actual, finding.actual)]
+    values += zip(("Recorded venue", "Actual venue"), finding.venues, strict=True)
+    return [(name, text) for name, text in values if name and text]
