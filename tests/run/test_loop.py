@@ -73,7 +73,7 @@ def test_the_checks_after_a_failed_one_still_run(project, site, monkeypatch):
 
 
 def test_a_bug_in_an_event_check_is_a_gap_beside_the_other_findings(project, site, monkeypatch):
-    monkeypatch.setattr("provenance.checks.events.EVENT_CHECKS", (fail, *EVENT_CHECKS))
+    monkeypatch.setattr("provenance.checks.events.check_event.__defaults__", ((fail, *EVENT_CHECKS),))
     site.serve(URL, page())
     project.add(event(level="E3"))
     (summary,) = project.check().events
