@@ -85,8 +85,10 @@ def laid_out(*entries, fail_on=()):
 
 
 def test_venues_stand_beside_authors_that_differ(project, site):
-    register(site, author=[{"family": "Theirs"}], **{"container-title": ["Their Journal"]})
-    entry = f"title = {{{TITLE}}}, author = {{Ours, A.}}, journal = {{Our Journal}}, url = {{http://doi.org/10.5555/a}}"
+    register(site, author=[{"family": "Lovelace", "given": "Ada"}], **{"container-title": ["Their Journal"]})
+    entry = (
+        f"title = {{{TITLE}}}, author = {{Turing, Alan}}, journal = {{Our Journal}}, url = {{http://doi.org/10.5555/a}}"
+    )
     Path("a.bib").write_text(f"@article{{a, {entry}}}")
     printed = project.run("check", "a.bib").stdout
     assert "Recorded venue: Our Journal" in printed
