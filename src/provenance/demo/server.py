@@ -71,6 +71,10 @@ def answer(web: Web, host: str, target: str) -> Answer:
     if host == "api.crossref.org" and "filter" in query:
         asked = [item.removeprefix("doi:") for item in query["filter"].split(",")]
         return _json({"message": {"items": [{"DOI": doi, **web.works[doi]} for doi in asked if doi in web.works]}})
+    if host == "api.crossref.org" and "query.bibliographic" in query:
+        return _json({"message": {"items": [{"DOI": doi, **work} for doi, work in web.works.items()]}})
+    if host == "api.semanticscholar.org":
+        return 404, {}, json.dumps({"error": "Title match not found"})
     if host == "api.github.com" and (name := path.removeprefix("/repos/")) in web.repositories:
         return _json({"full_name": name, **web.repositories[name]})
     if host == "api.github.com" and (name := path.removeprefix("/repos/").partition("/git/")[0]) in web.repositories:

@@ -21,6 +21,19 @@ QUOTES = {
     "http://avocet.example/post": "solved nine open problems in number theory",
     "http://kestrel.example/blog/results": "checked by two independent teams",
 }
+BIBLIOGRAPHY = """\
+@article{lapwing2024,
+  title   = {Lapwing Proves Theorems in Plane Geometry},
+  author  = {Mistaken, Max and Miscopied, Mia},
+  year    = 2024
+}
+
+@article{snipe2024,
+  title   = {Snipe Finds Counterexamples Overnight},
+  author  = {Example, Ada},
+  year    = 2024
+}
+"""
 _TERN = "We believe that the bounds which Tern has found {} in every dimension."
 
 
@@ -63,6 +76,9 @@ def web(week: int, today: date) -> Web:
     made.captures["http://heron-lab.example/news/heron"] = {cited: article("Introducing Heron")}
     # This one changed between the day it was cited and the first check.
     made.captures["http://tern.example/announcement"] = {cited: article("Tern's bounds", _TERN.format("are optimal"))}
+    walled = made.captures["http://walled-news.example/heron"] = {cited: article("A machine that proves")}
+    if week >= 9:
+        walled |= {f"{today - timedelta(days):%Y%m%d}120000": NOT_FOUND for days in (2, 9)}
     made.captures["http://kestrel.example/blog/results"] = {cited: _kestrel_results(1)}
     made.pages["tern.example/announcement"] = article("Tern's bounds", _TERN.format("are not optimal"))
     return made
@@ -143,6 +159,8 @@ def _papers(made: Web, week: int, today: date) -> None:
         "10.5555/ibis": work("Ibis Discovers Faster Sorting", "retraction", 6),
         "10.5555/stork": work("Stork and the Geometry Olympiad", "expression_of_concern", 8),
         "10.5555/crane": work("Crane: Verified Numerics", "correction", 9),
+        "10.5555/lapwing": work("Lapwing Proves Theorems in Plane Geometry")
+        | {"author": [{"given": "Ada", "family": "Example"}, {"given": "Sam", "family": "Sample"}]},
     }
     for doi, registered in made.works.items():
         made.pages[f"doi.org/{doi}"] = (302, {"Location": f"http://journal.example/{doi[8:]}"}, "")

@@ -1,8 +1,9 @@
 """Runs the weeks."""
 
 import contextlib
+import json
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -36,7 +37,8 @@ def tour(folder: Path, say: Callable[[str], None]) -> Outline:
         )
         for name in ("config", "events"):
             Path(name).mkdir()
-        DEFAULT_PATH.write_text(offline_config(server.server_port))
+        DEFAULT_PATH.write_text(offline_config(server.server_port, ["events", "reading.bib"]))
+        Path("reading.bib").write_text(story.BIBLIOGRAPHY)
         for event in story.events(first.date() - timedelta(story.ACCESSED_DAYS_BEFORE)):
             text = yaml.safe_dump(event, sort_keys=False, allow_unicode=True)
             Path("events", f"{event['id']}.yaml").write_text(text, encoding="utf-8")
@@ -56,12 +58,13 @@ def tour(folder: Path, say: Callable[[str], None]) -> Outline:
     return outline
 
 
-def offline_config(port: int) -> str:
+def offline_config(port: int, records: Sequence[str] = ("events",)) -> str:
     """Every host, the canaries included, is sent to a loopback port, so nothing can leave the machine."""
     addresses = {service.key: service.address for service in SERVICES}
     return "\n".join(
         [
-            'records = ["events"]\nrefresh_after_days = 28\nrepository_url = "https://code.example/chronicle"\n',
+            f"records = {json.dumps(list(records))}",
+            'refresh_after_days = 28\nrepository_url = "https://code.example/chronicle"\n',
             '[network]\nallow = ["127.0.0.1/32"]\nhost_interval = 0\nretry_wait = 0\ncanaries = ["http://canary.example"]',
             f'connect_to = {{ "*" = "127.0.0.1:{port}" }}',
             *(f'hosts."{host}".interval = 0' for host in PACES),
