@@ -147,3 +147,29 @@ def test_an_entry_whose_authors_are_edited_is_pending(project, site, cite):
     project.run("check")
     cite({"url": DOI, "author": "Dee Stranger"})
     assert warnings(project.check(pending=True, thorough=False)) == {"authors_mismatch"}
+
+
+@pytest.mark.parametrize("ids", [{"DOI": "10.5555/a"}, {}])
+def test_what_became_of_a_preprint_is_remembered_for_a_month(project, site, cite, ids):
+    register(site)
+    preprint(site)
+    site.serve(SCHOLAR, as_json([{"title": TITLE, "externalIds": ids}]))
+    cite({"eprint": ID})
+    for day, thorough, requests in ((0, True, 1), (1, False, 1), (29, True, 1), (30, True, 2)):
+        is_offered = bool(changes(project.check(day, thorough=thorough), "identifier"))
+        assert (is_offered, len(site.asked(SCHOLAR))) == (bool(ids), requests)
+
+
+@pytest.mark.parametrize(("family", "found"), [("Example", set()), ("Stranger", {"authors_mismatch"})])
+def test_the_authors_in_a_citation_file_are_compared(project, site, family, found):
+    register(site, author=US)
+    paper = {
+        "type": "article",
+        "title": TITLE,
+        "doi": "10.5555/a",
+        "authors": [{"family-names": family, "given-names": "A"}],
+    }
+    (path := project.root / "CITATION.cff").write_text(
+        f"cff-version: 1.2.0\ntitle: A tool\npreferred-citation: {json.dumps(paper)}\n"
+    )
+    assert warnings(project.check(paths=[path], thorough=False)) == found

@@ -162,3 +162,33 @@ def test_a_row_with_no_link_belongs_to_the_entry_of_its_id(project, site):
     site.serve("lab.test", page())
     Path("rows.csv").write_text("id,url\na,http://lab.test/a\na,\nb,\n")
     assert [each.id for each in project.check(paths="rows.csv", thorough=False).events] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("column", "other", "is_sent"),
+    [
+        ("notes", "http://lab.test/a", False),
+        ("Journal", "http://lab.test/a", True),
+        ("notes", "https://doi.org/10.5555/a", True),
+    ],
+)
+def test_a_row_is_searched_for_only_in_a_table_of_papers(project, site, bibliography, column, other, is_sent):
+    bibliography("", work())
+    site.serve("lab.test", page())
+    Path("rows.csv").write_text(f"title,authors,url,{column}\nOur plans,Els Dam,,\n{TITLE},Els Dam,{other},\n")
+    project.check(paths="rows.csv")
+    assert any("plans" in request.path for request in site.log) == is_sent
+
+
+def test_an_entry_with_no_address_is_not_told_to_correct_it(project, bibliography):
+    bibliography(entry(), work(title=TITLE.replace("Sparse", "Small")))
+    shown = project.run("check", "--thorough").stdout
+    assert ("Title differs" in shown, "URL" in shown) == (True, False)
+
+
+def test_rows_with_one_name_are_told_apart_and_offered_no_doi(project, bibliography):
+    bibliography("", work())
+    Path("rows.csv").write_text(f"id,title,authors,doi\na,{TITLE},Els Dam,\na,{TITLE},Al Moss,\n")
+    report = project.check(paths="rows.csv")
+    assert [(each.id, each.reference) for each in report.events] == [("a", "confirmed"), ("a (2)", "differing")]
+    assert not report.suggestions

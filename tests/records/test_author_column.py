@@ -11,6 +11,8 @@ US = [{"family": "Example", "given": "Ada"}, {"family": "Sample", "given": "Bo"}
     "cell",
     [
         "Ada Example, Bo Sample",
+        "Ada Example (Leeds, UK), Bo Sample2",
+        "Example & Sample (2020)",
         "Ada Example, and Bo Sample",
         "Example, Ada; Sample, Bo",
         "Example, Ada Mary and Sample, Bo",

@@ -18,6 +18,11 @@ def names(text: str) -> list[Author]:
         ("al., Ada Example et", US),
         ("Example et al., Ada", US),
         ("AB, Example", US),
+        ("ABC, Example", US),
+        ("García, G.", "Márquez, Gabriel García"),
+        ("LeBrun, Y.", "Brun, Yves Le"),
+        ("Ødegård, Å.", "Odegaard, A."),
+        ("Đorđević, M.", "Djordjevic, M."),
         ("Example A", US),
         ("Sorensen, L.", "Sørensen, Łukasz"),
         ("Mueller, Z.", "Müller, Zoë"),
@@ -69,3 +74,7 @@ def test_mostly_other_people_differ(cited: str, actual: str) -> None:
 )
 def test_groups_blanks_and_other_scripts_prove_nothing(cited: str, actual: str) -> None:
     assert compare_authors(names(cited), names(actual)) is Agreement.UNKNOWN
+
+
+def test_a_shared_middle_name_is_no_shared_surname():
+    assert compare_authors(names("Stranger, Dee Marie"), names("Example, Ada Marie")) is Agreement.DIFFER

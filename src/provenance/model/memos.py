@@ -141,6 +141,7 @@ RECENT_CHANGES = Topic[tuple[bool, ...]](
     lambda changes: "".join(str(int(changed)) for changed in changes),
 )
 # What a search found for an entry with no address. `ENTRY` and the entry's fingerprint stand for the address.
+# For a preprint's published version, `ENTRY` and the preprint's id do.
 MATCH = Topic[Match]("match", _parse_match, json.dumps)
 ENTRY = "entry:"
 MATCH_DAYS = 30

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import ClassVar, Generic, TypeVar
 
 from provenance.model.history import Reading, UrlHistory
+from provenance.model.memos import Match
 from provenance.model.records import Work
 from provenance.model.registries import Absent, Answer, Capture, IndexedWork, ListedCode, Ref, Replayed, Unavailable
 from provenance.model.web import Fetched, Page
@@ -119,7 +120,7 @@ class Search(Question[tuple[IndexedWork, ...] | Unavailable]):
 
 
 @dataclass(frozen=True, slots=True)
-class Publication(Question[IndexedWork | Unavailable | None]):
+class Publication(Question[Match | Unavailable]):
     """What does an index that merges a work's versions have for this preprint?"""
 
     preprint: Ref

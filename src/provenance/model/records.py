@@ -118,10 +118,12 @@ class UnlinkedEntry:
     work: Work
     written: Mapping[str, Any] = field(default_factory=dict, compare=False)  # for its event's `written`
     is_scholarly: bool = False  # and has a title, so that an index may be searched for it
+    namesakes_above: int = 0  # in a table, whose rows may repeat an id or a title
 
     @property
     def name(self) -> str:
-        return self.key or self.work.title[:200] or f"line {self.line}"
+        name = self.key or self.work.title[:200] or f"line {self.line}"
+        return f"{name} ({self.namesakes_above + 1})" if self.namesakes_above else name
 
     @property
     def event(self) -> Event:

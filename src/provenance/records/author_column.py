@@ -7,6 +7,7 @@ from provenance.records.references import authors_of
 from provenance.records.tree import Node, items_of, text_of
 
 MOST_CHARACTERS = 5000  # of a cell; only the first names are compared
+_ASIDE = re.compile(r"\([^()]*\)|\d")  # a year, an affiliation or its number
 _AND = re.compile(r",? (?:and|&) ")
 _ONLY_INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+[^\W\d_]?|[A-Z]{1,2}|[JS]r\.?")
 
@@ -17,7 +18,7 @@ def authors_in(cell: Node | None) -> tuple[Author, ...]:
         return ()
     if items := items_of(cell) or ([cell] if isinstance(cell.value, dict) else []):
         return tuple(author for item in items for author in _listed(item))
-    text = " ".join(text_of(cell)[:MOST_CHARACTERS].replace("\n", ";").split())
+    text = " ".join(_ASIDE.sub("", text_of(cell)[:MOST_CHARACTERS]).replace("\n", ";").split())
     parts = [part for piece in re.split(r"[;|]", text) for part in _AND.split(piece)]
     return tuple(Author.named(name) for part in parts for name in _names(part))
 

@@ -1,7 +1,9 @@
 """A parsed file as events."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any, TypeVar
@@ -42,19 +44,37 @@ def read_events(document: Document, file: str, options: ReadOptions) -> tuple[li
 def read_unlinked(document: Document, file: str) -> list[UnlinkedEntry]:
     """Rows with one id are one entry, which has a link if any of them does."""
     linked = {text_of(node.get("id")) for node in document.events} if document.unlinked else set()
-    return [
+    cited = (each for node in document.events for each in one_or_many(node.get("sources")))
+    has_papers = bool(document.unlinked) and any(text_of(each.get("type")) == "paper" for each in cited)
+    entries = [
         UnlinkedEntry(
-            text_of(node.get("id")), file, document.line(node.start), _work(node), _room_for_doi(node), _is_work(node)
+            text_of(node.get("id")),
+            file,
+            document.line(node.start),
+            _work(node),
+            _room_for_doi(node),
+            _is_work(node, among_papers=has_papers),
         )
         for node in document.unlinked
         if text_of(node.get("id")) not in linked
     ]
+    return list(_told_apart(entries))
 
 
-def _is_work(node: Node) -> bool:
-    """Where no type says whether it is scholarly, having authors does."""
-    work, scholarly = _work(node), (node.get("scholarly") or _NOTHING).value
-    return bool(work.title and (work.authors if scholarly is None else scholarly))
+def _told_apart(entries: list[UnlinkedEntry]) -> Iterator[UnlinkedEntry]:
+    """A report knows an entry by its name. So does a patch, so none that shares its name is offered a DOI."""
+    counts, above = Counter(entry.name for entry in entries), Counter[str]()
+    for entry in entries:
+        yield replace(entry, written={}, namesakes_above=above[entry.name]) if counts[entry.name] > 1 else entry
+        above[entry.name] += 1
+
+
+def _is_work(node: Node, *, among_papers: bool) -> bool:
+    """Where no type says whether it is scholarly, having authors does, unless it is in a table of other things."""
+    work, scholarly = _work(node), node.get("scholarly")
+    if scholarly is None and not among_papers:
+        return False
+    return bool(work.title and (scholarly.value if scholarly and scholarly.value is not None else work.authors))
 
 
 def _room_for_doi(node: Node) -> dict[str, Any]:

@@ -9,6 +9,8 @@ from provenance.records.references import doi_address, is_among, names_a_work, n
 from provenance.records.tree import Document, Entry, Node, TreeBuilder, items_of, one_or_many, text_of
 from provenance.records.unread import leave_out_other_fields
 
+_OF_PAPERS = ("doi", "journal", "booktitle", "conference", "venue", "arxiv", "pmid", "isbn")  # columns
+
 
 def as_events_or_table(tree: TreeBuilder, fields: Fields) -> Document:
     """A chronicle's slips have to be named, so whatever looks like one is read as one."""
@@ -56,6 +58,7 @@ def add_record(table: Entries, record: Node, fields: Fields, key: Node | None = 
         "title": record.find(fields.title),
         "authors": _authors_of(record, fields),
         "published_date": record.find("year") or record.find(fields.published_date),
+        "scholarly": constant(None) if any(map(record.find, _OF_PAPERS)) else None,  # so its authors decide
     }
     return table.add(name and copy_of(name), citations, record, doi=doi, claim=claim, **work)
 

@@ -217,7 +217,9 @@ class EventEntry:
 
     @property
     def next_step(self) -> str:
-        return self._first.code.advice if isinstance(self._first, Finding) else advice.NOTHING
+        if not isinstance(self._first, Finding):
+            return advice.NOTHING
+        return advice.WITH_NO_ADDRESS.get(self._first.code, self._first.code.advice)
 
 
 def anchor_of(event: EventSummary) -> str:

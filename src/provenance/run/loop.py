@@ -176,12 +176,8 @@ class _Run:
     async def _check_all_events(self) -> None:
         events = {event.key: event for cited in self._urls for event, _ in cited.cited_by}
         waiting = iter(events.values())
-        for event in events.values():  # asked early, to fill whole batches
-            outcomes = [self._citations.get(event.key_of(citation)) for citation in event.citations]
-            for question in (
-                publications_wanted(event, list(filter(None, outcomes)), self._run) if all(outcomes) else ()
-            ):
-                self._sources.answer(question)
+        wanted = (publications_wanted(event, self._outcomes(event), self._run) for event in events.values())
+        await self._sources.start_publications([question for each in wanted for question in each])
 
         async def work() -> None:
             for event in waiting:
@@ -192,11 +188,14 @@ class _Run:
                 tasks.create_task(work())
 
     async def _check_event(self, event: Event) -> None:
+        if outcomes := self._outcomes(event):
+            rule = partial(check_event, event, outcomes, self._run)
+            self._events[event.key] = await self._sources.settle(rule, event.id)
+
+    def _outcomes(self, event: Event) -> list[CitationOutcome]:
+        """Empty if only some of its citations were to be checked."""
         outcomes = [self._citations.get(event.key_of(citation)) for citation in event.citations]
-        if not all(outcomes):  # only some of its citations were to be checked
-            return
-        rule = partial(check_event, event, list(filter(None, outcomes)), self._run)
-        self._events[event.key] = await self._sources.settle(rule, event.id)
+        return list(filter(None, outcomes)) if all(outcomes) else []
 
     async def _inconclusive_reason(self) -> str:
         if self._parsers.never_started:

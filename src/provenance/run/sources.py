@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
 from provenance.errors import ProvenanceError
@@ -20,6 +20,7 @@ from provenance.model.questions import (
     MostSitesUnreached,
     Moves,
     Probe,
+    Publication,
     Question,
     Reparse,
     Search,
@@ -34,6 +35,7 @@ from provenance.run import parser_calls
 from provenance.run.excerpter import Excerpter
 from provenance.run.fetcher import Fetcher
 from provenance.run.parser_pool import ParserPool
+from provenance.run.publications import Publications
 from provenance.run.searcher import Searcher
 from provenance.run.store_writer import StoreWriter
 
@@ -76,6 +78,8 @@ class Sources:
             if Search in handlers:
                 self._searches[name] = handlers.pop(Search)
             self._handlers |= handlers
+        self._publications = Publications(self._handlers[Publication], writer, context.settings, run)
+        self._handlers[Publication] = self._publications.answer
 
     async def settle(
         self, rule: Callable[[Evidence], T], about: str, asking: Callable[[Question[Any]], None] | None = None
@@ -115,6 +119,12 @@ class Sources:
         """Asks early, where that lets a registry fill whole batches."""
         if ref.authoritative and self._registries[ref.registry].batches:
             self.answer(Lookup(ref))
+
+    async def start_publications(self, questions: Sequence[Publication]) -> None:
+        """Asks early, to fill whole batches."""
+        await self._publications.recall(questions)
+        for question in questions:
+            self.answer(question)
 
     def notes(self) -> list[str]:
         return [note for registry in self._registries.values() for note in registry.notes()]

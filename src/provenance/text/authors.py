@@ -22,7 +22,7 @@ _GROUP = re.compile(
 _PARTICLE = re.compile(r"v[ao]n|d[aeiou]s?|de[lnr]|della|l[ae]|los|te[nr]|[ae]l|bin|ibn|zu|st")
 _SUFFIX = re.compile(r"(?:Jr|Sr|JR|SR|II|III|IV|\d+)\.?")  # the number tells namesakes apart in DBLP
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+[^\W\d_]?|[A-Z](?:-?[A-Z])?")
-_UMLAUT = re.compile(r"(?<=[aou])e")
+_SPELLED_OUT = re.compile(r"(?<=[aou])e|(?<=a)a|(?<=d)j")  # as ü, å and đ are in plain letters
 
 
 class Name(Protocol):
@@ -72,6 +72,7 @@ class _Folded:
 
     whole: str
     surnames: frozenset[str]  # each part of a double name, and the parts together
+    perhaps: frozenset[str]  # surnames, if the other name has them as its own
     given: tuple[str, ...]
     script: str
     is_group: bool
@@ -80,7 +81,8 @@ class _Folded:
     def matches(self, other: "_Folded") -> bool:
         if self.is_group or other.is_group:
             return self.whole == other.whole or self.whole in other.surnames or other.whole in self.surnames
-        return not self.surnames.isdisjoint(other.surnames) or self._swaps(other) or other._swaps(self)
+        shared = self.surnames & (other.surnames | other.perhaps) or self.perhaps & other.surnames
+        return bool(shared) or self._swaps(other) or other._swaps(self)
 
     def _swaps(self, other: "_Folded") -> bool:
         """As "Wei, W." does "Wang, Wei"."""
@@ -109,10 +111,14 @@ def _folded(author: Name) -> _Folded | None:
     if not parts:
         return None
     surnames = {"".join(parts), parts[-1], *(part for part in parts if not _PARTICLE.fullmatch(part))}
-    surnames |= {"".join(parts[-2:]), *(_UMLAUT.sub("", each) for each in surnames if len(each) > 4)}
+    surnames |= {"".join(parts[-2:]), *(_SPELLED_OUT.sub("", each) for each in surnames if len(each) > 4)}
+    # The word before may begin a double surname, or be the surname, as in "Smith JAB".
+    is_in_doubt = len(given) > 1 or re.fullmatch(r"[A-Z]{3}", " ".join(family))
+    before = _parts(word for word in given[-1:] if is_in_doubt and not _INITIALS.fullmatch(word))
+    perhaps = frozenset({"".join(before + parts), *(part for part in before if not _PARTICLE.fullmatch(part))})
     is_group = bool(_GROUP.search(written)) or (is_unmarked and len(written.split()) > 5)
     script = next((unicodedata.name(letter, "").partition(" ")[0] for letter in written if letter.isalpha()), "")
-    return _Folded(fold(written), frozenset(surnames), tuple(_parts(given)), script, is_group, is_unmarked)
+    return _Folded(fold(written), frozenset(surnames), perhaps, tuple(_parts(given)), script, is_group, is_unmarked)
 
 
 def _words(text: str) -> list[str]:

@@ -24,12 +24,12 @@ def offer_publication(case: EventCase) -> Iterator[Suggestion | Gap]:
         return
     ref, record = preprint
     doi, agency = record.published_as, record.agency
-    if not doi and case.run.thorough:
+    if not doi:
         indexed = case.evidence[Publication(ref)]
         if isinstance(indexed, Unavailable):
             yield Gap.outage(indexed, _NO_PUBLICATION)
-        elif indexed:
-            doi, agency = indexed.doi, indexed.record.agency
+        else:
+            doi, agency = indexed.doi, indexed.agency
     named = next(iter(case.run.identify(as_address(doi), None)), None) if doi and doi != ref.id else None
     if named is None or not named.is_work or named.replaces_page:
         return
@@ -43,7 +43,7 @@ def offer_publication(case: EventCase) -> Iterator[Suggestion | Gap]:
 
 def publications_wanted(event: Event, outcomes: Sequence[CitationOutcome], run: RunContext) -> list[Publication]:
     """What `offer_publication` will ask, so that a run can ask for all in one batch."""
-    preprint = _preprint(event, outcomes, run) if run.thorough else None
+    preprint = _preprint(event, outcomes, run)
     return [Publication(preprint[0])] if preprint and not preprint[1].published_as else []
 
 

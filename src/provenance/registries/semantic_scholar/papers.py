@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from provenance.model.memos import Likeness, Match
 from provenance.model.questions import Publication
 from provenance.model.registries import Absent, IndexedWork, Unavailable
 from provenance.registries.batching import Batcher
@@ -18,12 +19,14 @@ class Papers:
 
     def __init__(self, context: Context, api: Api) -> None:
         self._api = api
-        self._may_ask = context.settings.search
         self._batches = Batcher(self._batch, BATCH, lambda: 0, context.tasks)
 
-    async def publication(self, question: Publication) -> IndexedWork | Unavailable | None:
+    async def publication(self, question: Publication) -> Match | Unavailable:
         ref = question.preprint
-        return await self._batches.get(f"{ref.registry.upper()}:{ref.id}") if self._may_ask else None
+        found = await self._batches.get(f"{ref.registry.upper()}:{ref.id}")
+        if isinstance(found, IndexedWork):
+            return Match(Likeness.VERSION, found.record.agency, found.doi or "")
+        return found or Match(Likeness.NONE)
 
     async def _batch(self, ids: Sequence[str]) -> Sequence[IndexedWork | Unavailable | None]:
         found = await self._api.ask(
