@@ -1,9 +1,11 @@
+import io
 import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -103,7 +105,11 @@ def test_a_kill_loses_nothing_and_leaves_no_half_file(checked, form, moment):
     assert len(hidden) == (moment == "renaming")
     command(*arguments)
     assert files("out").keys() == before.keys()
-    assert all(len(content) in map(len, files("out").values()) for content in hidden)  # it was whole
+    for content in hidden:  # it was whole; a package's size varies with its timestamps
+        if form == "wacz":
+            assert zipfile.ZipFile(io.BytesIO(content)).testzip() is None
+        else:
+            assert len(content) in map(len, files("out").values())
 
 
 @pytest.mark.parametrize("has_unnamed_files", [True, False])

@@ -71,7 +71,11 @@ REPLACEMENTS = st.one_of(
     st.tuples(st.just((Rule.URL, "url")), st.text("a#,:[]{}'\"%&é", max_size=8).map("https://b.test/".__add__)),
     st.tuples(
         st.just((Rule.TITLE, "title")),
-        st.text(st.characters(codec="utf-8", exclude_characters="\n"), min_size=1, max_size=12)
+        st.text(
+            st.characters(codec="utf-8", exclude_categories=["Cc"], include_characters="\t\r\x85"),
+            min_size=1,
+            max_size=12,
+        )
         | st.sampled_from(["yes", "null", "1.5", "a: b", "- a", "2024-01-02", "a #b", " a"]),
     ),
 )

@@ -39,7 +39,10 @@ def ask_registries(
     if not alive:
         elsewhere += [run.identify(cited.url, reading.page) for reading in reversed(history.readings)]
     for ref in (ref for found in elsewhere for ref in found if ref.is_work):
-        refs.setdefault(ref.registry, replace(ref, authoritative=False, replaces_page=False))
+        named = refs.setdefault(ref.registry, replace(ref, authoritative=False, replaces_page=False))
+        is_alias = ref.authoritative and not ref.replaces_page and named.is_work and named.id != ref.id
+        if is_alias and not isinstance(evidence[Lookup(named, Want.RECORD)], Record):
+            refs[ref.registry] = replace(ref, authoritative=named.authoritative)  # the resolver gave its full name
     wants = {ref: Want.OPTIONAL if alive and not ref.is_work else Want.RECORD for ref in refs.values()}
     return tuple((ref, evidence[Lookup(ref, want)]) for ref, want in wants.items())
 

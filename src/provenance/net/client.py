@@ -256,7 +256,7 @@ class Client:
             if "set-cookie" in received.headers:
                 session.cookies.extract_cookies(received)
             if site(url) not in self._answered:
-                told = http_date(received.headers.get("date", ""))
+                told = http_date("".join(received.headers.get_list("date")[-1:]))  # a proxy may add its own
                 self._answered[site(url)] = time.time() - told.timestamp() if told else None
             return await read_reply(url, received, cap, partial(session.make_room, deadline), deadline)
         finally:
