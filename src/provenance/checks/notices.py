@@ -34,6 +34,13 @@ def report_notices(case: Case) -> Iterator[Found]:
         yield replace(finding, since=noon(min(notice.day, case.run.today)) if notice.day else None)
 
 
+def notice_in_title(record: Record) -> Notice | None:
+    """A retraction or withdrawal that the latest registered title announces."""
+    marks = (mark_in_title(title) for version in record.versions[-1:] for title in version.titles)
+    mark = next(filter(None, marks), None)
+    return Notice(Code(mark), f"Its title at {record.agency} marks it as {mark}.") if mark else None
+
+
 def _marked(case: Case) -> Notice | None:
     """Not every publisher deposits a notice. Some only mark the title or the page."""
     record = case.work[1] if case.work else None
@@ -41,12 +48,8 @@ def _marked(case: Case) -> Notice | None:
     # Cited as "Retracted: a memoir", it is a work of that name, or the notice itself.
     if (record and record.reinstated) or (mark_in_title(title) and title.startswith(("Retracted", "Withdrawn"))):
         return None
-    if (
-        record
-        and record.versions
-        and (mark := next(filter(None, map(mark_in_title, record.versions[-1].titles)), None))
-    ):
-        return Notice(Code(mark), f"Its title at {record.agency} marks it as {mark}.")
+    if record and (notice := notice_in_title(record)):
+        return notice
     seen = case.seen
     if seen.fetched and seen.fetched.page and seen.verdict.reason in (Reason.READ, Reason.LOOKS_MISSING):
         signs = seen.fetched.page.signs

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from provenance.checks.interface import FAILED, Gap, info, warning
+from provenance.checks.notices import notice_in_title
 from provenance.checks.suggestions import identifier_suggestion
 from provenance.judge.evidence import Evidence
 from provenance.judge.matching import best_match, has_title
@@ -15,7 +16,6 @@ from provenance.model.records import UnlinkedEntry, Work
 from provenance.model.registries import IndexedWork, Record, Unavailable
 from provenance.model.report import Finding, Reference, Suggestion
 from provenance.text.authors import in_words
-from provenance.text.marks import mark_in_title
 from provenance.text.urls import as_address
 from provenance.text.words import short_hash
 
@@ -116,9 +116,8 @@ def _as_if_cited(
 
 def _notices(record: Record, doi: str) -> Iterator[Finding]:
     messages = {notice.code: notice.message for notice in record.notices}
-    marks = (mark_in_title(title) for version in record.versions[-1:] for title in version.titles)
-    if messages.keys().isdisjoint(RETRACTIONS) and not record.reinstated and (mark := next(filter(None, marks), None)):
-        messages[Code(mark)] = f"Its title at {record.agency} marks it as {mark}."
+    if messages.keys().isdisjoint(RETRACTIONS) and not record.reinstated and (marked := notice_in_title(record)):
+        messages[marked.code] = marked.message
     for code, message in messages.items():
         yield warning(code, f"A search identified it as {doi}. {message}")
 
