@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 Kind = Literal["source", "artifact"]
 EventKind = Literal["event", "entry", "file"]  # a chronicle's record; one of a bibliography or table; a text with links
+Placeholder = Literal["example", "template"]  # in a document: on example.com, or with a part to fill in
 COMMAND_LINE = "(command line)"  # stands for the file of addresses that were given with none
 EventKey = tuple[str, int]  # the file, and the event's place in it
 CitationKey = tuple[EventKey, Kind, int]
@@ -52,6 +53,7 @@ class Citation:
     work: Work = Work()
     citing_text: str = ""  # what it is cited for: a claim, or the sentence round a link
     listed_as: str = ""  # the text of the list item or table row that a link is in
+    placeholder: Placeholder | None = None
     quotes: tuple[str, ...] = ()  # passages that the record pins
     type: str = ""
     type_is_guessed: bool = False  # from its having a DOI, as for a BibTeX @misc

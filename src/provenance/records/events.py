@@ -207,6 +207,7 @@ class _EventReader:
             work=Work(text_of(node.get("title"))) if self.is_chronicle else _work(node),
             citing_text=_in_one_language(entry.get("claim")) or _in_one_language(event.get("claim")),
             listed_as=text_of(entry.get("listed_as")),
+            placeholder=(entry.get("placeholder") or _NOTHING).value,
             quotes=quotes,
             type=text_of(node.get("type")).lower(),
             type_is_guessed=node.get("type_is_guessed") is not None,

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from provenance.model.records import MAX_QUOTE_LENGTH, Author
+from provenance.records.documents.prose import REACH
 from provenance.records.files import read_content
-from provenance.records.formats.markdown.prose import REACH
 
 A, B = "https://a.test/x", "https://b.test/z"
 CSL_AUTHORS = [{"family": "Möll", "given": "Jo", "non-dropping-particle": "van"}, {"literal": "Tea and Co"}]
@@ -67,7 +67,7 @@ def test_the_citing_text(name, text, citing):
 def test_an_endless_sentence_is_cut_round_its_link():
     [citation] = read("a.md", f"{'é ' * REACH}[here]({A}){' é' * REACH}")
     assert "here" in citation.citing_text
-    assert len(citation.citing_text.encode()) <= 2 * REACH
+    assert len(citation.citing_text) <= 2 * REACH
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
-"""The list item or table row that a place in a document is in. Offsets count bytes."""
+"""The list item or table row that a place in a document is in."""
 
 import bisect
 from dataclasses import dataclass
 
-from provenance.records.formats.markdown.prose import Prose
+from provenance.records.documents.prose import Prose
 
 
 @dataclass(slots=True)
