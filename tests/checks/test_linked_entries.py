@@ -173,3 +173,22 @@ def test_the_authors_in_a_citation_file_are_compared(project, site, family, foun
         f"cff-version: 1.2.0\ntitle: A tool\npreferred-citation: {json.dumps(paper)}\n"
     )
     assert warnings(project.check(paths=[path], thorough=False)) == found
+
+
+@pytest.mark.parametrize(
+    ("fields", "can_pin"), [({"eprint": ID}, False), ({"url": f"http://arxiv.org/abs/{ID}"}, True)]
+)
+def test_only_an_address_that_stands_in_the_file_can_be_pinned(project, site, cite, fields, can_pin):
+    site.web.papers[ID] = [{"title": TITLE, "day": day} for day in ("2024-03-04", "2025-03-04")]
+    cite(fields | {"urldate": "2024-06-01"})
+    report = project.check(thorough=False)
+    assert warnings(report) == {"new_version"}
+    assert ("pin" in [each.kind for each in report.choices]) == can_pin
+    assert changes(report, "accept_change")
+
+
+def test_no_edit_is_offered_for_a_title_in_two_fields(project, site, cite):
+    site.web.papers[ID] = [{"title": title, "day": "2024-03-04"} for title in ("Knots: a census", TITLE)]
+    cite({"eprint": ID, "title": "Knots", "subtitle": "a census"})
+    report = project.check(thorough=False)
+    assert (codes(report.citations[0]), changes(report, "title")) == ({"retitled"}, {})

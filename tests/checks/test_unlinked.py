@@ -192,3 +192,21 @@ def test_rows_with_one_name_are_told_apart_and_offered_no_doi(project, bibliogra
     report = project.check(paths="rows.csv")
     assert [(each.id, each.reference) for each in report.events] == [("a", "confirmed"), ("a (2)", "differing")]
     assert not report.suggestions
+
+
+@pytest.mark.parametrize(
+    ("doi", "gap"),
+    [
+        ("10.5555/unknown", "is not registered"),
+        ("10.5555/other", "under another title"),
+        ("10.48550/arXiv.2403.00001", "arXiv's API could not be used"),
+    ],
+)
+def test_a_found_record_that_may_hide_a_retraction_is_a_gap(project, site, bibliography, doi, gap):
+    bibliography(entry(), work(doi))
+    site.web.works.clear()
+    register(site, "10.5555/other", title=["Knots"])
+    site.web.papers["2403.00001"] = [{"title": TITLE, "day": "2024-03-04"}]
+    site.serve("export.arxiv.org", status(503))
+    (event,) = project.check().events
+    assert [gap in each for each in event.gaps] == [True]

@@ -92,13 +92,12 @@ def _outcome(case: Case) -> CitationOutcome:
         statement=next(iter(case.all(Statement)), None),
         fingerprint=fingerprint(event, citation),
     )
-    # No field may be added to a record.
-    suggestions = tuple(suggest(event, citation, edit) for edit in case.all(Edit) if edit.field in citation.written)
+    suggestions = tuple(suggest(event, citation, edit) for edit in case.all(Edit) if citation.can_edit(edit.field))
     confirmed = case.all(TitleConfirmed) if case.verdict is Verdict.ALIVE else []
     page = seen.reading.page if seen.reading else None
     is_landing_page = page is not None and page.kind == "html" and bool(case.work or page.citation_title)
     dates = confirmed[0].dates if confirmed else None
-    choices = tuple(each for each in case.all(Choice) if not each.patch or "url" in citation.written)
+    choices = tuple(each for each in case.all(Choice) if not each.patch or citation.can_edit("url"))
     read = _last_change(case), min((reading.at for reading in seen.history.readings), default=None)
     return CitationOutcome(
         event.key_of(citation), result, suggestions, dates, seen.work, is_landing_page, choices, *read

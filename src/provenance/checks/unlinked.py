@@ -19,6 +19,7 @@ from provenance.text.authors import in_words
 from provenance.text.urls import as_address
 from provenance.text.words import short_hash
 
+_NO_NOTICES = "a retraction was not looked for"
 _STANDS: dict[Likeness, Reference] = {
     Likeness.SAME: "confirmed",
     Likeness.VERSION: "confirmed",
@@ -99,12 +100,15 @@ def _as_if_cited(
     for ref in run.identify(as_address(doi), None)[:1]:
         answer = evidence[Lookup(ref)]
         if isinstance(answer, Unavailable):
-            yield Gap.outage(answer, "a retraction was not looked for")
+            yield Gap.outage(answer, _NO_NOTICES)
         elif not isinstance(answer, Record):
+            yield Gap(f"the DOI that the index gives is not registered, so {_NO_NOTICES}")
             return
         elif match.likeness is Likeness.SAME and answer.versions and not has_title(entry.work, answer):
-            return  # an index may hold another work's DOI
+            yield Gap(f"the DOI that the index gives is registered under another title, so {_NO_NOTICES}")
+            return
         else:
+            yield from map(Gap, answer.gaps)
             yield from _notices(answer, doi)
             doi = answer.published_as or doi
     message = f"Add the DOI {doi}. {match.agency} has “{match.title}” by {match.authors or 'no named author'}"

@@ -62,6 +62,7 @@ class Citation:
     accessed_at: date | None = None
     # Editable fields exactly as the file has them, for the guards of a patch. Absent fields are absent here.
     written: Mapping[str, Any] = field(default_factory=dict)
+    derived: tuple[str, ...] = ()  # those of them that do not stand in the file, such as the address of an `eprint`
 
     @property
     def title(self) -> str:
@@ -74,6 +75,9 @@ class Citation:
     @property
     def is_paper(self) -> bool:
         return self.kind == "source" and self.type == "paper"
+
+    def can_edit(self, name: str) -> bool:
+        return name in self.written and name not in self.derived
 
     def pointer(self, name: str) -> str:
         return f"/{self.kind}s/{self.position}/{name}"

@@ -220,6 +220,7 @@ class _EventReader:
                 for name in (_EDITABLE if len(self.problems) == known_problems else ["url"])
                 if name in node.value
             },
+            derived=tuple(name for name in _EDITABLE if isinstance(node.value.get(name), Derived)),
         )
 
 

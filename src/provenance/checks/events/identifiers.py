@@ -53,7 +53,7 @@ def offer_doi_for_dead_address(case: EventCase) -> Iterator[Suggestion]:
     first = {citation.title: (citation, outcome) for citation, outcome in reversed(case.sources)}
     for citation, outcome in first.values() if case.event.kind == "entry" else ():
         is_lost = outcome.result.verdict is Verdict.DEAD and not is_doi_resolver(citation.url)
-        if not is_lost or "url" not in citation.written or any(each.offer == "address" for each in outcome.suggestions):
+        if not is_lost or not citation.can_edit("url") or any(each.offer == "address" for each in outcome.suggestions):
             continue
         # A DOI that leads to the dead page mends nothing.
         dois = (
