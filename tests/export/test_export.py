@@ -15,7 +15,7 @@ from support import CLAIM, LONG_AGO, ROOT, URL, event, page, source
 from provenance import InputError
 from provenance.config.loader import load_config
 from provenance.export.exporter import export
-from provenance.files import whole
+from provenance.files.atomic import whole_file
 
 FORMATS = ["json", "html", "wacz"]
 OTHER = "http://lab.test/other"
@@ -118,9 +118,9 @@ def test_a_file_is_replaced_whole_and_keeps_its_mode(tmp_path, monkeypatch, has_
         monkeypatch.delattr(os, "O_TMPFILE", raising=False)
     path = tmp_path / "file"
     path.touch(0o600)
-    with whole.whole_file(path) as stream:
+    with whole_file(path) as stream:
         stream.write(b"first")
-    with pytest.raises(KeyboardInterrupt), whole.whole_file(path) as stream:
+    with pytest.raises(KeyboardInterrupt), whole_file(path) as stream:
         stream.write(b"second")
         raise KeyboardInterrupt
     assert (files(tmp_path), path.stat().st_mode & 0o777) == ({str(path): b"first"}, 0o600)

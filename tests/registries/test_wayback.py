@@ -9,8 +9,7 @@ from support import TODAY, URL, as_json, changes, page, redirect, status
 from provenance.config.keys import Network
 from provenance.model.registries import Absent
 from provenance.net.client import Client
-from provenance.registries.wayback.captures import from_stamp
-from provenance.registries.wayback.replay import Replayer
+from provenance.registries.wayback import Replayer, from_stamp
 
 
 def test_a_dead_source_is_offered_its_capture_looked_up_once(project, site):

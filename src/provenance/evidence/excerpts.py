@@ -35,7 +35,7 @@ class StoredTexts:
 
     def __init__(self, config: Config, state: State) -> None:
         self.decisions = load_decisions(config.decisions, datetime.now(UTC).date())
-        self._arxiv = config.registries.addresses.get(SITE.key) or SITE.address
+        self._arxiv = SITE.address_in(config.registries)
         self._state = state
         self._excerpts = Excerpts(state.warcs.folder)
 

@@ -21,8 +21,7 @@ from provenance.model.registries import Ref
 from provenance.records.files import read_configured
 from provenance.registries.arxiv.ids import ArxivId
 from provenance.registries.arxiv.pages import SITE
-from provenance.registries.wayback import ARCHIVE
-from provenance.registries.wayback.captures import capture_at
+from provenance.registries.wayback import ARCHIVE, capture_at
 from provenance.report.stored import latest_results
 from provenance.store.database import State
 from provenance.store.history import chunks, load_histories
@@ -65,7 +64,7 @@ class ReceiptMaker:
         self._files = state.warcs.whole_files()
         self._texts = StoredTexts(config, state)
         self._papers = Papers(state)
-        self._wayback = config.registries.addresses.get(ARCHIVE.key) or ARCHIVE.address
+        self._wayback = ARCHIVE.address_in(config.registries)
 
     def receipts(self, cited: Sequence[tuple[Event, Citation]]) -> Iterator[Receipt]:
         """One for each citation, in order."""

@@ -41,7 +41,7 @@ class CopyFinder:
         self._files = state.warcs.whole_files()
         self._papers = Papers(state)
         self._confirmed = load_decisions(config.decisions, datetime.now(UTC).date()).confirmed
-        self._arxiv = config.registries.addresses.get(SITE.key) or SITE.address
+        self._arxiv = SITE.address_in(config.registries)
 
     def copies(self, urls: Sequence[CitedUrl]) -> Iterator[list[Copy]]:
         """A list for each address."""

@@ -11,7 +11,7 @@ from provenance.evidence.receipts import ReceiptMaker
 from provenance.export.copies import CopyFinder
 from provenance.export.site import Site
 from provenance.export.wacz import write_wacz
-from provenance.files.whole import discard_leftovers, whole_file
+from provenance.files.atomic import discard_unfinished, whole_file
 from provenance.judge.conclusion import cited_urls
 from provenance.model.records import Chronicle, Event
 from provenance.records.files import read_configured
@@ -85,7 +85,7 @@ def _file_at(output: Path, config: Config) -> Path:
         inputs = [*map(Path, list_files(config.records).names), config.decisions, config.path]
         if path.is_relative_to(config.state_dir.resolve()) or path in {each.resolve() for each in inputs if each}:
             raise InputError(f"{output} is part of the records, configuration or state; choose another --output")
-    discard_leftovers(path.parent, {path.name})
+    discard_unfinished(path.parent, {path.name})
     return path
 
 

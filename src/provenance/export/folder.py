@@ -8,7 +8,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from provenance.errors import InputError
-from provenance.files.whole import discard_leftovers, whole_file
+from provenance.files.atomic import discard_unfinished, whole_file
 
 _SEAL = b"<!-- written by provenance export: "
 
@@ -28,7 +28,7 @@ class Folder:
             if (path.is_symlink() or path.exists()) and not _is_ours(path):
                 advice = "move it away, or choose another --output"
                 raise InputError(f"{path} was not written by `provenance export`, or was edited since; {advice}")
-        discard_leftovers(self._path, names)
+        discard_unfinished(self._path, names)
 
     def write(self, name: str, text: str) -> None:
         path, content = self._path / name, _sealed(name, text.encode())

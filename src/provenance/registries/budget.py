@@ -1,8 +1,12 @@
 """When to stop asking a slow or failing service for the rest of a run."""
 
 import time
+from typing import TypeVar
+
+from provenance.model.registries import Unavailable
 
 MOST_FAILURES = 3  # in a row
+T = TypeVar("T")
 
 
 class Budget:
@@ -28,3 +32,11 @@ class Budget:
     def failed(self, why: str, weight: int = 1) -> None:
         self._failures += weight
         self._last_failure = why
+
+    def noted(self, answer: T, weight: int = 1) -> T:
+        """Counts an answer as a failure or a success, and hands it on."""
+        if isinstance(answer, Unavailable):
+            self.failed(answer.why, weight)
+        else:
+            self.succeeded()
+        return answer

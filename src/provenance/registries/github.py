@@ -5,7 +5,6 @@ import base64
 import json
 import os
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +24,8 @@ WORKFLOW_QUOTA = 1000  # the least that a token has
 FOR_DELIVERY = 50  # of a token's requests, since the issue is written with the same token afterwards
 RESERVE = 20  # requests kept for repositories whose verdict depends on one
 _AGENCY = "GitHub's API"
+_TREE = "/git/trees/HEAD?recursive=1"
+_PARTS = {Want.FILES: _TREE, Want.OPTIONAL_FILES: _TREE, Want.README: "/readme"}
 _NAME = re.compile(r"[\w-]+/(?!\.+$)[\w.-]+", re.A)
 _NOT_OWNERS = frozenset(
     {"about", "advisories", "apps", "collections", "customer-stories", "enterprise", "events", "features", "login"}
@@ -73,24 +74,24 @@ class Github(Registry):
         return Ref(cls.name, full_name, vouches=not inner_path, authoritative=True, is_repository=True)
 
     async def lookup(self, ref: Ref, want: Want) -> Answer:
-        if want in (Want.FILES, Want.OPTIONAL_FILES):
-            return await self._part(f"{ref.id}/git/trees/HEAD?recursive=1", _files, optional=want is not Want.FILES)
-        if want is Want.README:
-            return await self._part(f"{ref.id}/readme", _readme, optional=False)
-        key = ref.id.lower()
-        optional = want is Want.OPTIONAL
+        path = ref.id + _PARTS.get(want, "")
+        key = path.lower()
         async with self._turn:
             if key in self._answers:
                 return self._answers[key]
-            if not self._quota(ref.id).allows(optional=optional):
-                self._skipped.add(key)
-                return self._used_up()
-            response = await self._get(ref.id)
+            if not self._quota(path).allows(optional=want in (Want.OPTIONAL, Want.OPTIONAL_FILES)):
+                self._skipped.add(ref.id.lower())
+                remedy = "" if self._token else "; set GITHUB_TOKEN to raise it"
+                return Unavailable(_AGENCY, f"its hourly limit is used up{remedy}")
+            response = await self._get(path)
+            if want in _PARTS:
+                self._answers[key] = _read_part(want, response)
+                return self._answers[key]
             if response.status == 404:
-                if optional:
+                if want is Want.OPTIONAL:
                     return Absent()  # seen only once, so it is not kept for a verdict to rest on
                 await asyncio.sleep(self.context.client.settings.retry_wait)
-                response = await self._get(ref.id)
+                response = await self._get(path)
             self._answers[key] = read_repository(ref.id, response)
             return self._answers[key]
 
@@ -100,22 +101,6 @@ class Github(Registry):
         note = f"GitHub's hourly limit ran out, so the files, name or archiving of {skipped} went unchecked.{remedy}"
         return [note] if self._skipped else []
 
-    async def _part(self, path: str, read: Callable[[Any], Record], *, optional: bool) -> Answer:
-        key = path.lower()
-        async with self._turn:
-            if key not in self._answers:
-                if not self._quota(path).allows(optional=optional):
-                    self._skipped.add("/".join(path.lower().split("/")[:2]))
-                    return self._used_up()
-                response = await self._get(path)
-                is_empty = response.status == 409
-                self._answers[key] = Record(_AGENCY, files=()) if is_empty else read_record(_AGENCY, response, read)
-            return self._answers[key]
-
-    def _used_up(self) -> Unavailable:
-        remedy = "" if self._token else "; set GITHUB_TOKEN to raise it"
-        return Unavailable(_AGENCY, f"its hourly limit is used up{remedy}")
-
     def _quota(self, path: str) -> _Quota:
         return self._with_token if self._token and _owner(path) not in self._token_refused_by else self._anonymous
 
@@ -124,7 +109,7 @@ class Github(Registry):
         authorization = f"Bearer {self._token}" if quota is self._with_token else ""
         most_bytes = self.context.client.settings.max_megabytes * 2**20  # a tree may be 7 MB, more than any page
         options = RequestOptions("application/vnd.github+json", authorization=authorization, most_bytes=most_bytes)
-        response = await self.context.client.get(f"{self.context.address(API)}/repos/{path}", options)
+        response = await self.context.get(API, f"/repos/{path}", options)
         if authorization and response.status == 401:  # an expired token should cost no more than having none
             self._token = ""
             return await self._get(path)
@@ -161,6 +146,12 @@ def read_repository(name: str, response: Response) -> Answer:
         return Record(_AGENCY, blocked=f"GitHub has blocked the repository: {reason}")
     answer = read_record(_AGENCY, response, record)
     return Absent(detail="the repository is deleted or private") if isinstance(answer, Absent) else answer
+
+
+def _read_part(want: Want, response: Response) -> Answer:
+    if response.status == 409:  # the repository is empty
+        return Record(_AGENCY, files=())
+    return read_record(_AGENCY, response, _readme if want is Want.README else _files)
 
 
 def _files(data: Any) -> Record:

@@ -12,7 +12,7 @@ from provenance.model.registries import Absent, Capture, Unavailable
 from provenance.net.hosts import Pace
 from provenance.registries.budget import MOST_FAILURES, Budget
 from provenance.registries.interface import Context, Handlers, Registry, Service
-from provenance.registries.json_api import AS_JSON, read_record
+from provenance.registries.json_api import read_record
 from provenance.text.urls import site, split
 
 ARCHIVE = Service("software_heritage", "https://archive.softwareheritage.org", Pace(1))
@@ -32,7 +32,6 @@ class SoftwareHeritage(Registry):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._base = context.address(ARCHIVE)
         self._budget = Budget(context.settings.time_budget)
         self._turn = asyncio.Lock()
 
@@ -53,7 +52,8 @@ class SoftwareHeritage(Registry):
                 at = min(visits, key=lambda visit: abs(visit - question.near))
                 query = {"origin_url": origin, "timestamp": f"{at:%Y-%m-%dT%H:%M:%SZ}"}
                 query |= {"path": unquote(match[2])} if match[2] else {}
-                return Capture(f"{self._base}/browse/origin/directory/?{urlencode(query, safe=':/')}", at)
+                base = self.context.address(ARCHIVE)
+                return Capture(f"{base}/browse/origin/directory/?{urlencode(query, safe=':/')}", at)
         return Absent()
 
     async def _visits(self, origin: str, near: datetime) -> list[datetime] | Unavailable:
@@ -79,13 +79,10 @@ class SoftwareHeritage(Registry):
         async with self._turn:
             if why := self._budget.why_stop():
                 return Unavailable(_AGENCY, why), False
-            response = await self.context.client.get(f"{self._base}/api/1/origin/{path}", AS_JSON)
-            answer = read_record(_AGENCY, response, read)
-            if isinstance(answer, Unavailable):
-                self._budget.failed(answer.why, MOST_FAILURES if response.status == 429 else 1)
-            else:
-                self._budget.succeeded()
-            return answer, any(name == "link" and 'rel="next"' in value for name, value in response.all_headers)
+            response = await self.context.get(ARCHIVE, f"/api/1/origin/{path}")
+            has_more = any(name == "link" and 'rel="next"' in value for name, value in response.all_headers)
+            weight = MOST_FAILURES if response.status == 429 else 1
+            return self._budget.noted(read_record(_AGENCY, response, read), weight), has_more
 
 
 def _read_page(visits: Any) -> tuple[list[datetime], int | None]:

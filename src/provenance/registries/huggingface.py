@@ -33,9 +33,8 @@ class HuggingFace(Registry):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._answers: dict[tuple[str, bool], asyncio.Task[Answer]] = {}
-        self._base = context.address(HUB)
         # The API has a limit of its own, so it can still vouch once the pages are refused.
-        pace = context.client.host(self._base).pace
+        pace = context.client.host(context.address(HUB)).pace
         self._options = replace(AS_JSON, host=context.client.new_host(replace(pace, interval=pace.interval / FASTER)))
 
     @classmethod
@@ -55,7 +54,7 @@ class HuggingFace(Registry):
 
     async def _ask(self, name: str, *, with_files: bool) -> Answer:
         path = name if name.count("/") == 2 else f"models/{name}"
-        response = await self.context.client.get(f"{self._base}/api/{path}", self._options)
+        response = await self.context.get(HUB, f"/api/{path}", self._options)
         return read_repository(name, response, with_files=with_files)
 
     def handlers(self) -> Handlers:
@@ -68,7 +67,7 @@ class HuggingFace(Registry):
         def listed(data: Any) -> ListedCode:
             return ListedCode(text(data.get("githubRepo")), is_guess=data.get("githubRepoAddedBy") != "user")
 
-        response = await self.context.client.get(f"{self._base}/api/papers/{question.paper.id}", self._options)
+        response = await self.context.get(HUB, f"/api/papers/{question.paper.id}", self._options)
         answer = read_json(_AGENCY, response, listed)
         return answer if isinstance(answer, ListedCode) and answer.url else None
 

@@ -9,8 +9,9 @@ from provenance.config.keys import Registries
 from provenance.model.questions import Question, Want
 from provenance.model.registries import Answer, Ref, SeenVersion
 from provenance.model.web import Fetched, Page, Response
-from provenance.net.client import Client
+from provenance.net.client import Client, RequestOptions
 from provenance.net.hosts import Pace
+from provenance.registries.json_api import AS_JSON
 
 Handlers = Mapping[type[Question[Any]], Callable[[Any], Awaitable[Any]]]
 
@@ -22,6 +23,9 @@ class Service:
     key: str
     address: str
     pace: Pace | None = None
+
+    def address_in(self, settings: Registries) -> str:
+        return settings.addresses.get(self.key) or self.address
 
 
 class VersionStore(Protocol):
@@ -47,7 +51,10 @@ class Context:
     pages_fetched: asyncio.Event  # set once every cited page has had its first request
 
     def address(self, service: Service) -> str:
-        return self.settings.addresses.get(service.key) or service.address
+        return service.address_in(self.settings)
+
+    async def get(self, service: Service, path: str, options: RequestOptions = AS_JSON) -> Response:
+        return await self.client.get(self.address(service) + path, options)
 
 
 class Registry:

@@ -1,16 +1,18 @@
 """YouTube's oEmbed, which can vouch for a video whose page is empty without JavaScript."""
 
 import re
+from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from provenance.model.questions import Want
 from provenance.model.registries import Answer, Record, Ref, Unavailable, Version
 from provenance.model.web import Page
 from provenance.registries.interface import Registry, Service
-from provenance.registries.json_api import AS_JSON, read_json, text
+from provenance.registries.json_api import read_json, text
 from provenance.text.urls import site, split
 
 OEMBED = Service("youtube", "https://www.youtube.com")
+_AGENCY = "YouTube"
 _VIDEO_ID = re.compile(r"[\w-]{11}", re.A)
 
 
@@ -32,9 +34,10 @@ class Youtube(Registry):
 
     async def lookup(self, ref: Ref, want: Want) -> Answer:
         if want is Want.OPTIONAL:
-            return Unavailable("YouTube", "the page itself was read")
+            return Unavailable(_AGENCY, "the page itself was read")
         query = urlencode({"format": "json", "url": f"https://www.youtube.com/watch?v={ref.id}"})
-        response = await self.context.client.get(f"{self.context.address(OEMBED)}/oembed?{query}", AS_JSON)
-        return read_json(
-            "YouTube", response, lambda data: Record("YouTube", versions=(Version(titles=(text(data["title"]),)),))
-        )
+        return read_json(_AGENCY, await self.context.get(OEMBED, f"/oembed?{query}"), _video)
+
+
+def _video(data: Any) -> Record:
+    return Record(_AGENCY, versions=(Version(titles=(text(data["title"]),)),))

@@ -72,12 +72,10 @@ class AbstractPages:
         if why := self._budget.why_stop(self._host.wait):
             self.left_for_later.add(name)
             return Unavailable("arXiv", why)
-        client = self._context.client
-        url = f"{self._context.address(SITE)}/abs/{name}"
-        response = await client.get(url, RequestOptions(retry=needed))
+        response = await self._context.get(SITE, f"/abs/{name}", RequestOptions(retry=needed))
         if response.status in _MISSING:  # nothing is dead at the first look
-            await asyncio.sleep(client.settings.retry_wait)
-            response = await client.get(url)
+            await asyncio.sleep(self._context.client.settings.retry_wait)
+            response = await self._context.get(SITE, f"/abs/{name}", RequestOptions())
         self._answers[name] = await self._answer(name, response)
         return self._answers[name]
 

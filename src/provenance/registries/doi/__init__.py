@@ -1,5 +1,6 @@
 """DOIs: Crossref in batches, DataCite for the rest, and doi.org for those of other agencies."""
 
+import asyncio
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,21 +8,26 @@ from urllib.parse import quote, urlencode
 
 from provenance.model.codes import Reason
 from provenance.model.questions import Search, Want
-from provenance.model.registries import Absent, Answer, Record, Ref, Unavailable
+from provenance.model.registries import Absent, Answer, IndexedWork, Record, Ref, Unavailable
 from provenance.model.web import Page, Response
 from provenance.net.hosts import Pace
 from provenance.registries.batching import Batcher
+from provenance.registries.budget import Budget
 from provenance.registries.doi.addresses import doi_in, short_doi_in
-from provenance.registries.doi.records import alias_of, crossref_record, datacite_record, handle_record
-from provenance.registries.doi.search import CrossrefSearch
+from provenance.registries.doi.records import alias_of, crossref_record, datacite_record, handle_record, indexed_works
 from provenance.registries.interface import Context, Handlers, Registry, Service
-from provenance.registries.json_api import AS_JSON, read_json, read_record
+from provenance.registries.json_api import read_json, read_record, text
 from provenance.text.urls import is_doi_resolver
 
 RESOLVER = Service("doi", "https://doi.org")
 CROSSREF = Service("crossref", "https://api.crossref.org", Pace(1))  # its limit for list queries
 DATACITE = Service("datacite", "https://api.datacite.org", Pace(0.65, 2))  # it allows 500 in five minutes
 BATCH = 20  # each work brings its whole list of references
+SEARCH_ROWS = 5
+SEARCH_AUTHORS = 3  # the words of a query are ORed, so a long list of names would drown the title
+LONGEST_QUERY = 600  # characters, to stay within what servers allow of an address
+# Without `select`, each work brings its whole list of references.
+_FIELDS = "DOI,type,title,subtitle,author,container-title,issued,published-print,relation,update-to,updated-by"
 ARXIV_PREFIX = "10.48550/"
 _DATACITE_PREFIXES = (ARXIV_PREFIX, "10.5281/")
 
@@ -37,7 +43,8 @@ class Doi(Registry):
         super().__init__(context)
         self._crossref_host = context.client.host(context.address(CROSSREF))
         self._crossref = Batcher(self._crossref_batch, BATCH, lambda: self._crossref_host.wait, context.tasks)
-        self._search = CrossrefSearch(self._get_crossref, context.settings.time_budget)
+        self._search_budget = Budget(context.settings.time_budget)
+        self._search_turn = asyncio.Lock()
 
     @classmethod
     def identify(cls, url: str, page: Page | None) -> Ref | None:
@@ -56,7 +63,7 @@ class Doi(Registry):
         return await (self._follow_alias(ref.id) if ref.id.startswith("10/") else self._look_up(ref.id))
 
     async def _follow_alias(self, short: str) -> Answer:
-        response = await self.context.client.get(f"{self.context.address(RESOLVER)}/api/handles/{short}", AS_JSON)
+        response = await self.context.get(RESOLVER, f"/api/handles/{short}")
         if response.status == 404:
             return await self._registration(short)
         doi = read_json("doi.org", response, alias_of)
@@ -75,12 +82,24 @@ class Doi(Registry):
         return await self._registration(doi)
 
     async def _registration(self, doi: str) -> Answer:
-        address = f"{self.context.address(RESOLVER)}/api/handles/{quote(doi)}?type=URL"
-        handle: Answer = read_record("doi.org", await self.context.client.get(address, AS_JSON), handle_record)
+        response = await self.context.get(RESOLVER, f"/api/handles/{quote(doi)}?type=URL")
+        handle: Answer = read_record("doi.org", response, handle_record)
         return Absent(Reason.UNREGISTERED_DOI) if isinstance(handle, Absent) else handle
 
     def handlers(self) -> Handlers:
-        return {Search: self._search.search}
+        return {Search: self._search}
+
+    async def _search(self, question: Search) -> tuple[IndexedWork, ...] | Unavailable:
+        """The names are not sent as `query.author`, where wrong ones would hide the work."""
+        work = question.work
+        names = [author.family for author in work.authors[:SEARCH_AUTHORS]]
+        words = text(" ".join([work.title, *names, str(work.year or "")]))[:LONGEST_QUERY]
+        query = urlencode({"query.bibliographic": words, "rows": SEARCH_ROWS, "select": _FIELDS})
+        async with self._search_turn:
+            if why := self._search_budget.why_stop():
+                return Unavailable("Crossref", why)
+            response = await self._get_crossref(f"/works?{query}")
+            return self._search_budget.noted(read_json("Crossref", response, indexed_works))
 
     async def _ask_crossref(self, doi: str) -> Answer:
         if doi.startswith(_DATACITE_PREFIXES):
@@ -108,7 +127,7 @@ class Doi(Registry):
         return read_record("Crossref", response, lambda data: crossref_record(data["message"]))
 
     async def _get_crossref(self, path: str) -> Response:
-        response = await self.context.client.get(self.context.address(CROSSREF) + path, AS_JSON)
+        response = await self.context.get(CROSSREF, path)
         stated = f"{response.headers.get('x-rate-limit-limit')}/{response.headers.get('x-rate-limit-interval')}"
         if rate := re.fullmatch(r"([1-9]\d{0,5})/(\d\d?)s", stated):
             self._crossref_host.pause(int(rate[2]) / int(rate[1]))
@@ -116,5 +135,4 @@ class Doi(Registry):
 
 
 async def ask_datacite(context: Context, doi: str, read: Callable[[Any], Record] = datacite_record) -> Answer:
-    response = await context.client.get(f"{context.address(DATACITE)}/dois/{quote(doi)}", AS_JSON)
-    return read_record("DataCite", response, read)
+    return read_record("DataCite", await context.get(DATACITE, f"/dois/{quote(doi)}"), read)

@@ -15,10 +15,10 @@ _IMPLIED = {
 _NOT_PUBLISHERS = ("web.archive.org", "github.com")  # a DOI in their paths is some other page's
 
 
-def short_doi_in(url: str) -> str:
+def short_doi_in(url: str) -> str | None:
     """Such as `10/abcd`. The resolver also takes one without its `10/`."""
     match = is_doi_resolver(url) and re.fullmatch(r"/(?:10/)?([a-z\d]{2,10})", split(url).path.lower())
-    return f"10/{match[1]}" if match else ""
+    return f"10/{match[1]}" if match else None
 
 
 def doi_in(url: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from provenance.model.codes import Code
 from provenance.model.records import Author
-from provenance.model.registries import Notice, Period, Record, Version
+from provenance.model.registries import IndexedWork, Notice, Period, Record, Version
 from provenance.registries.json_api import text
 
 _CROSSREF_DATES = ("issued", "published-print", "published-online", "published", "posted")
@@ -38,6 +38,12 @@ def crossref_record(item: Any) -> Record:
         is_preprint=item.get("type") == "posted-content" or bool(published_as),
         venue=next(iter(_texts(item.get("container-title") or [])), ""),
     )
+
+
+def indexed_works(data: Any) -> tuple[IndexedWork, ...]:
+    """The results of a search of Crossref."""
+    items = (item for item in data["message"]["items"] if not _is_about_another(item))
+    return tuple(IndexedWork(text(item["DOI"]).lower(), crossref_record(item)) for item in items)
 
 
 def datacite_record(data: Any) -> Record:
@@ -91,6 +97,12 @@ def _creators(entries: list[Any]) -> Iterator[Author]:
             yield Author(family, text(entry.get("givenName")))
         elif name and not _NO_VALUE.match(name):
             yield Author(name) if entry.get("nameType") == "Organizational" else Author.named(name)
+
+
+def _is_about_another(item: Any) -> bool:
+    """Errata and reviews repeat a work's title. A work that was withdrawn in place updates only itself."""
+    updated = {text(update.get("DOI")).lower() for update in item.get("update-to", [])}
+    return item.get("type") == "peer-review" or bool(updated - {item["DOI"].lower()})
 
 
 def _is_doi(link: Any) -> bool:
