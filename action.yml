@@ -1,12 +1,12 @@
 name: provenance
-description: Fails on a dead primary source in a research chronicle, and on no other finding unless you name it.
+description: Fails on a dead source in documents, bibliographies or event records, and on no other finding unless you name it.
 
 inputs:
   changed-since:
     description: Check only citations that are new since this git ref. Needs a checkout with fetch-depth 0.
     default: ""
   paths:
-    description: Record files or folders, one a line, if not the configured ones.
+    description: Files or folders, one a line. Without any, the configured records, or else the whole repository.
     default: ""
   config:
     description: The configuration, if not config/provenance.toml.

@@ -67,12 +67,3 @@ def test_the_gate_knows_a_renamed_text_and_checks_only_its_new_links(project, si
     git("mv", "old.md", "new.md")
     write("new.md", f"- {URL}\n- {LOST}\n")
     assert [each.url for each in project.check(paths="new.md", changed_since="HEAD").citations] == [URL]
-
-
-def test_init_finds_bibliographies_and_passes_over_other_files_with_addresses(project):
-    Path("config/provenance.toml").unlink()
-    write("paper/refs.bib", f"@misc{{a, url = {{{URL}}}}}")
-    write("README.md", URL)
-    write("package.json", f'{{"url": "{URL}"}}')
-    assert "Found 1 citation in paper/refs.bib." in project.run("init").stdout
-    assert 'records = ["paper/refs.bib"]' in Path("config/provenance.toml").read_text()

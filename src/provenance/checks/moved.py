@@ -16,6 +16,8 @@ from provenance.text.urls import is_permanent_resolver, is_resolver, is_root, la
 def offer_new_address(case: Case) -> Iterator[Found]:
     if case.verdict is not Verdict.ALIVE or case.has(Code.CONTENT_REPLACED, Code.TITLE_MISMATCH):
         return
+    if case.citation.placeholder:
+        return  # where a pattern leads says nothing of the addresses that it stands for
     if new := _renamed(case) or _redirected(case):
         address = case.with_fragment(new)
         yield info(Code.MOVED, "It has moved permanently.", case.citation.url, address)

@@ -60,11 +60,14 @@ def check(
 ) -> None:
     """Check every citation once and write the dated reports. Never edits a record.
 
+    A folder that holds no event record is searched for documents and bibliographies.
+
     Exits 1 if a primary source is dead or --fail-on applies, 2 on bad usage or records, 3 if inconclusive, 4 on an
     error of its own.
 
     Examples:
 
+    - `provenance check .`
     - `provenance check data/events`
     - `provenance check refs.bib README.md https://example.org/paper`
     - `provenance check --pending`

@@ -45,7 +45,7 @@ def init(
         str | None, typer.Option(metavar="URL", help="Where the workflows install provenance from: git+https://…@TAG.")
     ] = None,
 ) -> None:
-    """Find the records or bibliographies, and write a configuration and three GitHub workflows. Overwrites nothing.
+    """Find the files that cite things, and write a configuration and three GitHub workflows. Overwrites nothing.
 
     Examples:
 
@@ -55,24 +55,25 @@ def init(
     from provenance import scaffold
     from provenance.cli.screen import Screen
     from provenance.evidence.snapshot_store import store_address
-    from provenance.records.discovery import find_records
+    from provenance.records.discovery import some_of
     from provenance.records.files import read_chronicle
     from provenance.records.interface import ReadOptions
     from provenance.records.listing import display_name
+    from provenance.scaffold.choice import choose_records
     from provenance.scaffold.ignores import ignore_own_files
     from provenance.text.words import counted
 
     screen = Screen()
     options = ReadOptions.of(settings(None))
-    names, others = ([display_name(path) for path in records], []) if records else find_records(options)
+    names, notes = ([display_name(path) for path in records], []) if records else choose_records(options)
     chronicle = read_chronicle([Path(name) for name in names], options)
-    if not chronicle.events:
+    if not (chronicle.events or chronicle.unlinked):
         raise InputError("\n".join(map(str, chronicle.problems[:5] or chronicle.notes)))
     is_chronicle = all(event.kind == "event" for event in chronicle.events)
     found = counted(len(chronicle.events), "event") if is_chronicle else counted(len(chronicle.cited), "citation")
-    screen.say(f"Found {found} in {', '.join(names)}.")
-    if others:
-        screen.say(f"To check these too, add them to `records`: {', '.join(others[:10])}")
+    screen.say(f"Found {found} in {some_of(names)}.")
+    for line in (*notes, *map(str, chronicle.problems[:5])):
+        screen.say(line, indent=2)
     source = source or scaffold.installed_from()
     for path, written in scaffold.write_files(names, source):
         screen.say(f"wrote {path}" if written else f"kept {path}, which exists", indent=2)

@@ -19,7 +19,7 @@ from provenance.store.database import open_state
 
 def prune_state(paths: Sequence[Path], config: Config, now: datetime, keep_days: int) -> tuple[retention.Pruned, int]:
     """Also returns the number of report files that were deleted."""
-    chronicle = read_configured(config, paths)
+    chronicle = read_configured(config, paths or config.records)  # never by a search that nobody asked for
     if chronicle.problems:
         raise InputError(f"{chronicle.problems[0]}\nnothing was pruned, since the records say which copies to keep")
     cited = {each.url: each for each in cited_urls(chronicle.cited)}

@@ -119,7 +119,7 @@ def outcome_of(problems: Sequence[Problem], results: Sequence[Result], inconclus
 
 
 def _disbelieved(result: Result) -> Result:
-    if result.reason in (Reason.EXCLUDED, Reason.OTHER_SCHEME, Reason.INTERNAL_ERROR):
+    if result.reason in (Reason.EXCLUDED, Reason.EXAMPLE, Reason.OTHER_SCHEME, Reason.INTERNAL_ERROR):
         return result
     where = (result.event, result.kind, result.id, result.primary, result.url, result.file, result.line)
     return Result(*where, Verdict.UNKNOWN, Reason.OFFLINE, title=result.title, accessed_at=result.accessed_at)

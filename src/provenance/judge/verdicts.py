@@ -32,7 +32,7 @@ def judge_url(
     for ref in run.identify(cited.url, None):
         if ref.replaces_page:
             answer = evidence[Lookup(ref)]
-            verdict = _ripened(from_registry(answer), history, run)
+            verdict = _unless_template(_ripened(from_registry(answer), history, run), cited)
             return Observation(cited, history, verdict, answers=((ref, answer),)), []
 
     upgraded = partial(readings.with_current_extractor, history, evidence)
@@ -47,7 +47,7 @@ def judge_url(
     answers = evidence.attempt(partial(ask_registries, cited, history, verdict, fetched, run, evidence), ())
     for ref, answer in answers:
         verdict = evidence.attempt(partial(with_registry, verdict, fetched, ref, answer, run), verdict)
-    verdict = _ripened(verdict, history, run)
+    verdict = _unless_template(_ripened(verdict, history, run), cited)
 
     reading = None
     # A wall, an error or a cut-off body is never a reading.
@@ -63,6 +63,8 @@ def judge_url(
 def _without_asking(cited: CitedUrl) -> UrlVerdict | None:
     if cited.excluded:
         return UrlVerdict(Verdict.SKIPPED, Reason.EXCLUDED)
+    if cited.is_only("example"):
+        return UrlVerdict(Verdict.SKIPPED, Reason.EXAMPLE)
     if is_web(cited.url):
         return None
     scheme = split(cited.url).scheme
@@ -83,6 +85,12 @@ def _from_page(cited: CitedUrl, history: UrlHistory, run: RunContext, evidence: 
         doubted = because(Reason.UNRESOLVABLE, f"{verdict.detail}, but most other sites could not be reached either")
         verdict = verdict if was_dead else doubted
     return verdict, fetched
+
+
+def _unless_template(verdict: UrlVerdict, cited: CitedUrl) -> UrlVerdict:
+    """Nobody meant such an address to be opened as it stands."""
+    is_excused = verdict.verdict is Verdict.DEAD and cited.is_only("template")
+    return because(Reason.TEMPLATE, verdict.detail) if is_excused else verdict
 
 
 def _ripened(verdict: UrlVerdict, history: UrlHistory, run: RunContext) -> UrlVerdict:

@@ -95,6 +95,12 @@ class Reason(StrEnum):
     CONFLICTING = "conflicting", Group.DOUBTFUL, "It is reported missing, yet seems to be there", _LOOK
     BAD_REDIRECT = "bad_redirect", Group.DOUBTFUL, "It redirects to an address that we do not request", _LOOK
     UNREADABLE = "unreadable", Group.DOUBTFUL, "The response could not be decoded or parsed", _OPEN
+    TEMPLATE = (
+        "template",
+        Group.DOUBTFUL,
+        "It is missing, but seems to have a part that the reader fills in",
+        "If it is only a pattern, set it as code, or add it to `exclude`.",
+    )
     INVALID_URL = "invalid_url", Group.DOUBTFUL, "It is not a usable web address", "Correct the URL."
     OFFLINE = "offline", Group.DOUBTFUL, "This machine's network may be at fault", "Check the network, and run again."
     INTERNAL_ERROR = (
@@ -112,6 +118,7 @@ class Reason(StrEnum):
         "Cite a capture, whose address has /web/ and a time in place of /save/.",
     )
     PRIVATE_ADDRESS = "private_address", Group.SKIPPED, "A private address", "To check it, add it to `network.allow`."
+    EXAMPLE = "example", Group.SKIPPED, "A domain that is reserved for examples"
     EXCLUDED = "excluded", Group.SKIPPED, "Excluded by the configuration"
 
 

@@ -181,6 +181,10 @@ class CitedUrl:
     living: bool = False
     formerly: tuple[FormerUrl, ...] = ()
 
+    def is_only(self, placeholder: Placeholder) -> bool:
+        """Whether all that cite it mean it so."""
+        return {citation.placeholder for _, citation in self.cited_by} == {placeholder}
+
 
 @dataclass(frozen=True, slots=True)
 class Decision:

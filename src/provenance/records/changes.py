@@ -10,9 +10,9 @@ from provenance.files.git import GitError, git, git_text
 from provenance.files.textfile import Unreadable, decode
 from provenance.model.records import Citation, Event, UnlinkedEntry
 from provenance.records.events import read_events, read_unlinked
-from provenance.records.formats import parse
+from provenance.records.formats import SUFFIXES, parse
 from provenance.records.interface import ReadOptions
-from provenance.records.listing import FOLDER_SUFFIXES, SUFFIXES
+from provenance.records.listing import RECORD_SUFFIXES
 from provenance.records.tree import Document
 
 Cited = tuple[Event, Citation]
@@ -74,12 +74,14 @@ class Change:
     def _old_documents(self, records: dict[Path, str], options: ReadOptions) -> Iterator[tuple[Document, str]]:
         for name in self._modified:
             path = self._top / name
-            may_have_moved = name.lower().endswith(FOLDER_SUFFIXES if path.exists() else SUFFIXES)
+            may_have_moved = name.lower().endswith(RECORD_SUFFIXES if path.exists() else (*SUFFIXES, ".txt"))
             if may_have_moved or path in records:
                 with contextlib.suppress(Unreadable, GitError):  # what could not be read then is new now
                     content = git("cat-file", "blob", f"{self._base}:{name}")
                     file = records.get(path, name)
-                    yield parse(decode(content).text, file, options), file
+                    document = parse(decode(content).text, file, options)
+                    if document.kind != "file" or path in records or not path.exists():
+                        yield document, file
 
 
 def _names(listing: bytes) -> set[str]:

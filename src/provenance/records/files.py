@@ -1,18 +1,23 @@
-"""Reading a chronicle's record files."""
+"""Reading the files that cite things."""
 
+import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import date
 from pathlib import Path
 from typing import TypeGuard
 
 from provenance.config.keys import Config, Fields
 from provenance.files.textfile import Unreadable, decode, read_bytes
 from provenance.model.records import COMMAND_LINE, Chronicle, Citation, Event, Problem, UnlinkedEntry
+from provenance.records.discovery import Holds, Search, some_of
 from provenance.records.events import read_events, read_unlinked
-from provenance.records.formats import parse
+from provenance.records.formats import PLAIN_SUFFIXES, SUFFIXES, format_of, parse
+from provenance.records.formats.yaml import looks_like_records
 from provenance.records.interface import ReadOptions
-from provenance.records.listing import FOLDER_SUFFIXES, display_name, list_files
+from provenance.records.listing import RECORD_SUFFIXES, display_name, glimpse, list_files
 from provenance.records.slips import MAX_URL_LENGTH
+from provenance.records.tree import Document
 from provenance.records.unread import unread_addresses
 from provenance.text.redaction import redacted
 from provenance.text.urls import as_address, is_web
@@ -20,42 +25,68 @@ from provenance.text.words import counted
 
 MOST_NAMED = 20  # unread addresses, or entries with no address, before the rest are only counted
 MOST_SHOWN = 200  # characters of such an address or an entry's name
+_KINDS = f"document, bibliography or table ({', '.join(SUFFIXES)})"
 
 
-def read_chronicle(paths: Sequence[str | Path], options: ReadOptions | None = None) -> Chronicle:
-    """`paths` are files, folders, globs, and addresses that are to be checked with no file."""
+def read_chronicle(
+    paths: Sequence[str | Path], options: ReadOptions | None = None, *, searched: Collection[str | Path] = ()
+) -> Chronicle:
+    """`paths` are files, folders, globs, and addresses that are to be checked with no file.
+
+    A folder is one of records, unless it is among those `searched` and holds none.
+    """
     options = options or ReadOptions()
     addresses = [path for path in paths if is_address(path)]
-    listing = list_files([Path(path) for path in paths if path not in addresses])
+    searches = [Search(Path(path), options) for path in searched if Path(path).is_dir()]
+    first_records = {search.top: search.first_record() for search in searches}
+    notes = [note for search in searches for note in _notes_on_search(search, first_records[search.top])]
+    searches = [search for search in searches if not first_records[search.top]]
+    others = [Path(path) for path in paths if path not in addresses and first_records.get(Path(path), True)]
+    listing = list_files(others, options.own_folders)
+    found = {name: True for search in searches for name in search.found[Holds.CITATIONS]}
+
     events, problems = _given(addresses), listing.problems
     unlinked: list[UnlinkedEntry] = []
     unread: list[tuple[str, str]] = []  # each address, and its file and line
-    for name, was_named in listing.names.items():
+    for name, may_be_any_kind in (listing.names | found).items():
         try:
-            document = parse(decode(read_bytes(Path(name))).text, name, options)
-            if document.kind != "event" and not was_named and options.fields == Fields():
+            document = read_file(name, options)
+            if document.kind != "event" and not may_be_any_kind and options.fields == Fields():
                 raise Unreadable("is not an event record; to have it checked, name the file itself in `records`")
         except Unreadable as error:
             problems.append(Problem(name, error.line, error.message))
             continue
-        found, faults = read_events(document, name, options)
-        events += found
-        problems += faults
+        if name in listing.names or not document.is_empty:  # such as a .bib file of abbreviations
+            own_events, faults = read_events(document, name, options)
+            events += own_events
+            problems += faults
         unlinked += read_unlinked(document, name)
         unread += [(address, f"{name}:{line}") for address, line in unread_addresses(document).items()]
+
+    problems += [problem for search in searches for problem in search.problems]
     if not (events or problems or unlinked):
-        advice = f"holds no records ({', '.join(FOLDER_SUFFIXES)}); name any other file itself, such as refs.bib"
-        problems += [Problem(display_name(Path(path)), 1, advice) for path in paths or ["."]]
-    notes = [f"{name} looks like records, and was passed over because of its name." for name in listing.passed_over]
-    notes += [f"{name} is read only if it is named in `records`." for name in listing.not_named]
+        problems += [Problem(display_name(search.top), 1, f"holds no records, and no {_KINDS}") for search in searches]
+        advice = f"holds no records ({', '.join(RECORD_SUFFIXES)}); name any other file itself, such as refs.bib"
+        problems += [Problem(display_name(path), 1, advice) for path in others]
+    notes += [f"{name} {why}" for name, why in sorted(listing.notes.items()) if name not in listing.names]
     notes += _notes_on_unread(unread)
     if unlinked:
         notes.append(_note_on_unlinked(unlinked))
     return Chronicle(tuple(events), (*problems, *_repeated_ids(events)), tuple(notes), tuple(unlinked))
 
 
-def read_configured(config: Config, paths: Sequence[Path] = ()) -> Chronicle:
-    return read_chronicle(paths or config.records, ReadOptions.of(config))
+def read_configured(config: Config, paths: Sequence[str | Path] = (), today: date | None = None) -> Chronicle:
+    """The paths that were named, or else those of the configuration."""
+    paths = paths or default_paths(config)
+    configured = {path.resolve() for path in config.records}
+    searched = [path for path in paths if not is_address(path) and Path(path).resolve() not in configured]
+    return read_chronicle(paths, ReadOptions.of(config, today), searched=searched)
+
+
+def default_paths(config: Config) -> Sequence[Path]:
+    """At the top of a repository that sets no `records`, and has none in their usual place, that is all of it."""
+    is_unset = "records" not in config.model_fields_set and not config.records[0].exists()
+    return [Path()] if is_unset and Path(".git").exists() else config.records
 
 
 def read_content(content: bytes, name: str, options: ReadOptions | None = None) -> tuple[list[Event], list[Problem]]:
@@ -65,6 +96,35 @@ def read_content(content: bytes, name: str, options: ReadOptions | None = None) 
 
 def is_address(path: str | Path) -> TypeGuard[str]:
     return isinstance(path, str) and is_web(as_address(path)) and not os.path.lexists(path)
+
+
+def read_file(name: str, options: ReadOptions) -> Document:
+    """With a suffix that we do not know, it may still be records. If it does not seem so, the kinds are listed."""
+    other_kind = Unreadable(f"is not a kind of file that provenance reads: records, plain text (.txt), or a {_KINDS}")
+    is_known = Path(name).suffix.lower() in (*SUFFIXES, *PLAIN_SUFFIXES)
+    try:
+        text = decode(read_bytes(Path(name))).text
+    except Unreadable:
+        start = glimpse(Path(name))
+        if is_known or start is None or looks_like_records(start):
+            raise
+        raise other_kind from None
+    if is_known or format_of(name, text).recognises(text):
+        return parse(text, name, options)
+    with contextlib.suppress(Unreadable):
+        if (table := parse(text, name, options)).kind == "entry":
+            return table
+    raise other_kind
+
+
+def _notes_on_search(search: Search, first_record: str | None) -> Iterable[str]:
+    if first_record is None:
+        return search.notes()
+    if others := search.found[Holds.CITATIONS]:
+        return [
+            f"{first_record} holds records, so the documents beside it are read only when named: {some_of(others)}."
+        ]
+    return []
 
 
 def _given(addresses: Sequence[str]) -> list[Event]:

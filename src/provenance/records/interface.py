@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from pathlib import Path
 
 from provenance.config.keys import Config, Fields
 from provenance.model.report import Step
@@ -29,10 +30,12 @@ class ReadOptions:
     today: date = field(default_factory=lambda: datetime.now(UTC).date())
     fields: Fields = field(default_factory=Fields)
     primary_by_default: bool = True
+    own_folders: tuple[Path, ...] = ()  # of the state and the reports, which are never searched
 
     @classmethod
     def of(cls, config: Config, today: date | None = None) -> "ReadOptions":
-        return cls(today or datetime.now(UTC).date(), config.fields, config.primary_by_default)
+        own_folders = config.state_dir, config.reports_dir
+        return cls(today or datetime.now(UTC).date(), config.fields, config.primary_by_default, own_folders)
 
 
 @dataclass(frozen=True, slots=True)

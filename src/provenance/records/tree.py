@@ -109,6 +109,10 @@ class Document:
     unlinked: list[Node] = field(default_factory=list)  # entries that cite nothing, in the same shape
     left_out: list[Span] = field(default_factory=list)  # on purpose: code, comments, fields that we do not read
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.events or self.unlinked or self.faults)
+
     def fault(self, offset: int, message: str) -> None:
         self.faults.append(Unreadable(message, self.line(offset)))
 

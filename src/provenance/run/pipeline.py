@@ -12,8 +12,7 @@ from provenance.config.loader import load_config
 from provenance.errors import InputError
 from provenance.model.outcomes import RunContext
 from provenance.model.report import Report
-from provenance.records.files import is_address, read_chronicle
-from provenance.records.interface import ReadOptions
+from provenance.records.files import default_paths, is_address, read_configured
 from provenance.records.listing import display_name
 from provenance.text.redaction import redacted
 
@@ -41,8 +40,8 @@ def run_check(
     except ValueError as error:
         raise InputError(f"--fail-on: {error}") from None
     now = (now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
-    named = [paths] if isinstance(paths, str | Path) else paths or config.records
-    chronicle = read_chronicle(named, ReadOptions.of(config, now.date()))
+    named = [paths] if isinstance(paths, str | Path) else paths or default_paths(config)
+    chronicle = read_configured(config, named, now.date())
     scope = _scope(named, config)
     run = RunContext(
         now,
@@ -68,4 +67,4 @@ def run_check(
 def _scope(named: Sequence[str | Path], config: Config) -> str:
     """Empty for the configured records, and otherwise the paths that were named."""
     names = sorted(redacted(each) if is_address(each) else display_name(Path(each)) for each in named)
-    return "" if names == sorted(map(display_name, config.records)) else "\n".join(names)
+    return "" if names == sorted(map(display_name, default_paths(config))) else "\n".join(names)

@@ -10,7 +10,7 @@ from provenance.text.sentences import split_sentences
 REACH = 500  # characters of a sentence that are kept on each side of a link
 _ADDRESS = re.compile(r"""(?:https?://|\bwww\.)[^\s<>，。；！？（）]*[^\s<>，。；！？（）.,;:!?)"']""")
 _LETTER = re.compile(r"[^\W\d_]")
-_LEFT_BY_AN_ADDRESS = re.compile(r" ?\( ?\)| (?=[.,;](?: |$))")
+_LEFT_BY_AN_ADDRESS = re.compile(r" ?(?:\( ?\)|< ?>)| (?=[.,;](?: |$))")
 
 
 class Prose:

@@ -1,11 +1,13 @@
 """The kinds of file that hold citations. A new one is a file here and a line in `FORMATS`."""
 
-from provenance.records.formats import bibtex, cff, csl, csv, json, markdown, yaml
+from pathlib import PurePath
+
+from provenance.records.formats import bibtex, cff, csl, csv, json, markdown, plain, yaml
 from provenance.records.interface import Format, ReadOptions
 from provenance.records.slips import fold_keys
 from provenance.records.tree import Document
 
-# The more particular come first. YAML claims whatever is left.
+# The more particular come first.
 FORMATS: tuple[Format, ...] = (
     bibtex.BIBTEX,
     cff.CFF,
@@ -15,12 +17,20 @@ FORMATS: tuple[Format, ...] = (
     json.JSON,
     yaml.YAML,
 )
+SUFFIXES = tuple(dict.fromkeys(suffix for each in FORMATS for suffix in each.suffixes))
+PLAIN_SUFFIXES = ("", ".txt", ".text")  # unless the text is that of another format
 
 
 def format_of(name: str, text: str) -> Format:
     """By the file's suffix, and by its text where several formats or none have that suffix."""
-    candidates = [each for each in FORMATS if name.lower().endswith(each.suffixes)] or FORMATS
-    return next((each for each in candidates[:-1] if each.recognises(text)), candidates[-1])
+    candidates = [each for each in FORMATS if name.lower().endswith(each.suffixes)]
+    if len(candidates) == 1:
+        return candidates[0]
+    if recognised := next((each for each in candidates or FORMATS if each.recognises(text)), None):
+        return recognised
+    if candidates:
+        return candidates[-1]
+    return plain.PLAIN if PurePath(name).suffix.lower() in PLAIN_SUFFIXES else yaml.YAML
 
 
 def parse(text: str, name: str, options: ReadOptions) -> Document:

@@ -1,5 +1,6 @@
 """YAML, built from the parser's events, since libyaml's own composer overflows the C stack on deep input."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,12 @@ MAX_ALIASED_NODES = 100_000
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_RECORD_KEYS = [re.compile(rf"(?im)(?:^[ \t-]*+|[\"'{{]|, ){key}[\"']?[ \t]*:") for key in ("id", "sources")]
+
+
+def looks_like_records(text: str) -> bool:
+    """In YAML or JSON, and even if it does not parse."""
+    return all(key.search(text) for key in _RECORD_KEYS)
 
 
 def parse(text: str, name: str, options: ReadOptions) -> Document:
@@ -94,4 +101,4 @@ def _merge(mapping: Node) -> None:
                 mapping.value[name], child.shared = child, True
 
 
-YAML = Format((".yaml", ".yml"), parse, partial(splices, is_json=False), recognises=lambda text: True, in_folders=True)
+YAML = Format((".yaml", ".yml"), parse, partial(splices, is_json=False), looks_like_records, in_folders=True)
