@@ -154,7 +154,7 @@ def test_commands_that_only_read_open_the_old_state(upgraded, site):
     assert not site.log
 
 
-@pytest.mark.parametrize(("name", "whose"), [("saved", "an editor's copy"), ("walled", "the Wayback Machine's copy")])
+@pytest.mark.parametrize(("name", "whose"), [("saved", "the saved copy"), ("walled", "the Wayback Machine's copy")])
 def test_a_copy_from_behind_a_wall_is_still_the_baseline(site, name, whose):
     site.serve(f"wall.test/{name}", served("edition-2.html"))
     assert whose in finding(by_id(check())[name], "content_changed").message

@@ -85,4 +85,4 @@ def test_a_page_that_an_editor_saved_is_its_copy(project, site, tmp_path):
     project.run("confirm", URL, "--reason", "x", "--saved", tmp_path / "page.html")
     assert "edition 1" in project.run("show", URL, "--text").stdout
     site.serve(URL, edition(2))
-    assert "an editor's copy" in project.result(7).findings[0].message
+    assert "the saved copy" in project.result(7).findings[0].message

@@ -150,8 +150,6 @@ def test_a_bibliography_or_a_document_is_not_spoken_of_as_a_chronicle(project, s
         report = project.check(day, paths=name)
     tree = LexborHTMLParser(written("html"))
     tree.strip_tags(["script", "style"])
-    for hidden in tree.css("label[hidden]"):
-        hidden.decompose()
     for text in (tree.text(), *abridging(report)):
         assert LOST in text
         assert re.findall(r"(?i).{0,40}\b(?:events?|editors?|primary|accessed.?_at)\b.{0,40}", text) == []

@@ -109,7 +109,7 @@ def test_ticks_become_one_pull_request_that_follows_them(week):
     assert NEW in lines["Cite the new address."]
     assert "Ticked by @ada." in lines["Cite the new address."]
     assert "Ticked by @grace." in lines["Waive."]
-    assert "@grace or an earlier editor" in lines["Refresh 2 access dates."]
+    assert "@grace, or earlier by someone else" in lines["Refresh 2 access dates."]
 
     head = git("rev-parse", BRANCH, cwd=runner.remote)
     assert runner.edit("ada") is None

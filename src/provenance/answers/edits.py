@@ -69,7 +69,7 @@ def _record_path(name: str, roots: Sequence[Path]) -> Path:
         raise Refused("is not a file name") from None
     inside = [path.relative_to(root) for root in roots if path.is_relative_to(root)]
     if not any(all(not part.startswith(".") for part in relative.parts) for relative in inside):
-        raise Refused("is not a record of this project; run this in the chronicle's folder, or list it in `records`")
+        raise Refused("is not a record of this project; run this in the project's folder, or list it in `records`")
     if not path.is_file():
         raise Refused("no such file")
     return path

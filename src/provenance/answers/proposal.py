@@ -94,7 +94,7 @@ def _approval(name: str, ticker: Ticker | None) -> str:
         return "The issue's edit history says who ticked it."
     if ticker.is_certain:
         return f"Ticked by @{ticker.login}. <!-- {name} ticked by {ticker.login} -->"
-    return f"Ticked by @{ticker.login} or an earlier editor of the issue. <!-- {name} ticked before {ticker.login} -->"
+    return f"Ticked by @{ticker.login}, or earlier by someone else. <!-- {name} ticked before {ticker.login} -->"
 
 
 def _fitting(lines: Sequence[str], room: int) -> Iterator[str]:

@@ -16,7 +16,7 @@ from provenance.model.web import Page
 from provenance.text.urls import is_root
 from provenance.text.words import listed
 
-_WHOSE = {Origin.ARCHIVE: "the Wayback Machine's copy of ", Origin.EDITOR: "an editor's copy of ", Origin.LIVE: ""}
+_WHOSE = {Origin.ARCHIVE: "the Wayback Machine's copy of ", Origin.EDITOR: "the saved copy of ", Origin.LIVE: ""}
 
 
 def compare_text(case: Case) -> Iterator[Found]:

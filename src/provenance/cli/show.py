@@ -38,7 +38,9 @@ def print_account(copies: Copies) -> None:
     citations = copies.citations()
     cited_by: list[Line] = []
     for each in citations:
-        cited_by += f"{each.file}:{each.line} {each.event}, accessed {each.accessed_at or 'never'}", *_passages(each)
+        name = f" {each.event}" if each.event != each.file else ""
+        accessed = f", accessed {each.accessed_at}" if each.accessed_at else ""
+        cited_by += f"{each.file}:{each.line}{name}{accessed}", *_passages(each)
         cited_by += [_Indented(NO_PASSAGE)] if lacks_passage(each) else []
     quotes = [f"“{quote}”" for quote in dict.fromkeys(quote for each in citations for quote in each.quotes)]
     streaks = [
@@ -80,7 +82,8 @@ def print_dossier(outline: Outline) -> None:
     (dossier,) = dossiers_of(outline.report)
     screen, event = Screen(), dossier.event
     screen.say(outline.event_title(event.id), "bold")
-    screen.say(f"{dossier.recorded_as}. {event.file}:{event.line}", "dim")
+    place = f"{event.file}:{event.line}"
+    screen.say(f"{dossier.recorded_as}. {place}" if event.kind == "event" else place, "dim")
     screen.say(f"{dossier.standing}.")
     claim = "".join(f"[{text}]" if figure else text for text, figure in dossier.claim_pieces())
     figures = [

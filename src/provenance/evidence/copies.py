@@ -22,7 +22,7 @@ from provenance.store.database import State
 from provenance.text.sentences import Text
 from provenance.text.urls import as_address, without_fragment
 
-_WHOSE = {Origin.LIVE: "", Origin.ARCHIVE: " (the Wayback Machine's)", Origin.EDITOR: " (an editor's)"}
+_WHOSE = {Origin.LIVE: "", Origin.ARCHIVE: " (the Wayback Machine's)", Origin.EDITOR: " (saved from a browser)"}
 
 
 @dataclass(frozen=True, slots=True)

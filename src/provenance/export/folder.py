@@ -22,7 +22,7 @@ class Folder:
     def prepare(self, names: Collection[str]) -> None:
         """Refuses before anything is written."""
         if self._path.exists() and not self._path.is_dir():
-            raise InputError(f"{self._path} is not a folder; --format html writes a page for each event")
+            raise InputError(f"{self._path} is not a folder; --format html writes several pages")
         for name in sorted(names):
             path = self._path / name
             if (path.is_symlink() or path.exists()) and not _is_ours(path):

@@ -23,7 +23,7 @@ _PLAIN_NAME = re.compile(rf"(?!(?:index|con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a
 _READ_BY = {
     Origin.LIVE: "from the source itself",
     Origin.ARCHIVE: "by the Wayback Machine",
-    Origin.EDITOR: "by an editor, who saved the page",
+    Origin.EDITOR: "by a person, who saved the page",
 }
 _VERDICTS = {
     Verdict.ALIVE: "It was there.",
@@ -33,8 +33,8 @@ _VERDICTS = {
     None: "It has not been checked.",
 }
 _CONTENTS = {
-    "changed": "Its text had changed since the editors last accepted it.",
-    "unchanged": "Its text was as the editors last accepted it.",
+    "changed": "Its text had changed since it was last accepted.",
+    "unchanged": "Its text was the same as when it was last accepted.",
 }
 
 

@@ -223,7 +223,7 @@ class EventEntry:
 
 
 def anchor_of(event: EventSummary) -> str:
-    return f"event-{short_hash(event.file, event.id)}"
+    return f"{event.kind}-{short_hash(event.file, event.id)}"
 
 
 def distinct_findings(results: Sequence[Result]) -> tuple[Finding, ...]:

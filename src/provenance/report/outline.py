@@ -121,10 +121,18 @@ class Outline:
             flags[entry.event.reference] = entry.event.reference in ("not_indexed", "not_looked_up")
             return {entry.tone, *(name for name, holds in flags.items() if holds)}
         flags |= {"failing": entry.fails, "waived": entry.is_waived}
-        return {entry.tone, *_tags_of_citations(entry.results), *(name for name, holds in flags.items() if holds)}
+        return {entry.tone, *self._tags_of_citations(entry.results), *(name for name, holds in flags.items() if holds)}
 
     def quiet_tags(self, results: Sequence[Result]) -> set[str]:
-        return {results[0].verdict.value, *_tags_of_citations(results)}
+        return {results[0].verdict.value, *self._tags_of_citations(results)}
+
+    def _tags_of_citations(self, results: Sequence[Result]) -> set[str]:
+        flags = {
+            "primary": self.has_events and any(result.primary for result in results),
+            "unread": _coverage(results[0]) in (VOUCHED, NOT_SEEN),
+            "gaps": any(result.gaps for result in results),
+        }
+        return {name for name, holds in flags.items() if holds}
 
     @cached_property
     def phrases(self) -> list[Phrase]:
@@ -235,15 +243,6 @@ def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:
         routine=[suggestion for suggestion in report.suggestions if suggestion.approval == "routine"],
         quiet=list(by_address.values()),
     )
-
-
-def _tags_of_citations(results: Sequence[Result]) -> set[str]:
-    flags = {
-        "primary": any(result.primary for result in results),
-        "unread": _coverage(results[0]) in (VOUCHED, NOT_SEEN),
-        "gaps": any(result.gaps for result in results),
-    }
-    return {name for name, holds in flags.items() if holds}
 
 
 def _coverage(result: Result) -> str:

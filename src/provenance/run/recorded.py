@@ -27,7 +27,7 @@ from provenance.store.history import DatabaseStore
 from provenance.text.words import counted
 
 NO_HISTORY = "No earlier history was found, so pages are not compared yet."
-NO_SAVED_PAGE = "The page that an editor saved for {} is not on this machine, so it is not the baseline here."
+NO_SAVED_PAGE = "The page that was saved for {} is not on this machine, so it is not the baseline here."
 
 
 def check_and_record(

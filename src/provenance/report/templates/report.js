@@ -9,7 +9,7 @@ let openBeforeFiltering;
 
 function filter() {
   const words = [...byId("search").value.toLowerCase().matchAll(/["“]([^"”]+)["”]?|[^\s"“”]+/g)].map((m) => m[1] ?? m[0]);
-  const tags = [byId("tag").value, byId("primary").checked ? "primary" : ""].filter(Boolean);
+  const tags = all("#filters :checked").map((chosen) => chosen.value).filter(Boolean);
   const filtering = Boolean(words.length || tags.length);
   if (!filtering && !openBeforeFiltering) return;
   openBeforeFiltering ??= new Set(groups.filter((group) => group.open));
@@ -39,7 +39,7 @@ function filter() {
 function follow(name) {
   const isFilter = [...byId("tag").options].some((option) => option.value === name);
   byId("search").value = "";
-  byId("primary").checked = false;
+  for (const box of all("#filters input:checked")) box.checked = false;
   byId("tag").value = isFilter ? name : "";
   filter();
   for (let node = isFilter ? null : byId(name); node; node = node.parentElement) {
@@ -66,8 +66,8 @@ async function copy(code, button) {
 
 byId("filters").hidden = false;
 byId("filters").addEventListener("input", filter);
-byId("filters").addEventListener("submit", (event) => event.preventDefault());
-// The fields are emptied only once this event has passed.
+byId("filters").addEventListener("submit", (submission) => submission.preventDefault());
+// The fields are emptied only after the listeners have run.
 byId("filters").addEventListener("reset", () => setTimeout(filter));
 byId("copy").addEventListener("click", () => copy(byId("command"), byId("copy")));
 for (const code of all("code.command")) {
