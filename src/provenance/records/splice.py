@@ -42,7 +42,7 @@ def _replace(file_style: Style, node: Node, value: str, *, in_flow: bool) -> Spl
     return Splice(start, start + text.startswith((" \n", " \r"), start), f" {spelled}")
 
 
-def _line_end(text: str, offset: int) -> int:
+def end_of_line(text: str, offset: int) -> int:
     """After any comment on the line where a node ends. A block scalar's end lies past its last line."""
     while text[offset - 1].isspace():
         offset -= 1
@@ -61,7 +61,7 @@ def _append_block(file_style: Style, entries: Node, value: dict[str, Any]) -> Sp
         keys = [child.key for child in own_children(last) if child.key]
         inner = file_style.column(keys[0].start) if keys else column + 2
         entry = file_style.block(value, last, inner)
-    end = _line_end(text, entries.end)
+    end = end_of_line(text, entries.end)
     return Splice(end, end, f"{file_style.newline}{' ' * column}{'-'.ljust(inner - column)}{entry}")
 
 
@@ -73,7 +73,7 @@ def _append_flow(file_style: Style, entries: Node, value: dict[str, Any]) -> lis
     else:
         opening = file_style.gap(text.index("[", entries.start) + 1, last.start)
         comma = "," + (opening or ("" if ',"' in text[last.start : last.end] else " "))
-    end = _line_end(text, last.end)
+    end = end_of_line(text, last.end)
     if end >= entries.end or not comma.startswith((",\n", ",\r")):
         return [Splice(last.end, last.end, comma + entry)]
     # The new entry goes on a line of its own, below whatever comment the last one has.
@@ -97,6 +97,6 @@ def _begin_list(file_style: Style, event: Node, parent: Node, entries: Node, val
     offset = 0
     if sources and sources.key and not sources.style:
         offset = max(0, file_style.column(sources.start) - file_style.column(sources.key.start))
-    column, end = file_style.column(key.start) + offset, _line_end(text, entries.end)
+    column, end = file_style.column(key.start) + offset, end_of_line(text, entries.end)
     entry = f"{file_style.newline}{' ' * column}- {file_style.block(value, None, column + 2)}"
     return [Splice(text.index(":", key.end) + 1, end, text[entries.end : end] + entry)]

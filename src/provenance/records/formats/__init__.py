@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from provenance.records.formats import bibtex, cff, csl, csv, json, markdown, plain, yaml
+from provenance.records.formats import bibtex, cff, csl, csv, json, latex, markdown, plain, ris, yaml
 from provenance.records.interface import Format, ReadOptions
 from provenance.records.slips import fold_keys
 from provenance.records.tree import Document
@@ -12,8 +12,11 @@ FORMATS: tuple[Format, ...] = (
     bibtex.BIBTEX,
     cff.CFF,
     csl.CSL,
+    csl.CSL_YAML,
     csv.CSV,
+    latex.LATEX,
     markdown.MARKDOWN,
+    ris.RIS,
     json.JSON,
     yaml.YAML,
 )

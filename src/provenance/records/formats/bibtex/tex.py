@@ -29,17 +29,17 @@ _NAMES = {
 _CHARACTERS = {name: character for character, names in _NAMES.items() for name in names}
 _NAME = "|".join(name if name.startswith("text") else f"{name}(?![a-zA-Z])" for name in _CHARACTERS)
 # Space after a macro's name only ends the name.
-_MACRO = rf"\$\\(?:{_NAME})\s*\$|\$[<>]\$|\\(?:{_NAME})\s*|\\[_%&#$~^]"
-_IN_ADDRESS = re.compile(rf"({_MACRO})|[{{}}]|(?<!\s)\s*[\r\n]\s*|\\[-\\]|\\\Z")
+ESCAPE = rf"\$\\(?:{_NAME})\s*\$|\$[<>]\$|\\(?:{_NAME})\s*|\\[_%&#$~^]"
+_IN_ADDRESS = re.compile(rf"({ESCAPE})|[{{}}]|(?<!\s)\s*[\r\n]\s*|\\[-\\]|\\\Z")
 _LINK = re.compile(
     r"\\(?:url|href)\s*\{((?:[^{}]|\{[^{}]*\})*+)\}"
-    rf"|(https?://(?:\{{(?:{_MACRO})\}}|(?:{_MACRO})(?!https?://)(?:\{{\}})?|[^\s{{}}])++)"
+    rf"|(https?://(?:\{{(?:{ESCAPE})\}}|(?:{ESCAPE})(?!https?://)(?:\{{\}})?|[^\s{{}}])++)"
 )
 # As in Pandoc, so that "$5 or $10" is money.
 _MATHEMATICS = re.compile(r"(\$(?!\s)[^$]+(?<![\s_^])\$(?!\d))")
 _SCRIPT = r"[_^]\{[^{}$\\]+\}"  # as in $n^{10}$, whose braces are part of what it means
 _SCRIPT_OR_BRACE = re.compile(rf"({_SCRIPT})|[{{}}]")
-_IN_TEXT = {character: f"\\{character}" for character in "%&#_$"} | {
+IN_TEXT = {character: f"\\{character}" for character in "%&#_$"} | {
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
 }
@@ -70,7 +70,7 @@ def read_text(tex: str) -> str:
     """Macros are left in, with the braces that they need, since titles are compared through TeX anyway."""
     bare = text = " ".join(re.sub(r"\\([_%&#])", r"\1", tex).split())
     for character in "$^~":
-        bare = bare.replace(_IN_TEXT[character], character)
+        bare = bare.replace(IN_TEXT[character], character)
     if "\\" in bare:
         return text
     return _SCRIPT_OR_BRACE.sub(r"\1", bare) if "$" in bare else bare.replace("{", "").replace("}", "")
@@ -78,7 +78,7 @@ def read_text(tex: str) -> str:
 
 def write_title(title: str) -> str:
     """Mathematics stays mathematics, and every other special character is printed."""
-    in_text = str.maketrans(_IN_TEXT)
+    in_text = str.maketrans(IN_TEXT)
     return "".join(
         re.sub(r"[%&#]", r"\\\g<0>", part) if place % 2 else part.translate(in_text)
         for place, part in enumerate(_MATHEMATICS.split(title))
