@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MAX_BYTES = 16 * 2**20
+MAX_NOTEBOOK_BYTES = (
+    100 * 2**20
+)  # GitHub's limit on a file; nearly all of a large notebook is images, which are skipped
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -37,7 +40,9 @@ class TextFile:
         return self.bom + text.encode(self.encoding)
 
 
-def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+def read_bytes(path: Path, limit: int | None = None) -> bytes:
+    if limit is None:
+        limit = MAX_NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else MAX_BYTES
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):

@@ -6,9 +6,12 @@ from provenance.model.records import Placeholder
 from provenance.text.urls import site
 
 _RESERVED = (".example.com", ".example.net", ".example.org")  # RFC 2606
-_ELEMENTS = "a|b|br|dd|div|dt|em|hr|i|li|ol|p|small|span|strong|sub|sup|td|th|tr|u|ul|wbr"
-# {{ name }} and {% tag %}; {name}, ${NAME} and {}; <name>, unless it is HTML.
-TEMPLATE = rf"\{{[{{%][^{{}}\n]{{0,200}}[}}%]\}}|\{{[^{{}}\s\\]{{0,200}}\}}|<(?!(?i:{_ELEMENTS})>)\w[\w.-]{{0,80}}>"
+_ELEMENTS = (
+    "a|b|blockquote|br|center|d[dlt]|details|div|em|h[1-6r]|i|kbd|li|[ou]l|p|pre|small|span|strong|su[bp]|t[dhr]|u|wbr"
+)
+NAME = rf"(?!(?i:{_ELEMENTS})(?![\w.-]))\w[\w. -]{{0,80}}"  # between angle brackets, where it is not HTML
+# {{ name }} and {% tag %}; {name}, ${NAME} and {}; <name>.
+TEMPLATE = rf"\{{[{{%][^{{}}\n]{{0,200}}[}}%]\}}|\{{[^{{}}\s\\]{{0,200}}\}}|<{NAME}>"
 _TEMPLATE = re.compile(TEMPLATE)
 
 

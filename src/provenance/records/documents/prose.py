@@ -8,7 +8,10 @@ from functools import cached_property
 from provenance.text.sentences import split_sentences
 
 REACH = 500  # characters of a sentence that are kept on each side of a link
-_ADDRESS = re.compile(r"""(?:https?://|\bwww\.)[^\s<>，。；！？（）]*[^\s<>，。；！？（）.,;:!?)"']""")
+# An address, or keys that stand for addresses, as in [@doi:…].
+_ADDRESS = re.compile(
+    r"""(?=[hw\[])(?:(?:https?://|\bwww\.)[^\s<>，。；！？（）]*[^\s<>，。；！？（）.,;:!?)"']|\[@\w+:[^\[\]\n]*\])"""
+)
 _LETTER = re.compile(r"[^\W\d_]")
 _LEFT_BY_AN_ADDRESS = re.compile(r" ?(?:\( ?\)|< ?>)| (?=[.,;](?: |$))")
 
@@ -27,8 +30,9 @@ class Prose:
         self._text.write(text.replace("\n", " "))
 
     def end_block(self, offset: int) -> None:
+        self._in_file.append(offset)
         self._text.write("\n")
-        self.add(offset, "")
+        self._in_text.append(self._text.tell())
 
     def sentence_at(self, offset: int) -> str:
         """For a place in the file, once all of the pieces are given."""

@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from provenance.records.formats import bibtex, cff, csl, csv, json, latex, markdown, plain, ris, yaml
+from provenance.records.formats import bibtex, cff, csl, csv, json, jupyter, latex, markdown, plain, ris, yaml
 from provenance.records.interface import Format, ReadOptions
 from provenance.records.slips import fold_keys
 from provenance.records.tree import Document
@@ -16,6 +16,7 @@ FORMATS: tuple[Format, ...] = (
     csv.CSV,
     latex.LATEX,
     markdown.MARKDOWN,
+    jupyter.JUPYTER,
     ris.RIS,
     json.JSON,
     yaml.YAML,

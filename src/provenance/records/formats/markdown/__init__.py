@@ -1,4 +1,4 @@
-"""Markdown and Quarto: links, bare addresses and `<a href>`, outside code."""
+"""Markdown, MDX and Quarto: links, bare addresses and `<a href>`, outside code."""
 
 import html
 import re
@@ -11,7 +11,7 @@ from provenance.records.tree import Document, Node
 
 
 def parse(text: str, name: str, options: ReadOptions) -> Document:
-    links = MarkdownLinks(text)
+    links = MarkdownLinks(text, is_mdx=name.lower().endswith(".mdx"))
     return document_citing(text, name, list(links.citations()), links.left_out)
 
 
@@ -26,4 +26,4 @@ def edit(document: Document, event: Node, step: Step) -> list[Splice]:
     return [Splice(link.start, link.end, url)]
 
 
-MARKDOWN = Format((".md", ".markdown", ".qmd", ".rmd"), parse, edit)
+MARKDOWN = Format((".md", ".markdown", ".mdx", ".qmd", ".rmd"), parse, edit)

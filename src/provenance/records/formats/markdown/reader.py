@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from provenance.records.documents.links import Link, Links
+from provenance.records.formats.markdown import containers, manubot, mdx
 
 # The parser would take what lies between any two rules for front matter. It is at the top, and begins with a key,
 # after any comments. A blank line after the dashes makes them a rule, as in Pandoc.
@@ -42,13 +43,17 @@ class MarkdownLinks(Links):
     A part is left out only once it is closed, so that whatever an unclosed one swallows is named as unread.
     """
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, is_mdx: bool = False, is_top: bool = True) -> None:
         import pyromark
 
         super().__init__(re.sub(r"\r(?!\n)", "\n", text))
-        if front_matter := _FRONT_MATTER.match(self.text):
+        if is_top and (front_matter := _FRONT_MATTER.match(self.text)):
             self.left_out.append(front_matter.span())
             self.text = "\n" * front_matter.end() + self.text[front_matter.end() :]
+        if is_mdx or mdx.has_imports(self.text):
+            self.text = mdx.as_markdown(self)
+        self.text = containers.without_directives(self.text, self.left_out)
+        self.text, self._false_bullets = containers.admonitions_as_items(self.text)
         self._open: list[Any] = []  # the details of the links, images and code blocks that we are in
         self._open_tags: dict[str, int] = {}  # where the HTML tags began in which text is not an address
         self._run: list[int] = []  # the span of the text so far
@@ -60,17 +65,22 @@ class MarkdownLinks(Links):
         options = pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_TABLES
         characters = _characters_before(self.text)
         for event, span in pyromark.events_with_range(self.text, options=options):
-            self._take(*_named(event), characters[span["start"]], characters[span["end"]])
+            [(kind, value)] = event.items() if isinstance(event, dict) else [(event, None)]
+            self._take(kind, value, characters[span["start"]], characters[span["end"]])
         self._add_definitions()
 
     def _take(self, kind: str, value: Any, start: int, end: int) -> None:
-        tag, details = _named(value) if kind in ("Start", "End") else ("", None)
-        if kind == "Text" and not self._open and not self._open_tags and not self._html:
+        if kind == "Text" and not (self._open or self._open_tags or self._html):
             self._run = [self._run[0] if self._run else start, end]
-        elif self._run and (tag not in ("Emphasis", "Strong") or self.text[start] != "_"):
-            self.add_bare(
-                self._run[0], self._run[1], _unescaped
-            )  # an address may hold underscores, which the parser takes for emphasis
+            self.prose.add(start, value)
+            self._last_end = end
+            return
+        tag, details = value if kind in ("Start", "End") else "", None
+        if isinstance(tag, dict):  # the parser gives a name alone, or a mapping from the name to its details
+            [(tag, details)] = tag.items()
+        # An address may hold underscores, which the parser takes for emphasis.
+        if self._run and (tag not in ("Emphasis", "Strong") or self.text[start] != "_"):
+            self._add_text(*self._run)
             self._run = []
         if kind in ("Html", "InlineHtml"):
             self._html = [self._html[0] if self._html else start, end]
@@ -91,9 +101,14 @@ class MarkdownLinks(Links):
             self.left_out.append((start, end))
         self._last_end = start if kind == "Start" else end
 
+    def _add_text(self, start: int, end: int) -> None:
+        self.add_bare(start, end, _unescaped)
+        if self.text.find("@", start, end) >= 0:
+            manubot.add_keys(self, start, end)
+
     def _pass_edge_of_block(self, kind: str, tag: str, start: int, end: int) -> None:
         self.prose.end_block(start if kind == "Start" else end)
-        if tag in ("Item", "TableRow"):
+        if tag == "TableRow" or (tag == "Item" and not self._is_admonition(start)):
             self.items.open(start) if kind == "Start" else self.items.close(end)
         if kind == "End" and tag == "HtmlBlock":
             self._verbatim.append(range(start, end))
@@ -101,6 +116,9 @@ class MarkdownLinks(Links):
             # A tag that is left open, or only mentioned, ends with its paragraph. A <pre> from before goes on.
             earlier = {name: at for name, at in self._open_tags.items() if at < start}
             self._open_tags = {name: at for name, at in earlier.items() if name not in ("a", "code")}
+
+    def _is_admonition(self, item: int) -> bool:
+        return not self._false_bullets.isdisjoint(range(item, item + 4))  # an item begins with its indentation
 
     def _open_or_close(self, kind: str, tag: str, details: Any, start: int, end: int) -> None:
         if kind == "Start":
@@ -132,13 +150,15 @@ class MarkdownLinks(Links):
     def _add_definitions(self) -> None:
         """A link by reference stands where it is defined, however often it is used."""
         starts = [block.start for block in self._verbatim]
-        for match in _DEFINITION.finditer(self.text):
+        for match in _DEFINITION.finditer(self.text) if "]:" in self.text else ():
             block = bisect.bisect(starts, match.start(1))
             if block > 0 and match.start(1) in self._verbatim[block - 1]:
                 continue
             label = _label(match[1])
             url, used_at = self._referred.pop(label, ("", 0))
-            is_cited = self.add(Link(url, match.span(match.lastindex or 0), "destination", used_at))
+            span = match.span(match.lastindex or 0)
+            is_cited = label.startswith("@") and manubot.add_alias(self, *span, used_at or span[0])
+            is_cited = is_cited or self.add(Link(url, span, "destination", used_at))
             if is_cited or label in self._images or match[match.lastindex or 0] in ("#", ""):  # [//]: # (comment)
                 self.left_out.append(match.span())
 
@@ -156,7 +176,7 @@ class MarkdownLinks(Links):
         if self._open_tags.keys() <= {"a"}:
             self.prose.add(start, html.unescape(self.text[start:end]))
         if not self._open_tags:
-            self.add_bare(start, end, _unescaped)
+            self._add_text(start, end)
 
     def _add_tag(self, tag: re.Match[str]) -> None:
         name = tag["name"].lower()
@@ -176,11 +196,6 @@ class MarkdownLinks(Links):
             url = _unescaped(href[href.lastindex or 0]).strip()
             if self.add(Link(url, href.span(href.lastindex or 0), "href", tag.start())):
                 self._open_tags[name] = tag.start()
-
-
-def _named(value: Any) -> tuple[str, Any]:
-    """The parser gives an event or a tag as a name alone, or as a mapping from its name to its details."""
-    return next(iter(value.items())) if isinstance(value, dict) else (value, None)
 
 
 def _label(written: str) -> str:
