@@ -13,7 +13,8 @@ from provenance.records.tree import Derived, Document, Node, Span
 from provenance.text.urls import as_address
 
 # A relative link is the site generator's business. A mistyped scheme, or none before "www.", is ours to name.
-_OUTWARD = re.compile(r"[a-z]+:/|https?\W|www\.|doi:|arxiv:", re.I)
+# `http.html` and `http/index.md` are relative.
+_OUTWARD = re.compile(r"[a-z]+:/|https?(?:[:;]|\W?//)|www\.|doi:|arxiv:", re.I)
 _IDENTIFIER = "identifier"  # the style of an address that is made from a DOI or an arXiv id
 
 

@@ -2,7 +2,21 @@
 
 from pathlib import PurePath
 
-from provenance.records.formats import bibtex, cff, csl, csv, json, jupyter, latex, markdown, plain, ris, yaml
+from provenance.records.formats import (
+    bibtex,
+    cff,
+    csl,
+    csv,
+    html,
+    json,
+    jupyter,
+    latex,
+    markdown,
+    plain,
+    ris,
+    rst,
+    yaml,
+)
 from provenance.records.interface import Format, ReadOptions
 from provenance.records.slips import fold_keys
 from provenance.records.tree import Document
@@ -18,6 +32,8 @@ FORMATS: tuple[Format, ...] = (
     markdown.MARKDOWN,
     jupyter.JUPYTER,
     ris.RIS,
+    rst.RST,
+    html.HTML,
     json.JSON,
     yaml.YAML,
 )
