@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import itertools
 import json
 import os
 import random
@@ -30,7 +31,7 @@ from provenance.model.report import Health, Report, Result
 from provenance.model.web import Fetched, Response
 from provenance.pages.excerpts import excerpt
 from provenance.pages.extract import read_page
-from provenance.records.files import read_chronicle
+from provenance.records.files import read_chronicle, read_configured
 from provenance.report.formats.json import compressed
 from provenance.store.database import open_state
 from provenance.store.history import chunks, save_additions
@@ -44,11 +45,11 @@ CONFIG = f"""records = ["events"]
 [network]
 allow = ["127.77.0.0/16"]
 canaries = []
-concurrency = 128
-host_interval = 0
+{{pacing}}
 [registries]
 wayback = "https://{address(0)}:{PORT}"
 """
+UNPACED = "concurrency = 128\nhost_interval = 0"
 
 
 def pages(count: int, hosts: int, kind: str = "page") -> list[str]:
@@ -64,11 +65,11 @@ def write_event(name: str, urls: Sequence[str]) -> None:
 
 
 @contextlib.contextmanager
-def chronicle(urls: Sequence[str]) -> Iterator[None]:
+def chronicle(urls: Sequence[str], pacing: str = UNPACED) -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for name in ("config", "events"):
             Path(name).mkdir()
-        Path("config/provenance.toml").write_text(CONFIG)
+        Path("config/provenance.toml").write_text(CONFIG.format(pacing=pacing))
         Path("urls.txt").write_text("\n".join(urls))
         for start in range(0, len(urls), 3):
             write_event(str(start), urls[start : start + 3])
@@ -103,16 +104,35 @@ def check(count: int) -> tuple[float, float]:
     return timed([PROVENANCE, "check"], f" {count:,} read")
 
 
-def lychee() -> None:
-    limits = ["--max-concurrency", "128", "--host-concurrency", "2", "--host-request-interval", "0ms"]
-    command = [str(BIN / "lychee"), "--no-progress", "--format", "json", *limits, "urls.txt"]
+def beside_lychee(urls: Sequence[str], pacing: str) -> None:
+    """lychee is given the limits that our own configuration holds."""
     rounds = []
     for _ in range(3):
-        with chronicle(pages(3000, 150)):
-            rounds.append([timed(command, json.dumps({"successful": 3000})[1:-1]), check(3000), check(3000)])
+        with chronicle(urls, pacing):
+            network = load_config().network
+            limits = {
+                "max-concurrency": network.concurrency,
+                "host-concurrency": network.host_concurrency,
+                "host-request-interval": f"{network.host_interval * 1000:.0f}ms",
+            }
+            flags = [f"--{name}={value}" for name, value in limits.items()]
+            command = [BIN / "lychee", "--no-progress", "--format", "json", *flags, "urls.txt"]
+            all_found = json.dumps({"successful": len(urls)})[1:-1]
+            rounds.append([timed(command, all_found), check(len(urls)), check(len(urls))])
     medians = [statistics.median(seconds for seconds, _ in runs) for runs in zip(*rounds, strict=True)]
     for name, seconds in zip(("lychee", "first run", "repeat run"), medians, strict=True):
-        print(f"{name}: {seconds:.1f} s, {seconds / medians[0]:.2f} x lychee")
+        print(f"{len(urls):,} pages, {name}: {seconds:.1f} s, {seconds / medians[0]:.2f} x lychee", flush=True)
+
+
+def ordinary() -> None:
+    """300 citations at the default pacing. As in a real bibliography, a few sites have many and most have one."""
+    hosts = random.Random(1).choices(range(200), [1 / rank for rank in range(1, 201)], k=300)
+    print(f"{len(set(hosts))} hosts, of which the busiest has {max(map(hosts.count, hosts))} pages")
+    beside_lychee([f"https://{address(host)}:{PORT}/page/{n}" for n, host in enumerate(hosts)], pacing="")
+
+
+def lychee() -> None:
+    beside_lychee(pages(3000, 150), UNPACED)
 
 
 def scale() -> None:
@@ -166,6 +186,34 @@ def bibliography() -> None:
             started = time.process_time()
             cited = len(read_chronicle(["refs.bib"]).cited)
             print(f"{count:,} entries, {cited:,} citations: {time.process_time() - started:.2f} s of CPU")
+
+
+def documents() -> None:
+    """Finding and reading 2,000 documents of about 5 KB and ten links each, in six formats. Nothing is requested."""
+    prose = "The kernel checks each step of the proof, and the search tries one tactic after another. " * 5
+    paragraphs = {
+        "md": "{0}It is described in [a note]({1}).\n\n",
+        "mdx": "<Tip>\n{0}It is described in [a note]({1}).\n</Tip>\n\n",
+        "rst": "{0}It is described in `a note <{1}>`__.\n\n",
+        "tex": "{0}It is described in \\href{{{1}}}{{a note}}.\n\n",
+        "html": '<p>{0}It is described in <a href="{1}">a note</a>.</p>\n',
+        "ipynb": "{0}It is described at {1} in full.\n\n",
+    }
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for number, (suffix, paragraph) in zip(range(2000), itertools.cycle(paragraphs.items())):
+            text = "".join(paragraph.format(prose, f"https://lab.test/{number}/{n}") for n in range(10))
+            if suffix == "ipynb":
+                cell = {"cell_type": "markdown", "metadata": {}, "source": text.splitlines(keepends=True)}
+                text = json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1)
+            path = Path(f"part{number % 40}", f"{number}.{suffix}")
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(text)
+        subprocess.run(["git", "init", "-q"], check=True)
+        started = time.monotonic()
+        found = read_configured(load_config(), ["."])
+        seconds = time.monotonic() - started
+        assert (len(found.cited), found.problems) == (20_000, ())
+        print(f"2,000 documents, 20,000 citations: {seconds:.1f} s")
 
 
 def year() -> None:
@@ -269,12 +317,14 @@ def pdf(pages: Sequence[Sequence[str]]) -> bytes:
 
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
+    "ordinary": ordinary,
     "lychee": lychee,
     "scale": scale,
     "gate": gate,
     "slow-host": slow_host,
     "year": year,
     "bibliography": bibliography,
+    "documents": documents,
     "passages": passages,
     "export": export,
 }
