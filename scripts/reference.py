@@ -39,6 +39,14 @@ def commands() -> Iterator[str]:
             yield table("| Argument | Meaning |", rows)
 
 
+def findings() -> str:
+    """The two middle cells of a row are written in the page itself, and kept."""
+    page = (DOCS / "verdicts.md").read_text(encoding="utf-8")
+    written = {code: cells for code, *cells in re.findall(r"(?m)^\| `(\w+)`: .+? \| (.+?) \| (.+?) \| ", page)}
+    rows = ((f"`{code}`: {code.label}", *written.get(code, ("?", "?")), code.advice) for code in Code)
+    return table("| Finding | Severity | When | What to do |", rows)
+
+
 def generated() -> dict[Path, str]:
     def reasons(*groups: Group) -> str:
         rows = ((f"`{each}`", each.label, each.advice) for each in Reason if each.group in groups)
@@ -55,7 +63,7 @@ def generated() -> dict[Path, str]:
         "ripening": reasons(Group.FAILING),
         "unknown": reasons(Group.CLOSED, Group.DOUBTFUL),
         "skipped": reasons(Group.SKIPPED),
-        "findings": table("| Code | Shown as | What to do |", ((f"`{c}`", c.label, c.advice) for c in Code)),
+        "findings": findings(),
         "services": table("| Key | Address | Between requests |", services),
     }
     marked = re.compile(r"(?s)(<!-- generated: (\w+) -->\n).*?(<!-- end -->)")

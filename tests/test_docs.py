@@ -9,6 +9,7 @@ import pytest
 from provenance.config.keys import Config
 from provenance.model.codes import Code, Reason, Rule
 from provenance.records.files import read_chronicle
+from provenance.records.formats import SUFFIXES
 from provenance.report.formats.json import report_schema
 
 ROOT = Path(__file__).parents[1]
@@ -38,10 +39,24 @@ def test_every_code_rule_and_report_field_is_explained():
         assert [word for word in words if f"`{word}`" not in text(f"docs/{page}.md")] == []
 
 
+def test_every_finding_says_when_it_is_made():
+    assert "| ? |" not in text("docs/verdicts.md")
+
+
+def test_every_suffix_is_in_the_manual():
+    manual = (text("docs/documents.md") + text("docs/records.md")).lower()
+    assert [suffix for suffix in SUFFIXES if f"`{suffix}`" not in manual] == []
+
+
 def test_links_between_pages_lead_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\((?!http)([^)#]+)", text(page)):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for name, section in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", text(page)):
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name}: {name}"
+            if section:
+                headings = re.findall(r"(?m)^#+ (.*)", text(target).lower())
+                anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+                assert section in anchors, f"{page.name}: {name}#{section}"
 
 
 def test_the_examples_are_sound():

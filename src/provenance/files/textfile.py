@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MAX_BYTES = 16 * 2**20
-MAX_NOTEBOOK_BYTES = (
-    100 * 2**20
-)  # GitHub's limit on a file; nearly all of a large notebook is images, which are skipped
+# GitHub's limit on a file. Nearly all of a large notebook is images, which are skipped.
+MAX_NOTEBOOK_BYTES = 100 * 2**20
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
