@@ -128,6 +128,11 @@ def test_records_count_in_a_submodule_and_where_git_ignores_all_that_there_is():
     assert [files_of(read(top)) for top in "abc"] == [{"a/made/a.yaml"}, {"b/README.md"}, {"c/events/a.yaml"}]
 
 
+def test_init_takes_the_records_of_a_submodule_as_a_check_does():
+    write({"events/a.yaml": EVENT, "events/.git": "", "README.md": LINK})
+    assert choose_records(ReadOptions())[0] == ["events"]
+
+
 def test_rows_that_fields_describes_are_records_and_a_configured_folder_is_not_searched():
     write({"rows/a.yaml": "link: https://lab.test/a", "rows/README.md": LINK, "docs/a.md": LINK})
     write({"config/provenance.toml": 'records = ["docs"]\n[fields]\nurl = "link"'})

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from provenance.model.records import Author
-from provenance.records.files import MOST_NAMED, MOST_SHOWN, read_chronicle
+from provenance.records.files import read_chronicle
+from provenance.records.unread import MOST_NAMED, MOST_SHOWN
 
 A, X = "https://a.test/cited", "https://x.test/other"
 

@@ -4,6 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 
 from provenance.config.keys import Fields
@@ -15,7 +16,7 @@ from provenance.records.formats.csv import CSV
 from provenance.records.formats.json import looks_like_json
 from provenance.records.formats.yaml import looks_like_records
 from provenance.records.interface import ReadOptions
-from provenance.records.listing import RECORD_SUFFIXES, Listing, display_name, glimpse, list_files
+from provenance.records.listing import RECORD_SUFFIXES, Listing, display_name, glimpse, list_files, printable
 from provenance.records.tree import Node, items_of, text_of
 from provenance.text.words import counted
 
@@ -52,16 +53,24 @@ class Search:
                 self.found[_what_it_holds(path, options)].append(path.as_posix())
         self.problems = self._listing.problems
 
-    def first_record(self) -> str | None:
-        """A folder that has one is a folder of records. They may be in a submodule, or be all that git ignores."""
+    @cached_property
+    def records(self) -> list[str]:
+        """A folder that has any is a folder of records. They may be in a submodule, or be all that git ignores."""
+        if self.found[Holds.RECORDS]:
+            return self.found[Holds.RECORDS]
         submodules = [folder for folder in self._projects if not (folder / DEFAULT_PATH).exists()]
-        unseen = submodules if self.found[Holds.CITATIONS] else [self.top]
-        names = self.found[Holds.RECORDS] or list_files(unseen, self._options.own_folders).names
-        return next((name for name in names if _what_it_holds(Path(name), self._options) is Holds.RECORDS), None)
+        unseen = list_files(submodules if self.found[Holds.CITATIONS] else [self.top], self._options.own_folders)
+        return [name for name in unseen.names if _what_it_holds(Path(name), self._options) is Holds.RECORDS]
 
     def notes(self) -> Iterator[str]:
         """What was found, and what was left out."""
-        if files := self.found[Holds.CITATIONS]:
+        files = self.found[Holds.CITATIONS]
+        if self.records:
+            if files:
+                so = "so the documents beside it are read only when named"
+                yield f"{self.records[0]} holds records, {so}: {some_of(files)}."
+            return
+        if files:
             kinds = Counter(Path(name).suffix.lower() for name in files).most_common()
             listed = ", ".join(f"{count:,} {suffix}" for suffix, count in kinds)
             yield f"The search of {display_name(self.top)}/ found {counted(len(files), 'file')}: {listed}."
@@ -102,7 +111,7 @@ class Search:
 
 def some_of(names: Sequence[str]) -> str:
     more = f" and {len(names) - MOST_NAMED:,} more" if names[MOST_NAMED:] else ""
-    return (", ".join(names[:MOST_NAMED]) + more).encode(errors="replace").decode()
+    return printable(", ".join(names[:MOST_NAMED]) + more)
 
 
 def _ignored_by_git(top: Path) -> set[Path]:

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from pathlib import Path
 from typing import TypeGuard
@@ -10,21 +10,16 @@ from typing import TypeGuard
 from provenance.config.keys import Config, Fields
 from provenance.files.textfile import Unreadable, decode, read_bytes
 from provenance.model.records import COMMAND_LINE, Chronicle, Citation, Event, Problem, UnlinkedEntry
-from provenance.records.discovery import Holds, Search, some_of
+from provenance.records.discovery import Holds, Search
 from provenance.records.events import read_events, read_unlinked
 from provenance.records.formats import PLAIN_SUFFIXES, SUFFIXES, format_of, parse
 from provenance.records.formats.yaml import looks_like_records
 from provenance.records.interface import ReadOptions
 from provenance.records.listing import RECORD_SUFFIXES, display_name, glimpse, list_files
-from provenance.records.slips import MAX_URL_LENGTH
 from provenance.records.tree import Document
-from provenance.records.unread import unread_addresses
-from provenance.text.redaction import redacted
+from provenance.records.unread import note_on_unlinked, notes_on_unread, unread_addresses
 from provenance.text.urls import as_address, is_web
-from provenance.text.words import counted
 
-MOST_NAMED = 20  # unread addresses, or entries with no address, before the rest are only counted
-MOST_SHOWN = 200  # characters of such an address or an entry's name
 _KINDS = f"document, bibliography or table ({', '.join(SUFFIXES)})"
 
 
@@ -38,10 +33,10 @@ def read_chronicle(
     options = options or ReadOptions()
     addresses = [path for path in paths if is_address(path)]
     searches = [Search(Path(path), options) for path in searched if Path(path).is_dir()]
-    first_records = {search.top: search.first_record() for search in searches}
-    notes = [note for search in searches for note in _notes_on_search(search, first_records[search.top])]
-    searches = [search for search in searches if not first_records[search.top]]
-    others = [Path(path) for path in paths if path not in addresses and first_records.get(Path(path), True)]
+    notes = [note for search in searches for note in search.notes()]
+    searches = [search for search in searches if not search.records]
+    tops = {search.top for search in searches}
+    others = [Path(path) for path in paths if path not in addresses and Path(path) not in tops]
     listing = list_files(others, options.own_folders)
     found = {name: True for search in searches for name in search.found[Holds.CITATIONS]}
 
@@ -69,9 +64,9 @@ def read_chronicle(
         advice = f"holds no records ({', '.join(RECORD_SUFFIXES)}); name any other file itself, such as refs.bib"
         problems += [Problem(display_name(path), 1, advice) for path in others]
     notes += [f"{name} {why}" for name, why in sorted(listing.notes.items()) if name not in listing.names]
-    notes += _notes_on_unread(unread)
+    notes += notes_on_unread(unread)
     if unlinked:
-        notes.append(_note_on_unlinked(unlinked))
+        notes.append(note_on_unlinked(unlinked))
     return Chronicle(tuple(events), (*problems, *_repeated_ids(events)), tuple(notes), tuple(unlinked))
 
 
@@ -117,43 +112,10 @@ def read_file(name: str, options: ReadOptions) -> Document:
     raise other_kind
 
 
-def _notes_on_search(search: Search, first_record: str | None) -> Iterable[str]:
-    if first_record is None:
-        return search.notes()
-    if others := search.found[Holds.CITATIONS]:
-        return [
-            f"{first_record} holds records, so the documents beside it are read only when named: {some_of(others)}."
-        ]
-    return []
-
-
 def _given(addresses: Sequence[str]) -> list[Event]:
     urls = map(as_address, dict.fromkeys(addresses))
     citations = tuple(Citation("source", n, url, url, line=n + 1, primary=True) for n, url in enumerate(urls))
     return [Event(COMMAND_LINE, COMMAND_LINE, citations, kind="file")] if citations else []
-
-
-def _notes_on_unread(unread: Sequence[tuple[str, str]]) -> Iterator[str]:
-    for address, place in unread[:MOST_NAMED]:
-        yield f"{place}: {_shown(address)} was not read as a citation, so it was not checked."
-    if rest := unread[MOST_NAMED:]:
-        yield f"{counted(len(rest), 'more address was', 'more addresses were')} not read, from {rest[0][1]} on."
-
-
-def _note_on_unlinked(entries: Sequence[UnlinkedEntry]) -> str:
-    names = [
-        f"{_shown(entry.key or entry.work.title or 'no name')} ({entry.file}:{entry.line})"
-        for entry in entries[:MOST_NAMED]
-    ]
-    if rest := entries[MOST_NAMED:]:
-        names.append(f"and {len(rest):,} more")
-    return f"{counted(len(entries), 'entry has', 'entries have')} no link or identifier to check: {', '.join(names)}."
-
-
-def _shown(text: str) -> str:
-    """Secrets go before it is cut, since half of one would not be recognised."""
-    text = " ".join(redacted(text[:MAX_URL_LENGTH]).split())
-    return text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}…"
 
 
 def _repeated_ids(events: Sequence[Event]) -> Iterator[Problem]:

@@ -44,11 +44,11 @@ class Listing:
 
     def can_be_read(self, path: Path) -> bool:
         """If not, that is a problem."""
-        printable = path.as_posix().encode(errors="replace").decode()
-        if printable != path.as_posix():
-            self.problems.append(Problem(printable, 1, "has a name that is not UTF-8; rename it"))
+        name = printable(path.as_posix())
+        if name != path.as_posix():
+            self.problems.append(Problem(name, 1, "has a name that is not UTF-8; rename it"))
         elif path.exists() and not path.is_file():
-            self.problems.append(Problem(printable, 1, "is not a regular file"))
+            self.problems.append(Problem(name, 1, "is not a regular file"))
         else:
             return True
         return False
@@ -78,6 +78,11 @@ def display_name(path: Path) -> str:
         return path.as_posix()
 
 
+def printable(name: str) -> str:
+    """A file's name may have bytes that are not UTF-8."""
+    return name.encode(errors="replace").decode()
+
+
 def matches(pattern: Path) -> list[Path]:
     """A name that exists is no glob, whatever brackets it has. `Path.glob` would also enter hidden folders."""
     found = [] if pattern.exists() else glob.glob(str(pattern), recursive=True)  # noqa: PTH207
@@ -94,18 +99,18 @@ def glimpse(path: Path) -> str | None:
 
 
 def _add(path: Path, listing: Listing) -> None:
-    printable = path.as_posix().encode(errors="replace").decode()
+    shown = printable(path.as_posix())
     name = path.name.lower()
     named_as_records = name.endswith(RECORD_SUFFIXES) and not name.startswith(".")
     if named_as_records and not listing.can_be_read(path):
         return
     if named_as_records and not name.endswith(".txt"):
-        listing.names.setdefault(printable, False)
+        listing.names.setdefault(shown, False)
     elif name.endswith(_BIBLIOGRAPHIES):
-        listing.notes[printable] = "is read only if it is named in `records`."
+        listing.notes[shown] = "is read only if it is named in `records`."
     elif path.is_file():
         start = glimpse(path)
         if named_as_records and (start is None or looks_like_json(start)):  # notes and licences are .txt too
-            listing.names.setdefault(printable, False)
+            listing.names.setdefault(shown, False)
         elif start and looks_like_records(start) and "url" in start.lower():
-            listing.notes[printable] = "looks like records, and was passed over because of its name."
+            listing.notes[shown] = "looks like records, and was passed over because of its name."

@@ -1,10 +1,16 @@
-"""Addresses that stand in a file and were not read as citations. They are named, so that none is lost in silence."""
+"""Addresses that were not read as citations, and entries with none. They are named, so that none is lost in silence."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from provenance.model.records import UnlinkedEntry
+from provenance.records.slips import MAX_URL_LENGTH
 from provenance.records.tree import Document, Node, Span, field_name, items_of, text_of
+from provenance.text.redaction import redacted
+from provenance.text.words import counted
 
+MOST_NAMED = 20  # unread addresses, or entries with no address, before the rest are only counted
+MOST_SHOWN = 200  # characters of such an address or an entry's name
 # JSON may escape the slashes.
 _ADDRESS = re.compile(r"""https?:\\?/\\?/[^\s<>"'`{}|]*[^\s<>"'`{}|.,;:!?*\\)\]]""", re.I)
 
@@ -25,6 +31,23 @@ def unread_addresses(document: Document) -> dict[str, int]:
             if (address := match[0].replace("\\/", "/")) not in cited:
                 unread.setdefault(address, document.line(match.start()))
     return unread
+
+
+def notes_on_unread(unread: Sequence[tuple[str, str]]) -> Iterator[str]:
+    for address, place in unread[:MOST_NAMED]:
+        yield f"{place}: {_shown(address)} was not read as a citation, so it was not checked."
+    if rest := unread[MOST_NAMED:]:
+        yield f"{counted(len(rest), 'more address was', 'more addresses were')} not read, from {rest[0][1]} on."
+
+
+def note_on_unlinked(entries: Sequence[UnlinkedEntry]) -> str:
+    names = [
+        f"{_shown(entry.key or entry.work.title or 'no name')} ({entry.file}:{entry.line})"
+        for entry in entries[:MOST_NAMED]
+    ]
+    if rest := entries[MOST_NAMED:]:
+        names.append(f"and {len(rest):,} more")
+    return f"{counted(len(entries), 'entry has', 'entries have')} no link or identifier to check: {', '.join(names)}."
 
 
 def leave_out_other_fields(document: Document, roots: Iterable[Node], names: Collection[str]) -> None:
@@ -58,3 +81,9 @@ def _all_but(spans: Iterable[Span], document: Document) -> Iterator[Span]:
             yield done, start
         done = max(done, end)
     yield done, len(document.text)
+
+
+def _shown(text: str) -> str:
+    """Secrets go before it is cut, since half of one would not be recognised."""
+    text = " ".join(redacted(text[:MAX_URL_LENGTH]).split())
+    return text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}…"

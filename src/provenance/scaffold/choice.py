@@ -19,11 +19,11 @@ def choose_records(options: ReadOptions) -> tuple[list[str], list[str]]:
     """The paths and globs, and what to tell the user of the search."""
     search = Search(Path(), options)
     documents = [name for name in search.found[Holds.CITATIONS] if not _is_empty(name, options)]
-    if records := search.found[Holds.RECORDS]:
+    if search.records:
         # A chronicle's README is not its evidence.
         others = _as_globs([*documents, *search.found[Holds.TABLE]])
         hints = [f"To check these too, add them to `records`: {some_of(others)}"] if others else []
-        return _as_folders(records), hints
+        return _as_folders(search.records), hints
     if documents:
         return _as_globs(documents), list(search.notes())
     if tables := search.found[Holds.TABLE]:
