@@ -35,6 +35,7 @@ def moved(text, url):
         (r"@A\_b{\_}c\%20?d=1\&e=2&f=3, \url{@A%20#1}", [f"{A}_b_c%20?d=1&e=2&f=3", f"{A}%20#1"]),
         (r"@A/\~{}u @A/$\sim$u @A/\textasciitilde u @A/~u \url{@A/\string~u}", [f"{A}/~u"] * 5),
         ("\\url{%\r\n @A/%\r\n  b}", [f"{A}/b"]),
+        (r"\textless{}@A\textgreater{}. @A/\textless b\textgreater", [A, f"{A}/<b>"]),
         (r"\url{www.example.org} and www.example.org", ["http://www.example.org"] * 2),
         (r"\href{@A}{@X} \href{@A}{\nolinkurl{@X}} \href{notes.pdf}{@A}", [A] * 3),
         (r"\showURL{\url{@A}} \url{a%b} \url{@A}", [A] * 2),

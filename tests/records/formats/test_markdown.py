@@ -32,6 +32,7 @@ FILES = [
     ("a.mdx", "import A from 'NO'\nexport const b = {\n  c: 'NO',\n\n  d: 'NO'\n}\n\nWe\nimport from YES"),
     ("a.mdx", "{/* NO\n\nNO */}\n\n`{/*` YES `*/}` <!-- NO -->\n\n```\n{/*\n```\nYES {/* NO */}"),
     ("a.mdx", "<A>\n\t<B c={{d: () => <E />}}\n\t\tf='NO'>\n\t\t[é](YES)\n\n\t\t```\n\t\tNO\n\t\t```\n\t</B>\n</A>"),
+    ("a.mdx", "{/* a */}\nimport A from 'NO'\n\nYES"),
     ("a.mdx", "<div>\n[a](YES) `NO`\n</div>\n\n- <Badge text='new' /> YES\n\n    [<Icon /> a](YES)"),
     ("a.mdx", '<Card href="YES" img="NO" /> <Link to={"YES"}>a</Link> <a href="YES">NO</a> <Link to="/b" />'),
     ("a.mdx", "<Code>{`\nNO\n\nNO`}</Code>\n\n<code style={{a: 1}}>NO</code> YES"),

@@ -41,3 +41,18 @@ def test_any_bytes_give_citations_or_a_clear_error(content):
 def test_an_edit_changes_only_the_address(after):
     text = f"Gödel 🙂 {A} {after}"
     assert edit(text, "a.txt", Rule.URL, Step("replace", "/sources/0/url", B), name="a.txt") == text.replace(A, B)
+
+
+@pytest.mark.parametrize("text", ["@: a", "**@**", '"@","b"', "«@»", "@—or", "@…", "@\u200b"])
+def test_punctuation_is_no_part_of_an_address(text):
+    assert [url for url, _, _ in cited(text.replace("@", A))] == [A]
+
+
+def test_line_ends_do_not_change_a_sentence():
+    text = f'It is at "{A}".\nAnother thing.'
+    assert cited(text.replace("\n", "\r\n")) == cited(text)
+
+
+@pytest.mark.parametrize(("length", "count"), [(8000, 1), (8001, 0)])
+def test_a_very_long_word_is_no_address(length, count):
+    assert len(cited(A.ljust(length, "x"))) == count

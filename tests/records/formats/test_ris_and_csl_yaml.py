@@ -91,6 +91,7 @@ def test_an_entry_is_a_work(name, marked, line_end):
         (f"UR  - <Go to ISI>://WOS:0001\n{A}\n{B}", [A, B]),
         (f"UR -  {A}\nL1  - internal-pdf://1/a.pdf\nL1  - file:///a.pdf\nL2  - {B}\nL2  - {A}\nLK  - {X}", [A, B]),
         (f"LK  - {A}\nDO  - N/A\nY2  - 1989//", [A]),
+        (f"UR  – {A}", [A]),
         ("UR  - www.a.test", ["http://www.a.test"]),
         (f"M3  - doi: {DOI}\nAB  - Unlike arXiv:2401.01234", [f"https://doi.org/{DOI}"]),
     ],

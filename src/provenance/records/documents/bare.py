@@ -10,10 +10,13 @@ from provenance.records.documents.placeholders import NAME, TEMPLATE
 from provenance.records.tree import Span
 from provenance.text.words import UNSPACED
 
-# What ends an address, or comes right before one, in scripts that are written without spaces.
-_LIKE_A_SPACE = re.compile(f"[，。；：！？、（）【】《》「」“”]|[{UNSPACED}](?=https?://)")
+# What ends an address, or comes right before one: punctuation that the linkifier would take in, such as the `","`
+# between two cells, and a letter of a script that is written without spaces.
+_LIKE_A_SPACE = re.compile(f'[，。；：！？、（）【】《》「」“”«»—…\u200b]|"(?=,)|[{UNSPACED}](?=https?://)')
 # The linkifier is slow, so it is given only the words that may hold an address.
 _WORD = re.compile(r"(?<!\S)\S*?(?:://|www\.)\S*")
+# Its time is quadratic in a word's length. Servers need not take an address that is longer than this (RFC 9110).
+_LONGEST_WORD = 8000
 # It stops at template syntax, and what comes before that is no address that anybody meant.
 _START = re.compile(r"(?<![a-z0-9])(?:https?://|(?<![./@-])www\.)", re.I)
 _PLAIN = r"[\w/.:?=#$%~+@,;-]|\\_|\\?&(?!lt;)|\(\w*\)"
@@ -40,13 +43,15 @@ def bare_addresses(text: str, start: int, end: int) -> list[Span]:
 
 
 def _linkified(stretch: str) -> Iterator[Span]:
-    for word in _WORD.finditer(stretch if stretch.isascii() else _LIKE_A_SPACE.sub(" ", stretch)):
+    for word in _WORD.finditer(_LIKE_A_SPACE.sub(" ", stretch)):
+        if len(word[0]) > _LONGEST_WORD:
+            continue
         with _LINKIFYING:
             matches = _linkifier(needs_scheme="www." not in word[0]).match(word[0])
         for match in matches or ():
             if match.schema or match.raw.startswith("www."):
                 first = word.start() + match.index
-                yield first, first + len(match.raw.rstrip("_\\"))
+                yield first, first + len(match.raw.rstrip("_\\:*"))
 
 
 @cache

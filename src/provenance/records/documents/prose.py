@@ -27,7 +27,7 @@ class Prose:
     def add(self, offset: int, text: str) -> None:
         self._in_file.append(offset)
         self._in_text.append(self._text.tell())
-        self._text.write(text.replace("\n", " "))
+        self._text.write(text.replace("\n", " ").replace("\r", " "))
 
     def end_block(self, offset: int) -> None:
         self._in_file.append(offset)

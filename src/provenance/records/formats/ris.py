@@ -19,7 +19,8 @@ _TITLES = ("TI", "T1", "CT")
 _DOIS = ("DO", "DI", "DOI")
 _ABSTRACTS = ("AB", "N2")
 # Files that were joined have a BOM between them. Not every exporter puts two spaces before the dash.
-_TAG = r"[ \t\ufeff]*+([A-Z][A-Z0-9]|DOI)[ \t\xa0]++-[ \t\xa0]?"
+# A word processor makes it an en dash.
+_TAG = r"[ \t\ufeff]*+([A-Z][A-Z0-9]|DOI)[ \t\xa0]++[-–][ \t\xa0]?"
 # A value goes on until the next tag or an empty line.
 _FIELD = re.compile(rf"(?<![^\r\n]){_TAG}([^\r\n]*+(?:(?:\r\n?|\n)(?!{_TAG})[^\S\r\n]*+\S[^\r\n]*+)*+)")
 _START = re.compile(r"(?m)^TY {1,2}- ")
@@ -57,7 +58,7 @@ def add_field(document: Document, entry: Node, name: str, value: str) -> Splice:
     """A DOI, which goes on a line after the last field."""
     text = document.text
     if empty := entry.get(name):
-        return Splice(empty.start, empty.end, f" {value}" if text[empty.start - 1] == "-" else value)
+        return Splice(empty.start, empty.end, f" {value}" if text[empty.start - 1] in "-–" else value)
     line_end = LINE_END.search(text)
     return Splice(entry.end, entry.end, f"{line_end[0] if line_end else chr(10)}DO  - {value}")
 

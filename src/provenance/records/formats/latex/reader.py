@@ -179,7 +179,10 @@ class LatexLinks(Links):
         if self._groups[-1].is_label:
             self.left_out.append((start, end))
             return end
-        masked = re.sub(ESCAPED, lambda escape: "x" * len(escape[0]), self.text[start:end])
+        written = self.text[start:end]
+        if "\\textless" not in written:  # then the angle brackets are round the address, and not in it
+            written = written.partition("\\textgreater")[0]
+        masked = re.sub(ESCAPED, lambda escape: "x" * len(escape[0]), written)
         done = start
         for first, last in bare_addresses(masked, 0, len(masked)):
             done = start + last

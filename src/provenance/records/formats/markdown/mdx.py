@@ -12,8 +12,10 @@ _PART = re.compile(
     # Passed over: fenced code, code in a line, an escape, and a part of an address to fill in.
     rf"{MARGIN}(?P<fence>`{{3,}}+(?![^\n]*`)|~{{3,}}+).*?(?:^[ \t>]*+(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
     r"|(?P<ticks>`++)(?:[^`\n]*+(?P=ticks))?|\\.|[/=]<[\w.-]+>"
-    # An import or an export begins a paragraph. It goes on after a blank line only if it is plainly unfinished.
-    r"|(?:\A|(?<=\n\n)|(?<=\n\r\n))(?P<module>(?:import|export)[ {](?:[^\n]++|\n(?![ \t\r]*\n)|\n\s*\n(?=[ \t)\]}]))*+)"
+    # An import or an export begins a paragraph, or follows a comment.
+    # It goes on after a blank line only if it is plainly unfinished.
+    r"|(?:\A|(?<=\n\n)|(?<=\n\r\n)|(?<=\*/\}\n)|(?<=\*/\}\r\n))"
+    r"(?P<module>(?:import|export)[ {](?:[^\n]++|\n(?![ \t\r]*\n)|\n\s*\n(?=[ \t)\]}]))*+)"
     r"|(?P<script>\{\s*+(?:/\*.*?(?:\*/\s*+\}|\Z)|`(?:[^`\\]|\\.)*+`\s*+\}))"
     r"|<!--.*?(?:-->|\Z)"
     rf"|(?P<tag></?(?P<name>[A-Za-z][\w.-]*+)(?:\s++(?:{_ATTRIBUTE}))*+\s*+/?>)",
