@@ -1,4 +1,7 @@
-"""HTML, and the templates that make it: `<a href>` and `cite`, outside scripts, styles, `<pre>` and comments."""
+"""HTML, and the templates that make it: `<a href>` and `cite`, outside scripts, styles, `<pre>` and comments.
+
+The standard `html.parser` gives no attribute's offset, knows no templates, and takes quadratic time on unclosed tags.
+"""
 
 import html
 import re
@@ -11,31 +14,38 @@ from provenance.records.interface import Format, ReadOptions, Splice, target
 from provenance.records.tree import Document, Node
 from provenance.text.urls import is_web
 
-# Jinja, Liquid and Go; PHP and ERB. Quotes and angle brackets in them end no attribute and no tag.
-_TEMPLATE = r"\{\{[^{}]*+\}\}|\{%[^{}]*+(?<=%)\}|<[?%](?:[^<>]|(?<=[-=])>)*+(?<=[?%])>"
-_TEMPLATE_COMMENT = "|".join(
-    rf"{opens}(?:(?!{opens}).)*?{closes}"
-    for opens, closes in ((r"\{#", r"#\}"), (r"\{\{-? ?/\*", r"\*/ ?-?\}\}"), (r"\{\{!--", r"--\}\}"), ("<%--", "--%>"))
-)
-_VALUE = rf"""=\s*+(?:"((?:{_TEMPLATE}|[^"])*+)"?|'((?:{_TEMPLATE}|[^'])*+)'?|((?:{_TEMPLATE}|[^\s>])*+))"""
-_ATTRIBUTE = re.compile(rf"{_TEMPLATE_COMMENT}|{_TEMPLATE}|([^\s/>={{]++)(?:\s*+{_VALUE})?", re.S)
+# Quotes and angle brackets in a template's code end no attribute and no tag.
+_CODE = r"""(?x:
+    \{\{ [^{}]*+ \}\}                             # {{ name }} in Jinja, Liquid and Go
+  | \{% [^{}]*+ (?<=%)\}                          # {% statement %}
+  | <[?%] (?:[^<>]|(?<=[-=])>)*+ (?<=[?%])>       # <?php … ?> and <% … %>, which may hold -> and =>
+)"""
+# How the comments of Jinja, Go, Handlebars and JSP open and close.
+_COMMENT_MARKS = ((r"\{#", r"#\}"), (r"\{\{-? ?/\*", r"\*/ ?-?\}\}"), (r"\{\{!--", r"--\}\}"), ("<%--", "--%>"))
+_TEMPLATE = "|".join([*(rf"{opens}(?:(?!{opens}).)*?{closes}" for opens, closes in _COMMENT_MARKS), _CODE])
+_VALUE = rf"""=\s*+(?P<quote>["']?)(?P<value>(?<=")(?:{_CODE}|[^"])*+|(?<=')(?:{_CODE}|[^'])*+|(?:{_CODE}|[^\s>])*+)"""
+_ATTRIBUTE = re.compile(rf"{_TEMPLATE}|(?P<name>[^\s/>={{\"']++)(?:\s*+{_VALUE})?", re.S)
 # What is never closed runs to the end of the text, as in a browser, so nothing is scanned twice.
+_COMMENT = r"<!(?=--).*?(?:--!?>|\Z)"
+_LIQUID_BLOCK = r"\{%-?\s*+(?P<block>comment|highlight)\b.*?(?:\{%-?\s*+end(?P=block)\s*+-?%\}|\Z)"
+_TAG = rf"<(?P<closes>/?)(?P<name>[a-z][^\s/>{{]*+)(?:{_TEMPLATE}|{_VALUE}|[^>])*+>?"
+_DECLARATION = r"<![^>]*+>?"  # such as <!doctype html>
 _MARKUP = re.compile(
-    r"(?=[<{])(?:(?P<comment><!(?=--).*?(?:--!?>|\Z)"
-    r"|\{%-?\s*+(?P<block>comment|highlight)\b.*?(?:\{%-?\s*+end(?P=block)\s*+-?%\}|\Z))"
-    rf"|<(?P<closes>/?)(?P<name>[a-z][^\s/>{{]*+)(?:{_TEMPLATE_COMMENT}|{_TEMPLATE}|{_VALUE}|[^>])*+>?"
-    rf"|{_TEMPLATE_COMMENT}|{_TEMPLATE}|<![^<>]*+>)",
-    re.I | re.S,
+    rf"(?=[<{{])(?:(?P<comment>{_COMMENT})|{_LIQUID_BLOCK}|{_TAG}|{_TEMPLATE}|{_DECLARATION})", re.I | re.S
 )
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)\s*?\n.*?\n\1", re.S)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t\r]*+\n.*?\n\1", re.S)
+# The elements in which `<` opens no tag, each with its end tag.
 _RAW_TEXT = {name: re.compile(rf"</{name}(?=[\s/>])", re.I) for name in ("script", "style", "textarea", "title", "xmp")}
+# A sentence ends at the edge of these.
 _BLOCK = re.compile(
     r"p|li|[oud]l|d[dt]|h[1-6r]|t(?:r|able)|div|pre|blockquote|(?:fig)?caption|figure|details|summary"
     r"|body|main|nav|header|footer|section|article|aside|address|form"
 )
-_LISTS, _ITEMS, _GAPS = ("ul", "ol", "table"), ("li", "tr"), ("br", "td", "th")
-# In an attribute, `&copy=1` is a parameter and not a sign.
-_REFERENCE = re.compile(r"&(?:#\d{1,8};?|#[xX][\da-fA-F]{1,8};?|([a-zA-Z\d]++(?:;|(?!=))))")
+_LISTS = ("ul", "ol", "table")
+_ITEMS = ("li", "tr")
+_GAPS = ("br", "td", "th")  # read as a space
+# A character by its number or its name. In an attribute, `&copy=1` is a parameter and not a sign.
+_REFERENCE = re.compile(r"&(?:#\d{1,8};?|#[xX][\da-fA-F]{1,8};?|(?P<name>[a-zA-Z\d]++(?:;|(?!=))))")
 _LONG_NUMBER = re.compile(r"&#\d{9,}")  # `html.unescape` raises on a very long one
 
 
@@ -44,7 +54,7 @@ class HtmlLinks(Links):
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
-        self._unread_to = 0
+        self._unread_to = 0  # the end of the last part that was not understood
         self._has_words = False  # in this block, so far
         self._lists: list[bool] = [False]  # whether each list or table that we are in has an open item
         self._in_pre: Counter[str] | None = None  # the elements that were opened in it
@@ -53,12 +63,14 @@ class HtmlLinks(Links):
         while markup := _MARKUP.search(text, place):
             self._add_text(place, markup.start())
             place = self._add_tag(markup) if markup["name"] else markup.end()
-            if place == len(text) and not markup[0].endswith(("}", "-->" if markup["comment"] else ">")):
+            is_closed = markup[0].endswith(("-->", "--!>") if markup["comment"] else (">", "}"))
+            if not is_closed:
                 self._leave_unread(markup.start(), place)
         self._add_text(place, len(text))
         self.left_out.append((self._unread_to, len(text)))
 
     def _leave_unread(self, start: int, end: int) -> None:
+        """The addresses in this part are named in a note."""
         self.left_out.append((self._unread_to, max(start, self._unread_to)))
         self._unread_to = end
 
@@ -76,13 +88,9 @@ class HtmlLinks(Links):
                 return end.start()
             self._leave_unread(tag.end(), len(self.text))
             return len(self.text)
-        is_block = _BLOCK.fullmatch(name) is not None
-        if self._in_pre is not None:
-            self._in_pre[name] += -1 if closes else 1
-            if self._in_pre[name] >= 0 or not (is_block or name == "td") or name == "p":
-                return tag.end()
-            self._in_pre = None  # by its own end tag, or by that of an element round it
-        if is_block:
+        if self._stays_in_pre(name, closes):
+            return tag.end()
+        if _BLOCK.fullmatch(name):
             self._pass_edge_of_block(name, closes, tag.start())
         elif name in _GAPS and self._has_words:
             self.prose.add(tag.start(), " ")
@@ -91,6 +99,14 @@ class HtmlLinks(Links):
         elif not closes and (name == "a" or "cite" in tag[0].lower()):
             self._add_attribute("href" if name == "a" else "cite", tag)
         return tag.end()
+
+    def _stays_in_pre(self, name: str, closes: bool) -> bool:
+        """A `<pre>` ends with its own end tag, or with that of a block round it. A stray `</p>` ends nothing."""
+        if self._in_pre is not None:
+            self._in_pre[name] += -1 if closes else 1
+            if self._in_pre[name] < 0 and name != "p" and (_BLOCK.fullmatch(name) or name == "td"):
+                self._in_pre = None
+        return self._in_pre is not None
 
     def _pass_edge_of_block(self, name: str, closes: bool, offset: int) -> None:
         if self._has_words:
@@ -108,21 +124,25 @@ class HtmlLinks(Links):
                 self._lists.pop()
 
     def _add_attribute(self, name: str, tag: re.Match[str]) -> None:
+        """A template may give it more than once, as in `{% if … %}href="…"{% else %}href="…"`."""
         for attribute in _ATTRIBUTE.finditer(self.text, tag.end("name"), tag.end()):
-            if (value := attribute.lastindex or 0) > 1 and attribute[1].lower() == name:
-                written = attribute[value].strip()
-                start = attribute.end(value) - len(attribute[value].lstrip())
-                url = re.sub(r"[\t\r\n]", "", _REFERENCE.sub(_character, written))
-                is_template = re.search(_TEMPLATE, written) is not None
-                quote = {2: '"', 3: "'"}.get(value, "")
-                if is_template and not is_web(url):  # a template may make the scheme, as in `http{{ s }}://`
-                    self._leave_unread(*attribute.span())
-                else:
-                    self.add(Link(url, (start, start + len(written)), quote, tag.start(), is_template))
+            if not attribute["value"] or attribute["name"].lower() != name:
+                continue
+            written = attribute["value"].strip()
+            start = attribute.end("value") - len(attribute["value"].lstrip())
+            url = re.sub(r"[\t\r\n]", "", _REFERENCE.sub(_character, written))
+            if url.startswith("//"):  # with the page's own scheme
+                url = f"https:{url}"
+            is_template = re.search(_CODE, written) is not None
+            # A template may make the scheme, as in `http{{ s }}://`, and curly quotes are a part of the value.
+            if (is_template and not is_web(url)) or url.startswith(("“", "”", "‘", "’")):
+                self._leave_unread(*attribute.span())
+            else:
+                self.add(Link(url, (start, start + len(written)), attribute["quote"], tag.start(), is_template))
 
 
 def _character(reference: re.Match[str]) -> str:
-    return html5.get(reference[1], reference[0]) if reference[1] else html.unescape(reference[0])
+    return html5.get(reference["name"], reference[0]) if reference["name"] else html.unescape(reference[0])
 
 
 def parse(text: str, name: str, options: ReadOptions) -> Document:
@@ -131,7 +151,9 @@ def parse(text: str, name: str, options: ReadOptions) -> Document:
 
 def edit(document: Document, event: Node, step: Step) -> list[Splice]:
     link, url = target(event, step)[-1], html.escape(step.value)
-    return [Splice(link.start, link.end, url.replace("&#x27;", "'") if link.style == '"' else url)]
+    if link.style == '"':
+        url = url.replace("&#x27;", "'")
+    return [Splice(link.start, link.end, url)]
 
 
 HTML = Format((".html", ".htm", ".xhtml"), parse, edit)

@@ -3,6 +3,7 @@
 import bisect
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from provenance.records.documents.bare import bare_addresses
@@ -11,15 +12,19 @@ from provenance.records.formats.rst.lines import Line
 from provenance.records.tree import Span
 from provenance.text.urls import as_address, is_web
 
+_LITERAL = r"``(?P<literal>\S(?:(?!``).)*+)``+"  # ``code``
+_ROLE = r"(?<![:.+-]):(?P<role>[\w.+:-]{1,60}):"
+_PHRASE = rf"(?:{_ROLE})?`(?P<phrase>[^\s`](?:[^`\\]|\\.)*+)`(?P<mark>__?)?"  # :role:`words`, `words`_ or `words`__
+_NAME = r"[^\W_]++(?:[-._+][^\W_]++)*+|\|[^|\s][^|]*+\|"  # a-word or |a substitution|
+_REFERENCE = rf"""(?<![^\s(\["'])(?P<name>{_NAME})(?P<name_mark>__?)(?![\w/])"""  # name_ or name__
+_EMPHASIS = r"(?<!\S)\*\*?(?=\S)|(?<![\s\\])\*\*?(?![\w/*]|\.\w)"  # the stars before a word, or after one
+_FOOTNOTE = r"\[[\w#*.-]++\]_"
+_BEFORE_CODE = r"(?<=:):\Z"  # a paragraph's closing `::` is shown as one colon
 _MARKUP = re.compile(
-    r"(?<![a-zA-Z\d\\])(?:``(?P<literal>\S(?:(?!``).)*+)``+"
-    r"|(?:(?<![:.+-]):(?P<role>[\w.+:-]{1,60}):)?`(?P<phrase>[^\s`](?:[^`\\]|\\.)*+)`(?P<mark>__?)?)"
-    r"""|(?<![^\s(\["'])(?P<name>[^\W_]++(?:[-._+][^\W_]++)*+|\|[^|\s][^|]*+\|)(?P<name_mark>__?)(?![\w/])"""
-    r"|(?<!\S)\*\*?(?=\S)|(?<![\s\\])\*\*?(?![\w/*]|\.\w)|\[[\w#*.-]++\]_",  # emphasis, and a footnote's mark
-    re.S,
+    rf"(?<![a-zA-Z\d\\])(?:{_LITERAL}|{_PHRASE})|{_REFERENCE}|{_EMPHASIS}|{_FOOTNOTE}|{_BEFORE_CODE}", re.S
 )
-_EMBEDDED = re.compile(r"(?<!\\)<\s*+((?:[^<>\\]|\\.)++)>\Z", re.S)
-_ESCAPE = re.compile(r"\\(.)|\s", re.S)
+_EMBEDDED = re.compile(r"(?<!\\)<\s*+((?:[^<>\\]|\\.)++)>\Z", re.S)  # the <address> that ends a phrase
+_ESCAPE_OR_SPACE = re.compile(r"\\(\S)|\\?\s")
 
 
 class Passage:
@@ -36,9 +41,9 @@ class Passage:
 
     def link(self, span: Span, style: str, used_at: int) -> Link:
         """An address may be wrapped at any place."""
-        url = _ESCAPE.sub(r"\1", self.text[slice(*span)])
+        url = _ESCAPE_OR_SPACE.sub(r"\1", self.text[slice(*span)])
         is_boxed = self.lines[bisect.bisect(self._starts, span[0]) - 1].is_boxed
-        return Link(url, self.in_file(*span), f"{style} in a cell" if is_boxed else style, used_at)
+        return Link(url, self.in_file(*span), f"{style}, boxed" if is_boxed else style, used_at)
 
 
 class InlineLinks(Links):
@@ -47,10 +52,11 @@ class InlineLinks(Links):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.place = 0
-        self.first_uses: dict[str, int] = {}  # by a target's name
+        self.first_uses: dict[str, int] = {}  # the place of the first reference to each target, by its name
         self.anonymous_uses: list[int] = []
 
-    def add_paragraph(self, lines: Sequence[Line], end: str = "\n") -> None:
+    def add_paragraph(self, lines: Sequence[Line], *, in_cell: bool) -> None:
+        """The cells of a row are read as one paragraph."""
         passage, done = Passage(lines), 0
         for markup in _MARKUP.finditer(passage.text):
             self._add_text(passage, done, markup.start())
@@ -58,14 +64,17 @@ class InlineLinks(Links):
             done = markup.end()
         self._add_text(passage, done, len(passage.text))
         self.place += len(passage.text) + 1
-        self.prose.end_block(self.place - 1) if end == "\n" else self.prose.add(self.place - 1, end)
+        if in_cell:
+            self.prose.add(self.place - 1, " ")
+        else:
+            self.prose.end_block(self.place - 1)
 
     def _add_text(self, passage: Passage, start: int, end: int) -> None:
         self.prose.add(self.place + start, passage.text[start:end])
         for span in bare_addresses(passage.text, start, end):
             link = passage.link(span, "bare", self.place + span[0])
             url = f"http://{link.url}" if link.url.startswith("www.") else link.url
-            self.add(Link(url, link.span, link.style, link.used_at))
+            self.add(replace(link, url=url))
 
     def _add_markup(self, passage: Passage, markup: re.Match[str]) -> None:
         here, span = self.place + markup.start(), passage.in_file(*markup.span())
@@ -78,7 +87,7 @@ class InlineLinks(Links):
         if role in ("doi", "arxiv"):  # not Sphinx's own, but many projects define them
             if is_web(as_address(identifier := f"{role}:{passage.text[slice(*address)]}")):
                 self.add_identifier(identifier, passage.in_file(*address), here)
-        elif mark and embedded:
+        elif embedded and (mark or role == "download"):
             self.add(passage.link(address, "embedded", here))
             self.first_uses.setdefault(normal_name(embedded[1].removesuffix("_")), here)  # it may name a target
         elif mark == "__":
@@ -90,4 +99,5 @@ class InlineLinks(Links):
 
 
 def normal_name(written: str) -> str:
+    """Case and spacing do not matter in the name of a target."""
     return " ".join(written.strip("`").replace("\\", "").lower().split())

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+# Of a grid table, +---+---+, or of a simple one, === ===.
 BORDER = re.compile(r"\+[-=][-=+]*\+$|=+(?: +=+)+$")
 
 
@@ -15,7 +16,7 @@ class Line(NamedTuple):
     text: str
     start: int
     indent: int
-    is_boxed: bool = False  # in a cell that has an edge on its right
+    is_boxed: bool = False  # its width matters: it is a title, or in a cell that has an edge on its right
 
 
 def _line(written: str, start: int, *, is_boxed: bool = False) -> Line:
@@ -40,7 +41,7 @@ def end_of_table(lines: Sequence[Line], first: int) -> int:
     for number in range(first + 1, len(lines)):
         line = lines[number]
         is_closed = top.text[0] == "+" or BORDER.match(lines[number - 1].text)
-        if line.indent < top.indent if line.text else is_closed:
+        if (line.text and line.indent < top.indent) or (not line.text and is_closed):
             return number
     return len(lines)
 
@@ -48,8 +49,8 @@ def end_of_table(lines: Sequence[Line], first: int) -> int:
 def rows_of(table: Sequence[Line]) -> Iterator[list[list[Line]]]:
     """Each row's cells, and each cell's lines."""
     top, is_grid = table[0], table[0].text[0] == "+"
-    edges: set[int] = set()
-    cells: dict[int, list[Line]] = defaultdict(list)
+    edges: set[int] = set()  # the columns at which a border has been divided
+    cells: dict[int, list[Line]] = defaultdict(list)  # of this row, by their left edge
     for line in table:
         is_border = BORDER.match(line.text)
         if is_border or (not is_grid and line.text and line.indent == top.indent):
@@ -61,7 +62,7 @@ def rows_of(table: Sequence[Line]) -> Iterator[list[list[Line]]]:
             for column, part in _parts(line, edges, "|+" if is_grid else " "):
                 cells[column].append(part)
         elif cells:  # in a simple table, only the last column is likely to hold paragraphs
-            cells[column].append(line)
+            cells[next(reversed(cells))].append(line)
     yield list(cells.values())
 
 
