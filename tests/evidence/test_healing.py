@@ -27,7 +27,7 @@ def lose_the_snapshots():
 
 def readings():
     with open_state(load_config(None)) as state:
-        return load_history(state, URL).readings
+        return load_history(state, URL, state.warcs.whole_files()).readings
 
 
 def first_text():

@@ -8,7 +8,7 @@ from support import CLAIM, LONG_AGO, NOW, URL, event, page, redirect, source, st
 
 from provenance.config.loader import load_config
 from provenance.errors import StateError
-from provenance.evidence import excerpts, papers
+from provenance.evidence import papers, stored_texts
 from provenance.evidence.receipts import update_receipts
 from provenance.store.database import open_state
 from provenance.store.receipts import load_receipts
@@ -101,7 +101,7 @@ def test_a_known_receipt_costs_no_parsing_and_no_write(project, site, monkeypatc
     cite(project, None, PAPER, name="c")
     project.check(thorough=False)
     before, file = receipts(), Path("state/receipts.json").stat().st_ino
-    monkeypatch.delattr(excerpts, "excerpt")
+    monkeypatch.delattr(stored_texts, "excerpt")
     monkeypatch.delattr(papers, "versions_in")
     assert (receipts(), Path("state/receipts.json").stat().st_ino) == (before, file)
 

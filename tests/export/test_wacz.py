@@ -1,7 +1,9 @@
+import contextlib
 import hashlib
 import io
 import json
 import shutil
+import sqlite3
 import zipfile
 from pathlib import Path
 
@@ -85,6 +87,17 @@ def test_each_paper_replays_and_a_response_about_many_is_held_once(project, site
     bodies = [each.content_stream().read() for each in ArchiveIterator(wacz.open("archive/data.warc.gz"))]
     feeds = [body for body in bodies if body.startswith(b"<feed")]
     assert len(feeds) == len(set(feeds)) > 0
+
+
+def test_a_papers_record_serves_once_its_abstract_page_is_forgotten(project, site):
+    url = "http://arxiv.org/abs/2403.00001"
+    site.web.papers["2403.00001"] = [{"title": "On rings", "day": "2024-03-04"}]
+    project.add(event(source(url)))
+    project.check()
+    with contextlib.closing(sqlite3.connect("state/history.sqlite")) as database, database:
+        assert database.execute("delete from snapshots where url like '%/abs/%'").rowcount == 1
+    assert "On rings" in replayed(package(), url).popitem()[1]
+    assert "On rings" in command("show", url, "--text").stdout
 
 
 def test_a_lost_snapshot_is_named_and_an_empty_package_is_refused(project):

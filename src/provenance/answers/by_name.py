@@ -9,7 +9,7 @@ from provenance.answers.saved_page import SavedPage, store_saved_page
 from provenance.config.decisions import check_quote
 from provenance.config.keys import Config
 from provenance.errors import InputError
-from provenance.evidence.excerpts import lacks_quote
+from provenance.evidence.stored_texts import lacks_quote
 from provenance.model.history import UrlHistory
 from provenance.model.report import Choice, ChoiceKind, Report
 from provenance.records.files import read_configured

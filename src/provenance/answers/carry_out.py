@@ -127,7 +127,7 @@ def _decisions(choices: Sequence[Choice], report: Report | None, terms: Terms) -
 
 def _made_since(report: Report, decisions: NewDecisions, config: Config, *, is_restated: bool) -> set[Subject]:
     """Answering an old report must not undo or renew a later decision, unless the person states its terms anew."""
-    made = load_decisions(config.decisions, datetime.now(UTC).date())
+    made = load_decisions(config.decisions)
 
     def is_made(verb: Verb, target: str, text: str) -> bool:
         if verb == "confirm":
@@ -161,6 +161,6 @@ def _quotes_that_move(edits: Sequence[Suggestion], config: Config) -> Iterator[S
         for step in edit.patch
         if edit.rule is Rule.URL and step.op == "replace"
     ]
-    quoted = load_decisions(config.decisions, datetime.now(UTC).date()).quoted if moves else {}
+    quoted = load_decisions(config.decisions).quoted if moves else {}
     for old, new in moves:
         yield from (("quote", new, text) for text in quoted.get(old, ()) if text not in quoted.get(new, ()))

@@ -51,7 +51,7 @@ def share_saved_page(saved: SavedPage, config: Config) -> str:
     if not snapshot_store.store_address(config):
         return "The saved page stays on this machine, since no `snapshot_store` is set. Checks elsewhere will lack it."
     try:
-        snapshot_store.upload(config, WarcFolder(config.state_dir / "snapshots"), [saved.file])
+        snapshot_store.upload(config, WarcFolder(config.state_dir), [saved.file])
     except snapshot_store.StoreError as error:
         way_on = "The saved page is only on this machine. Run this command again when the store can be reached."
         raise snapshot_store.StoreError(f"{error}\n{way_on}") from None

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.errors import InputError
-from provenance.evidence.excerpts import as_they_stand
+from provenance.evidence.stored_texts import as_they_stand
 from provenance.files.textfile import Unreadable, decode, read_bytes
 from provenance.judge.choices import quote_id
 from provenance.model.report import Answer, Report, Suggestion
@@ -56,5 +55,5 @@ def named(report: Report, ids: Sequence[str]) -> list[Answer]:
 
 def routine_dates(report: Report, config: Config) -> list[Suggestion]:
     """Those that nobody has dismissed since the check."""
-    dismissed = load_decisions(config.decisions, datetime.now(UTC).date()).dismissed
+    dismissed = load_decisions(config.decisions).dismissed
     return [each for each in report.suggestions if each.approval == "routine" and each.id not in dismissed]

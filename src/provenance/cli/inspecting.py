@@ -32,7 +32,7 @@ def show(
     """
     from provenance.cli.show import print_account, print_dossier, print_page
     from provenance.evidence.copies import Copies
-    from provenance.evidence.excerpts import as_they_stand
+    from provenance.evidence.stored_texts import as_they_stand
     from provenance.judge.standing import with_standings
     from provenance.report.files import commands_in
     from provenance.report.outline import ReportOptions, outline_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -67,11 +67,12 @@ class _File(Section):
     quote: tuple[_Quote, ...] = ()
 
 
-def load_decisions(path: Path, today: date) -> Decisions:
-    """Those in force: a decision holds through the day that it expires."""
+def load_decisions(path: Path, day: date | None = None) -> Decisions:
+    """Those in force on a day, or else today. A decision holds through the day that it expires."""
+    day = day or datetime.now(UTC).date()
 
     def in_force(entries: tuple[_Dismissal | _AboutUrl, ...]) -> dict[str, Decision]:
-        current = (entry for entry in entries if entry.expires >= today)
+        current = (entry for entry in entries if entry.expires >= day)
         return {e.target: Decision(e.reason, e.decided, e.expires, e.seen, e.checked_at, e.saved) for e in current}
 
     _, entries = _read(path)

@@ -17,7 +17,7 @@ from apscheduler.triggers.combining import OrTrigger
 from provenance.config.keys import Config
 from provenance.daemon.jobs import Jobs
 from provenance.daemon.schedule import CLOCK_WATCH, follow_clock
-from provenance.store.lock import Busy, exclusive
+from provenance.store.database import Busy, exclusive
 
 log = logging.getLogger(__name__)
 BUSY_RETRY = timedelta(seconds=60)

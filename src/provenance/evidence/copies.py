@@ -1,15 +1,16 @@
 """The stored copies of one address, for `show` and `diff`."""
 
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.errors import InputError
-from provenance.evidence.excerpts import StoredTexts, as_they_stand, paper_at
+from provenance.evidence.papers import Papers
+from provenance.evidence.stored_texts import as_they_stand, paper_at
 from provenance.judge.readings import baseline, baseline_of, with_text
 from provenance.judge.same_text import with_the_same_text
-from provenance.model.history import Origin, Reading
+from provenance.model.history import Origin, Reading, UrlHistory
 from provenance.model.report import Result
 from provenance.model.web import Response
 from provenance.pages.extract import read_text_of
@@ -17,8 +18,9 @@ from provenance.records.files import read_configured
 from provenance.report.diffs import Passages, whole_diff
 from provenance.report.stored import latest_results
 from provenance.report.stored_copy import load_copy
-from provenance.store import history, snapshots
+from provenance.store import snapshots
 from provenance.store.database import State
+from provenance.store.history import load_history
 from provenance.text.sentences import Text
 from provenance.text.urls import as_address, without_fragment
 
@@ -41,19 +43,18 @@ class Copies:
         self.url = without_fragment(as_address(url.strip()))
         self._config = config
         self._state = state
-        found = history.load_history(state, self.url)
-        if found is None:
+        self.history = load_history(state, self.url, state.warcs.whole_files())
+        if self.history == UrlHistory():
             raise InputError(f"there is no history of {self.url}; give it as the record spells it, after a check")
-        self.history = found
         self.results = [result for result in latest_results(state) if without_fragment(result.url) == self.url]
         self._paper = paper_at(self.url)
+        self._papers = Papers(state)
 
     def all(self) -> list[Copy]:
         """Oldest first."""
         if self._paper is None:
             return [_copy(reading) for reading in self.history.readings]
-        versions = history.load_paper_snapshots(self._state, self._paper.id)
-        return [Copy(f"v{n}", day, snapshot) for n, day, snapshot in versions if self._paper.version in (None, n)]
+        return [Copy(f"v{each.number}", each.taken.date(), each.snapshot) for each in self._papers.stored(self._paper)]
 
     def citations(self) -> list[Result]:
         return as_they_stand(self.results, self._config, self._state)
@@ -75,9 +76,10 @@ class Copies:
         copies = self.all()
         if not copies:
             raise InputError(f"no copy of {self.url} has been stored")
-        reading = baseline(self.history, day) if day and not self._paper else None
+        if day and not self._paper and (reading := baseline(self.history, day)):
+            return _copy(reading)
         earlier = [copy for copy in copies if day is None or copy.day <= day]
-        return _copy(reading) if reading else earlier[-1] if earlier else copies[0]
+        return earlier[-1] if earlier else copies[0]
 
     def response(self, copy: Copy) -> Response:
         response = load_copy(self._state, self.url, copy.snapshot)
@@ -87,8 +89,8 @@ class Copies:
 
     def text(self, copy: Copy) -> Text:
         """A paper's record lies in a response that holds many, so only its title and abstract are taken."""
-        for version in StoredTexts(self._config, self._state).versions(self._paper) if self._paper else ():
-            if copy.label == f"v{version.number}":
+        for stored in self._papers.stored(self._paper) if self._paper else ():
+            if copy.label == f"v{stored.number}" and (version := self._papers.record(stored)):
                 described = "\n\n".join((*version.titles, version.abstract)).encode()
                 return read_text_of(Response(self.url, 200, {"content-type": "text/plain"}, described))
         return read_text_of(self.response(copy))
@@ -106,7 +108,7 @@ class Copies:
         """From the records as they are now, so that accepting a change shows at once."""
         if self._paper or not with_text(self.history.readings):
             return self.all()[-2:][0]
-        confirmation = load_decisions(self._config.decisions, datetime.now(UTC).date()).confirmed.get(self.url)
+        confirmation = load_decisions(self._config.decisions).confirmed.get(self.url)
         cited = [pair for pair in read_configured(self._config).cited if without_fragment(pair[1].url) == self.url]
         found = [baseline_of(self.history, event, citation, confirmation) for event, citation in cited]
         found = found or [baseline(self.history, result.accessed_at) for result in self.results]

@@ -9,10 +9,9 @@ from provenance.evidence import history_files
 from provenance.evidence.history_files import lineage_at
 from provenance.evidence.receipts import update_receipts
 from provenance.files.git import commit_tree, git, git_text, remote_head
-from provenance.store.database import open_state
+from provenance.store.database import exclusive, open_state
 from provenance.store.interface import DATABASE_FILE
 from provenance.store.lineage import Lineage, read_lineage
-from provenance.store.lock import exclusive
 
 Warn = Callable[[str], None]
 _NOT_NEEDED = "The history is at `database_url`, so no branch is needed."

@@ -1,6 +1,7 @@
 """The stored versions of many arXiv papers, with one query and each response parsed once."""
 
 from datetime import date
+from functools import cached_property
 
 from provenance.model.registries import Ref, Version
 from provenance.registries.arxiv.api import versions_in
@@ -14,8 +15,11 @@ class Papers:
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self._stored = history.load_stored_versions(state)
         self._feeds: dict[str, dict[tuple[str, int], Version]] = {}
+
+    @cached_property
+    def _stored(self) -> dict[str, list[StoredVersion]]:
+        return history.load_stored_versions(self._state)
 
     def stored(self, paper: Ref) -> list[StoredVersion]:
         """Oldest first. An address that names a version has only that one."""

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from provenance.config.keys import Config
 from provenance.errors import InputError
-from provenance.evidence.excerpts import StoredTexts, paper_at
-from provenance.evidence.papers import Papers
+from provenance.evidence.stored_texts import StoredTexts, paper_at
 from provenance.judge.citing import earliest_baseline, first_cited_on
 from provenance.judge.pointers import quotes_of
 from provenance.judge.readings import accepted_on, baseline
@@ -63,7 +62,6 @@ class ReceiptMaker:
         self._state = state
         self._files = state.warcs.whole_files()
         self._texts = StoredTexts(config, state)
-        self._papers = Papers(state)
         self._wayback = ARCHIVE.address_in(config.registries)
 
     def receipts(self, cited: Sequence[tuple[Event, Citation]]) -> Iterator[Receipt]:
@@ -111,13 +109,13 @@ class ReceiptMaker:
     def _with_paper(self, receipt: Receipt, paper: Ref, claims: tuple[str, ...]) -> Receipt:
         if receipt.copy and (not claims or receipt.claim_id == short_hash(*claims)):
             return receipt
-        version = self._papers.current_on(paper, receipt.cited_on)
+        version = self._texts.papers.current_on(paper, receipt.cited_on)
         if version is None:
             return receipt
         if receipt.copy is None:
             address = f"{SITE.address}/abs/{ArxivId(paper.id, version.number)}"
             receipt = replace(receipt, read_at=version.taken, origin=Origin.LIVE, sha256=version.snapshot, copy=address)
-        record = self._papers.record(version) if claims else None
+        record = self._texts.papers.record(version) if claims else None
         text = SourceText(receipt.url, abstract=record.abstract) if record else None
         return self._with_passages(receipt, claims, text)
 

@@ -10,7 +10,7 @@ from provenance.model.web import Fetched, Response
 from provenance.pages.extract import read_page
 from provenance.store import snapshots
 from provenance.store.database import State
-from provenance.store.history import load_histories, save_additions
+from provenance.store.history import load_history, save_additions
 from provenance.store.warc import pack_response, read_taken
 
 
@@ -44,8 +44,7 @@ def _label(sha256: str) -> str:
 
 
 def _readings(state: State, url: str) -> list[Reading]:
-    history = load_histories(state, [url], ()).get(url)
-    return [each for each in history.readings if each.origin is Origin.EDITOR] if history else []
+    return [each for each in load_history(state, url).readings if each.origin is Origin.EDITOR]
 
 
 def _files(state: State, url: str, sha256: str) -> Iterator[tuple[str, Response]]:

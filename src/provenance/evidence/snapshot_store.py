@@ -18,8 +18,8 @@ from provenance.config.keys import Config
 from provenance.files.atomic import write_atomically
 from provenance.files.git import GitError
 from provenance.files.remote_branch import RemoteBranch, open_branch
+from provenance.store.warc import Damaged, scan
 from provenance.store.warc_folder import WarcFolder, family, has_stated_size, is_pruned
-from provenance.store.warc_scan import Damaged, scan_bytes
 
 BRANCH = "provenance-snapshots"
 VARIABLE = "PROVENANCE_SNAPSHOT_STORE"
@@ -189,6 +189,6 @@ def _records_here(name: str, warcs: WarcFolder) -> dict[str, bytes]:
 
 def _records(content: bytes) -> Iterator[tuple[str, bytes]]:
     """Each snapshot's bytes, with their checksum."""
-    for stored in scan_bytes(content):
+    for stored in scan(content):
         record = content[stored.start : stored.end]
         yield hashlib.sha256(record).hexdigest()[:16], record

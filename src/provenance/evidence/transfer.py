@@ -1,9 +1,7 @@
 """`history restore` and `history save`. If the history or the snapshots cannot be moved, the other still is."""
 
-import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
@@ -13,8 +11,7 @@ from provenance.evidence.history_branch import restore_history, save_history
 from provenance.evidence.saved_pages import take_in_saved_pages
 from provenance.evidence.snapshot_store import VARIABLE, StoreError, store_address
 from provenance.store import snapshots
-from provenance.store.database import open_state
-from provenance.store.lock import exclusive
+from provenance.store.database import exclusive, open_state
 from provenance.store.retention import dropped_files
 from provenance.store.warc_folder import WarcFolder
 from provenance.text.words import counted
@@ -37,32 +34,24 @@ class Transfer:
 
     def restore(self, *, force: bool = False) -> None:
         """A check can do without the snapshots, so a store that fails is only a warning."""
-        failures: list[ProvenanceError] = []
-        with _noted_in(failures):
-            self.say(restore_history(self.config, self.remote, self.branch, self.warn, force=force))
-        with _noted_in(failures):
-            self._restore_snapshots()
-        _raise_all(failures)
+        _do_all(
+            lambda: self.say(restore_history(self.config, self.remote, self.branch, self.warn, force=force)),
+            self._restore_snapshots,
+        )
 
     def save(self) -> None:
         """The snapshots go first, so that whoever restores the history finds them."""
-        failures: list[ProvenanceError] = []
-        if store_address(self.config):
-            with _noted_in(failures):
-                self._upload()
-        with _noted_in(failures):
-            self.say(save_history(self.config, self.remote, self.branch, self.warn))
-        _raise_all(failures)
+        _do_all(self._upload, lambda: self.say(save_history(self.config, self.remote, self.branch, self.warn)))
 
     def _restore_snapshots(self) -> None:
         if store_address(self.config):
             self._bring_missing()
         elif not self.config.database_url:
             with open_state(self.config, migrate=False) as state:
-                if snapshots.listed_files(state) - state.warcs.whole_files():
+                if {row.file for row in snapshots.listed(state)} - state.warcs.whole_files():
                     self.say(_NO_STORE)
         try:
-            decisions = load_decisions(self.config.decisions, datetime.now(UTC).date())
+            decisions = load_decisions(self.config.decisions)
         except ProvenanceError as error:
             self.warn(f"Saved pages were not looked for: {error}")
             return
@@ -78,7 +67,7 @@ class Transfer:
         except StateError:
             # Only the history knows what `prune` dropped. Those files come too, and the next restore deletes them.
             with exclusive(self.config.state_dir, "writer"):
-                self._download(WarcFolder(self.config.state_dir / "snapshots"), {})
+                self._download(WarcFolder(self.config.state_dir), {})
             raise
 
     def _download(self, warcs: WarcFolder, dropped: Mapping[str, str]) -> None:
@@ -92,7 +81,9 @@ class Transfer:
         self.say(f"Restored {counted(len(moved.files), 'file')} of snapshots from the store.")
 
     def _upload(self) -> None:
-        warcs = WarcFolder(self.config.state_dir / "snapshots")
+        if not store_address(self.config):
+            return
+        warcs = WarcFolder(self.config.state_dir)
         with exclusive(self.config.state_dir, "writer"):
             try:
                 moved = snapshot_store.upload(self.config, warcs, warcs.files())
@@ -104,15 +95,13 @@ class Transfer:
         self.say(f"Added {counted(len(moved.files), 'file')} of snapshots to the store.")
 
 
-@contextlib.contextmanager
-def _noted_in(failures: list[ProvenanceError]) -> Iterator[None]:
-    try:
-        yield
-    except ProvenanceError as error:
-        failures.append(error)
-
-
-def _raise_all(failures: list[ProvenanceError]) -> None:
-    """As one error, with the exit code of the first."""
+def _do_all(*steps: Callable[[], None]) -> None:
+    """Those that fail are raised at the end as one error, with the exit code of the first."""
+    failures = []
+    for step in steps:
+        try:
+            step()
+        except ProvenanceError as error:
+            failures.append(error)
     if failures:
         raise type(failures[0])("\n".join(dict.fromkeys(map(str, failures))))

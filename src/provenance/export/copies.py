@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
-from provenance.evidence.excerpts import paper_at
 from provenance.evidence.papers import Papers
+from provenance.evidence.stored_texts import paper_at
 from provenance.judge.citing import earliest_baseline, first_cited_on
 from provenance.judge.readings import baselines, ever_baselines
 from provenance.judge.same_text import at_hand
@@ -40,7 +40,7 @@ class CopyFinder:
         self._state = state
         self._files = state.warcs.whole_files()
         self._papers = Papers(state)
-        self._confirmed = load_decisions(config.decisions, datetime.now(UTC).date()).confirmed
+        self._confirmed = load_decisions(config.decisions).confirmed
         self._arxiv = SITE.address_in(config.registries)
 
     def copies(self, urls: Sequence[CitedUrl]) -> Iterator[list[Copy]]:

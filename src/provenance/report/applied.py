@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache, partial
 from itertools import filterfalse
 from pathlib import Path
@@ -23,7 +23,7 @@ _Place = tuple[str, str, str]  # a file, an event in it, and an address that thi
 
 
 def without_answered(report: Report, config: Config) -> Report:
-    decisions = load_decisions(config.decisions, datetime.now(UTC).date())
+    decisions = load_decisions(config.decisions)
     dismissed = decisions.dismissed
     events_in = cache(partial(_events_in, ReadOptions.of(config)))
 

@@ -1,25 +1,30 @@
-"""Opening the state: the engine, the writer's lock and the schema."""
+"""Opening the state: the engine, the writer's lock and the schema. Also the ways of reading and writing rows."""
 
 import contextlib
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import filelock
 import sqlalchemy as sa
 
 from provenance.config.keys import Config
 from provenance.errors import InputError, StateError
 from provenance.files.atomic import discard_unfinished
 from provenance.store.interface import DATABASE_FILE
-from provenance.store.lock import Busy, exclusive
 from provenance.store.schema import REVISION, metadata
 from provenance.store.warc_folder import WarcFolder
 
+Rows = Sequence[dict[str, Any]]
 _ADVISORY_KEY = 0x70726F76
 _MIGRATING = threading.Lock()  # Alembic keeps the migration in progress in its modules' globals
+
+
+class Busy(InputError):
+    """Another process has the state."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ def open_state(config: Config, *, write: bool = False, migrate: bool = True) -> 
     """
     try:
         with contextlib.ExitStack() as stack:
-            warcs = WarcFolder(config.state_dir / "snapshots")
+            warcs = WarcFolder(config.state_dir)
             if write:
                 stack.enter_context(exclusive(config.state_dir, "writer"))
                 discard_unfinished(warcs.folder)
@@ -65,6 +70,23 @@ def open_state(config: Config, *, write: bool = False, migrate: bool = True) -> 
 
 
 @contextlib.contextmanager
+def exclusive(folder: Path, role: str) -> Iterator[None]:
+    """One process at a time. The operating system frees the lock of a process that was killed."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(folder / f"{role}.lock", thread_local=False)
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise Busy(f"another provenance {role} is already running on {folder}; try again when it is done") from None
+    except OSError as error:
+        raise StateError(f"cannot write to {folder}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextlib.contextmanager
 def read_rows(state: State) -> Iterator[sa.Connection]:
     """A connection whose rows are turned into values. A row that makes none has been damaged."""
     try:
@@ -72,6 +94,30 @@ def read_rows(state: State) -> Iterator[sa.Connection]:
             yield connection
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, OSError) as error:
         raise StateError(f"the history is damaged ({str(error)[:100]}); restore it from a backup") from None
+
+
+def insert_rows(connection: sa.Connection, table: sa.Table, rows: Rows) -> None:
+    if rows:
+        connection.execute(table.insert(), rows)
+
+
+def delete_rows(connection: sa.Connection, table: sa.Table, keys: Sequence[str], rows: Rows) -> None:
+    if rows:
+        statement = table.delete().where(*(table.c[key] == sa.bindparam(f"old_{key}") for key in keys))
+        connection.execute(statement, [{f"old_{key}": row[key] for key in keys} for row in rows])
+
+
+def replace_rows(connection: sa.Connection, table: sa.Table, keys: Sequence[str], rows: Rows) -> None:
+    delete_rows(connection, table, keys, rows)
+    insert_rows(connection, table, rows)
+
+
+def file_faults(state: State) -> list[str]:
+    """What SQLite's own test finds wrong with its file."""
+    if state.engine.dialect.name != "sqlite":
+        return []
+    with read_rows(state) as connection:
+        return [line for line in connection.exec_driver_sql("PRAGMA integrity_check").scalars() if line != "ok"]
 
 
 def _migrate(engine: sa.Engine) -> None:

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
@@ -15,7 +15,7 @@ from provenance.model.memos import FOUND_AT, POSTPONED, Memo
 from provenance.model.registries import SeenVersion
 from provenance.model.web import EXTRACTOR, Page, Response, Sign
 from provenance.store import schema, snapshots
-from provenance.store.database import State, read_rows
+from provenance.store.database import State, delete_rows, insert_rows, read_rows, replace_rows
 from provenance.store.excerpts import Excerpts
 from provenance.store.interface import Store, VersionUpdate
 from provenance.text.words import text_id
@@ -24,6 +24,14 @@ CHUNK = 500  # values in one IN list
 # The first two have columns of their own, and the rest are of use for one run only.
 _NOT_IN_JSON = ("prose", "other_text", "vocabulary", "canonical", "refresh", "forwards_to")
 _PAGE_FIELDS = tuple(field.name for field in fields(Page) if field.name not in _NOT_IN_JSON)
+# Each version of a paper, joined to its two snapshots.
+_RECORD, _ABSTRACT = schema.snapshots.alias(), schema.snapshots.alias()
+_VERSIONS = (
+    sa.select(schema.paper_versions.c.paper, schema.paper_versions.c.number)
+    .outerjoin(_RECORD, _RECORD.c.digest == schema.paper_versions.c.record_snapshot)
+    .outerjoin(_ABSTRACT, _ABSTRACT.c.digest == schema.paper_versions.c.page_snapshot)
+    .order_by(schema.paper_versions.c.number)
+)
 T = TypeVar("T")
 
 
@@ -65,20 +73,11 @@ class DatabaseStore(Store):
             return moves | {url: FOUND_AT.parse(value).url for url, value in connection.execute(found)}
 
     def versions(self) -> dict[str, dict[int, SeenVersion]]:
-        table = schema.paper_versions
-        present = self._files
-        record, page = schema.snapshots.alias(), schema.snapshots.alias()
-        query = (
-            sa.select(table.c.paper, table.c.number, table.c.withdrawn, record.c.file, page.c.file)
-            .outerjoin(record, record.c.digest == table.c.record_snapshot)
-            .outerjoin(page, page.c.digest == table.c.page_snapshot)
-        )
+        query = _VERSIONS.add_columns(schema.paper_versions.c.withdrawn, _RECORD.c.file, _ABSTRACT.c.file)
         seen: dict[str, dict[int, SeenVersion]] = {}
         with read_rows(self._state) as connection:
-            for paper, number, withdrawn, record_file, page_file in connection.execute(query):
-                seen.setdefault(paper, {})[number] = SeenVersion(
-                    withdrawn, record_file in present, page_file in present
-                )
+            for paper, number, withdrawn, record, page in connection.execute(query):
+                seen.setdefault(paper, {})[number] = SeenVersion(withdrawn, record in self._files, page in self._files)
         return seen
 
     def snapshot(self, sha256: str) -> Response | None:
@@ -98,8 +97,8 @@ def all_urls(state: State) -> list[str]:
         return sorted(connection.scalars(sa.union(*(sa.select(table.c.url) for table in tables))))
 
 
-def load_history(state: State, url: str) -> UrlHistory | None:
-    return load_histories(state, [url], state.warcs.whole_files()).get(url)
+def load_history(state: State, url: str, files: Collection[str] = ()) -> UrlHistory:
+    return load_histories(state, [url], files).get(url, UrlHistory())
 
 
 def load_histories(state: State, urls: Sequence[str], files: Collection[str]) -> dict[str, UrlHistory]:
@@ -144,36 +143,17 @@ def _load_readings(connection: sa.Connection, urls: Sequence[str], files: Collec
     return readings
 
 
-def load_paper_snapshots(state: State, paper: str) -> list[tuple[int, date, str]]:
-    """Each version, the day it was stored, and its abstract page's snapshot or else its API record's."""
-    table, stored = schema.paper_versions, schema.snapshots
-    snapshot = sa.func.coalesce(table.c.page_snapshot, table.c.record_snapshot)
-    query = sa.select(table.c.number, stored.c.taken, snapshot).join_from(table, stored, stored.c.digest == snapshot)
-    with read_rows(state) as connection:
-        rows = connection.execute(query.where(table.c.paper == paper).order_by(table.c.number))
-        return [(number, date.fromisoformat(taken[:10]), sha256) for number, taken, sha256 in rows]
-
-
 def load_stored_versions(state: State) -> dict[str, list[StoredVersion]]:
-    """By paper, oldest first."""
-    table, stored = schema.paper_versions, schema.snapshots
-    snapshot = sa.func.coalesce(table.c.page_snapshot, table.c.record_snapshot)
-    query = sa.select(table.c.paper, table.c.number, table.c.record_snapshot, snapshot, stored.c.taken)
-    query = query.join_from(table, stored, stored.c.digest == snapshot).order_by(table.c.number)
+    """By paper, oldest first. One is left out only when both of its snapshots have been forgotten."""
+    digest = sa.func.coalesce(_ABSTRACT.c.digest, _RECORD.c.digest)
+    taken = sa.func.coalesce(_ABSTRACT.c.taken, _RECORD.c.taken)
+    query = _VERSIONS.add_columns(_RECORD.c.digest, digest, taken).where(digest.is_not(None))
     versions: dict[str, list[StoredVersion]] = {}
     with read_rows(state) as connection:
-        for paper, number, record, sha256, taken in connection.execute(query):
-            version = StoredVersion(paper, number, record, sha256, datetime.fromisoformat(taken))
+        for paper, number, record, snapshot, at in connection.execute(query):
+            version = StoredVersion(paper, number, record, snapshot, datetime.fromisoformat(at))
             versions.setdefault(paper, []).append(version)
     return versions
-
-
-def load_paper_records(state: State, paper: str) -> dict[int, str]:
-    """By version, the snapshot of the API's response that has its abstract."""
-    table = schema.paper_versions
-    query = sa.select(table.c.number, table.c.record_snapshot).where(table.c.paper == paper)
-    with read_rows(state) as connection:
-        return {number: snapshot for number, snapshot in connection.execute(query.order_by(table.c.number)) if snapshot}
 
 
 def save_additions(state: State, additions: Sequence[Additions], versions: Sequence[VersionUpdate] = ()) -> None:
@@ -192,9 +172,9 @@ def save_additions(state: State, additions: Sequence[Additions], versions: Seque
         replaced = snapshots.keep(
             connection, state.warcs, [snapshot for each in additions for snapshot in each.snapshots]
         )
-        _insert(connection, schema.readings, readings)
-        _replace(connection, schema.reparsed, ("snapshot", "extractor"), list(reparsed.values()))
-        _replace(connection, schema.memos, ("url", "topic"), list(memos.values()))
+        insert_rows(connection, schema.readings, readings)
+        replace_rows(connection, schema.reparsed, ("snapshot", "extractor"), list(reparsed.values()))
+        replace_rows(connection, schema.memos, ("url", "topic"), list(memos.values()))
         table = schema.paper_versions
         for version in versions:
             update = table.update().where(table.c.paper == version.paper, table.c.number == version.number)
@@ -206,30 +186,14 @@ def save_additions(state: State, additions: Sequence[Additions], versions: Seque
 def save_updates(connection: sa.Connection, updates: Sequence[HistoryUpdate]) -> None:
     lengthen = schema.streaks.update().where(schema.streaks.c.id == sa.bindparam("row"))
     for chunk in chunks(updates, 5000):
-        _insert(connection, schema.streaks, [_streak_row(each) for each in chunk if each.streak.id is None])
+        insert_rows(connection, schema.streaks, [_streak_row(each) for each in chunk if each.streak.id is None])
         stored = [each.streak for each in chunk if each.streak.id is not None]
         if stored:
             connection.execute(lengthen, [{"row": each.id, "last": each.last, "runs": each.runs} for each in stored])
         begun = [{"url": u.url, "code": code, "since": u.streak.last} for u in chunk for code in u.warnings_begun]
         ended = [{"url": u.url, "code": code} for u in chunk for code in u.warnings_ended]
-        _delete(connection, schema.warnings, ("url", "code"), ended)
-        _insert(connection, schema.warnings, begun)
-
-
-def _insert(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
-    if rows:
-        connection.execute(table.insert(), rows)
-
-
-def _delete(connection: sa.Connection, table: sa.Table, keys: Sequence[str], rows: list[dict[str, Any]]) -> None:
-    if rows:
-        statement = table.delete().where(*(table.c[key] == sa.bindparam(f"old_{key}") for key in keys))
-        connection.execute(statement, [{f"old_{key}": row[key] for key in keys} for row in rows])
-
-
-def _replace(connection: sa.Connection, table: sa.Table, keys: Sequence[str], rows: list[dict[str, Any]]) -> None:
-    _delete(connection, table, keys, rows)
-    _insert(connection, table, rows)
+        delete_rows(connection, schema.warnings, ("url", "code"), ended)
+        insert_rows(connection, schema.warnings, begun)
 
 
 def _streak_row(update: HistoryUpdate) -> dict[str, Any]:

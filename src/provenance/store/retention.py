@@ -10,12 +10,12 @@ import sqlalchemy as sa
 from provenance.model.history import UrlHistory
 from provenance.model.memos import MATCH, MATCH_DAYS
 from provenance.store import schema
-from provenance.store.database import State
+from provenance.store.database import State, replace_rows
 from provenance.store.excerpts import Excerpts
 from provenance.store.history import all_urls, chunks, load_histories
 from provenance.store.runs import TREND_RUNS
 from provenance.store.snapshots import digests_in_use
-from provenance.store.warc_scan import Damaged, Stored, scan
+from provenance.store.warc import Damaged, Stored
 
 KEPT_RUNS = 2 * TREND_RUNS
 STREAK_DAYS = 400  # well past every rule that looks back at verdicts
@@ -101,9 +101,8 @@ def _prune_snapshots(state: State) -> tuple[str, ...]:
     excerpts.save()
     known, damaged = set(listed.values()), []
     for file in sorted(present):
-        path = state.warcs.folder / file
         try:
-            held = list(scan(path))
+            held = list(state.warcs.scan(file))
         except Damaged:
             damaged.append(file)
             continue
@@ -111,7 +110,7 @@ def _prune_snapshots(state: State) -> tuple[str, ...]:
         # Bodies that the database does not know may be all that is left of a lost history.
         if len(kept) == len(held) or (file not in known and any(each.has_body for each in held)):
             continue
-        _rewrite(state, path, kept)
+        _rewrite(state, state.warcs.folder / file, kept)
     return tuple(damaged)
 
 
@@ -126,9 +125,8 @@ def _rewrite(state: State, path: Path, kept: Sequence[Stored]) -> None:
                 connection.execute(table.update().where(table.c.digest == each.digest, here).values(moved))
             size += each.end - each.start
         connection.execute(table.delete().where(here))
-        mark = _DROPPED + path.name
-        connection.execute(schema.marks.delete().where(schema.marks.c.name == mark))
-        connection.execute(schema.marks.insert().values(name=mark, at=datetime.now(UTC), note=file))
+        mark = {"name": _DROPPED + path.name, "at": datetime.now(UTC), "note": file}
+        replace_rows(connection, schema.marks, ["name"], [mark])
     path.unlink()
 
 

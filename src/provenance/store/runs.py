@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from provenance.model.codes import Verdict
 from provenance.model.history import HistoryUpdate
 from provenance.model.report import Health, Report
-from provenance.store.database import State, read_rows
+from provenance.store.database import State, read_rows, replace_rows
 from provenance.store.history import save_updates
 from provenance.store.schema import marks, runs, streaks
 
@@ -74,6 +74,11 @@ def last_run(state: State, scope: str | None = None, *, conclusive: bool = False
     return Run(*row) if row else None
 
 
+def scopes(state: State) -> Sequence[str]:
+    with read_rows(state) as connection:
+        return connection.scalars(sa.select(runs.c.scope).distinct()).all()
+
+
 def trend(state: State, scope: str) -> list[Health]:
     counts = sa.select(runs.c.at, runs.c.alive, runs.c.warned, runs.c.unknown, runs.c.dead)
     query = counts.where(runs.c.scope == scope, runs.c.conclusive).order_by(runs.c.id.desc()).limit(TREND_RUNS)
@@ -118,5 +123,4 @@ def new_since(state: State, now: datetime) -> datetime:
 
 def set_mark(state: State, name: str, mark: Mark) -> None:
     with state.engine.begin() as connection:
-        connection.execute(marks.delete().where(marks.c.name == name))
-        connection.execute(marks.insert().values(name=name, at=mark.at, note=mark.note))
+        replace_rows(connection, marks, ["name"], [{"name": name, "at": mark.at, "note": mark.note}])

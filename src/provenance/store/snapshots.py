@@ -8,10 +8,9 @@ import sqlalchemy as sa
 
 from provenance.model.web import Response, Snapshot
 from provenance.store import schema
-from provenance.store.database import State
-from provenance.store.warc import read_taken, revisit
+from provenance.store.database import State, read_rows, replace_rows
+from provenance.store.warc import Damaged, read_taken, revisit
 from provenance.store.warc_folder import WarcFolder
-from provenance.store.warc_scan import Damaged, scan
 
 
 def keep(connection: sa.Connection, warcs: WarcFolder, snapshots: Sequence[Snapshot]) -> set[str]:
@@ -52,33 +51,32 @@ def digests_in_use(connection: sa.Connection) -> set[str]:
     return {digest for column in columns for digest in connection.scalars(sa.select(column)) if digest}
 
 
-def listed_files(state: State) -> set[str]:
-    with state.engine.connect() as connection:
-        return set(connection.scalars(sa.select(schema.snapshots.c.file).distinct()))
+def listed(state: State) -> Sequence[sa.Row[Any]]:
+    """The table's rows, whether or not their files are here."""
+    with read_rows(state) as connection:
+        return connection.execute(schema.snapshots.select()).all()
 
 
 def list_found_bodies(state: State) -> None:
     """Finds lost snapshots in files that the table does not name, as after a `prune` while the files were away."""
     whole = state.warcs.whole_files()
+    files = {row.digest: row.file for row in listed(state)}
     with state.engine.connect() as connection:
-        listed = dict(connection.execute(sa.select(schema.snapshots.c.digest, schema.snapshots.c.file)).all())
-        lost = {digest for digest in digests_in_use(connection) if listed.get(digest) not in whole}
-    for file in sorted(whole - set(listed.values())) if lost else ():
+        lost = {digest for digest in digests_in_use(connection) if files.get(digest) not in whole}
+    for file in sorted(whole - set(files.values())) if lost else ():
         with contextlib.suppress(Damaged):
             list_bodies(state, file, lost)
 
 
 def list_bodies(state: State, file: str, digests: Collection[str]) -> None:
     """Notes that these bodies are to be read from this file, as far as it has them."""
-    path, table = state.warcs.folder / file, schema.snapshots
-    with path.open("rb") as stream, state.engine.begin() as connection:
-        for stored in scan(path):
+    with (state.warcs.folder / file).open("rb") as stream, state.engine.begin() as connection:
+        for stored in state.warcs.scan(file):
             if stored.has_body and stored.digest in digests:
                 stream.seek(stored.position)
                 url, taken = read_taken(stream)
-                place = {"file": file, "position": stored.position}
-                connection.execute(table.delete().where(table.c.digest == stored.digest))
-                connection.execute(table.insert().values(digest=stored.digest, url=url, taken=taken, **place))
+                row = {"digest": stored.digest, "url": url, "taken": taken, "file": file, "position": stored.position}
+                replace_rows(connection, schema.snapshots, ["digest"], [row])
 
 
 def load(state: State, sha256: str) -> Response | None:
@@ -89,8 +87,9 @@ def load(state: State, sha256: str) -> Response | None:
 def locate(state: State, sha256: str) -> str:
     """Where a person can find a snapshot."""
     row = _row(state, sha256)
-    path = state.warcs.folder / row.file if row else None
-    return f"{path} at byte {row.position}" if row and path and path.exists() else "missing"
+    if row and (path := state.warcs.folder / row.file).exists():
+        return f"{path} at byte {row.position}"
+    return "missing"
 
 
 def _row(state: State, sha256: str) -> sa.Row[Any] | None:

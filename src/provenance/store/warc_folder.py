@@ -4,7 +4,7 @@ import hashlib
 import re
 import secrets
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from warcio.exceptions import ArchiveLoadFailed
@@ -12,7 +12,7 @@ from warcio.exceptions import ArchiveLoadFailed
 from provenance.errors import StateError
 from provenance.files.atomic import write_atomically
 from provenance.model.web import Response
-from provenance.store.warc import read_response
+from provenance.store.warc import Stored, read_response, scan
 
 SUFFIX = ".warc.gz"
 _STATED_SIZE = re.compile(r"-(\d+)B\.")
@@ -38,8 +38,8 @@ def has_stated_size(name: str, size: int) -> bool:
 class WarcFolder:
     """Where snapshots are written and read."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, state_dir: Path) -> None:
+        self.folder = state_dir / "snapshots"
 
     def files(self) -> set[str]:
         return {path.name for path in self.folder.glob(f"*{SUFFIX}")}
@@ -74,6 +74,10 @@ class WarcFolder:
         except OSError as error:
             raise StateError(f"cannot write a snapshot in {self.folder}: {error.strerror}") from None
         return name
+
+    def scan(self, name: str) -> Iterator[Stored]:
+        """Raises `Damaged` where the file can be read no further."""
+        return scan((self.folder / name).read_bytes())
 
     def read(self, file: str, position: int, sha256: str) -> Response | None:
         """None if the snapshot is missing or damaged."""

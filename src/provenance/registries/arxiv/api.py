@@ -129,10 +129,6 @@ def search(ids: Sequence[str], api: str, fetch: Callable[[str], Response]) -> tu
     return session.response, entries
 
 
-def version_in(feed: bytes, paper: str, number: int) -> Version | None:
-    return versions_in(feed).get((paper, number))
-
-
 def versions_in(feed: bytes) -> dict[tuple[str, int], Version]:
     """By paper and number, from a response that was stored, which holds a whole batch."""
     _, entries = search(["any"], "", lambda _: Response("", 200, body=feed))

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import date
 from typing import TypeVar
 
 from provenance import registries
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
+from provenance.evidence.papers import Papers
 from provenance.judge.pointers import quotes_of
 from provenance.judge.readings import baseline_of, with_text
 from provenance.model.excerpts import AboutText, FindPassages, FindQuote, Located, SourceText
@@ -18,12 +19,11 @@ from provenance.model.report import Result
 from provenance.pages.excerpts import excerpt
 from provenance.records.files import read_configured
 from provenance.registries.arxiv import with_addresses
-from provenance.registries.arxiv.api import version_in
 from provenance.registries.arxiv.pages import SITE
 from provenance.report.stored_copy import load_copy
-from provenance.store import history, snapshots
 from provenance.store.database import State
 from provenance.store.excerpts import Excerpts
+from provenance.store.history import load_history
 from provenance.text.quotes import Quote
 from provenance.text.urls import without_fragment
 
@@ -34,7 +34,8 @@ class StoredTexts:
     """Answers the questions that a run asks about a text, from the state alone."""
 
     def __init__(self, config: Config, state: State) -> None:
-        self.decisions = load_decisions(config.decisions, datetime.now(UTC).date())
+        self.decisions = load_decisions(config.decisions)
+        self.papers = Papers(state)
         self._arxiv = SITE.address_in(config.registries)
         self._state = state
         self._excerpts = Excerpts(state.warcs.folder)
@@ -47,20 +48,22 @@ class StoredTexts:
         return excerpt(question, response) if response or text.abstract else None
 
     def history(self, url: str) -> UrlHistory:
-        return history.load_histories(self._state, [url], ()).get(url, UrlHistory())
+        return load_history(self._state, url)
 
     def versions(self, paper: Ref) -> list[Version]:
         """Those whose records are stored, oldest first."""
-        records = history.load_paper_records(self._state, paper.id)
-        feeds = {n: snapshots.load(self._state, each) for n, each in records.items() if paper.version in (None, n)}
-        found = (version_in(feed.body, paper.id, number) for number, feed in feeds.items() if feed)
+        found = map(self.papers.record, self.papers.stored(paper))
         return [with_addresses(version, paper.id, self._arxiv) for version in found if version]
 
     def as_cited(self, event: Event, citation: Citation) -> SourceText | None:
         url = without_fragment(citation.url)
         if paper := paper_at(url):
-            version = version_on(self.versions(paper), citation.accessed_at)
-            return SourceText(url, abstract=version.abstract) if version else None
+            versions = self.versions(paper)
+            if not versions:
+                return None
+            earlier = [each for each in versions if (each.released or date.min) <= (citation.accessed_at or date.max)]
+            version = earlier[-1] if earlier else versions[0]
+            return SourceText(url, abstract=version.abstract)
         baseline = baseline_of(self.history(url), event, citation, self.decisions.confirmed.get(url))
         return SourceText(url, baseline.snapshot) if baseline else None
 
@@ -68,12 +71,6 @@ class StoredTexts:
 def paper_at(url: str) -> Ref | None:
     """Where the registry's record is kept in place of a page."""
     return next((ref for ref in registries.identify(url) if ref.replaces_page), None)
-
-
-def version_on(versions: list[Version], day: date | None) -> Version | None:
-    """The last of these that had appeared by a day, or else the earliest."""
-    earlier = [each for each in versions if (each.released or date.min) <= (day or date.max)]
-    return earlier[-1] if earlier else next(iter(versions), None)
 
 
 def as_they_stand(results: Iterable[Result], config: Config, state: State) -> list[Result]:
