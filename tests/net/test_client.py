@@ -1,4 +1,6 @@
+import base64
 import gzip
+import select
 import socket
 import ssl
 import threading
@@ -166,6 +168,38 @@ def test_the_proxy_variable_is_honoured(site, monkeypatch):
     assert fetch(site, "http://127.0.0.1:1/a", connect_to={})[0].ok
     assert site.log[0].path == "http://127.0.0.1:1/a"
     assert fetch(site, "http://127.0.0.1:1/a", connect_to={}, allow=[])[0].failure == "private_address"
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_a_tunnel_leads_through_the_proxy_and_only_the_proxy_gets_its_password(tmp_path, monkeypatch, scheme):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    proxy, site = Site(), Site()
+    for server in (site, proxy) if scheme == "https" else (site,):
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+
+    def tunnel(handler):
+        handler.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+        with socket.create_connection(site.server_address) as far:
+            other_end = {far: handler.connection, handler.connection: far}
+            while data := (ready := select.select(list(other_end), [], [])[0][0]).recv(2**16):
+                other_end[ready].sendall(data)
+
+    address = f"127.0.0.1:{site.server_port}"
+    proxy.pages[address], site.pages[address] = tunnel, OK
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    monkeypatch.setenv("https_proxy", f"{scheme}://me:p%40ss@127.0.0.1:{proxy.server_port}")
+    for server in (site, proxy):
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    responses = fetch(site, f"https://{address}/a", f"https://{address}/b", connect_to={})
+    site.stop()
+    proxy.stop()
+    assert [response.ok for response in responses] == [True, True]
+    assert [each.headers["Proxy-Authorization"] for each in proxy.log] == [
+        f"Basic {base64.b64encode(b'me:p@ss').decode()}"
+    ]
+    assert [(each.path, each.headers.get("Proxy-Authorization")) for each in site.log] == [("/a", None), ("/b", None)]
 
 
 def test_a_connection_that_the_server_closed_is_no_failure_even_without_retries(site):

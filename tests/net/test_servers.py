@@ -34,10 +34,10 @@ def raw(*lines, body=b"fine", first=b"HTTP/1.1 200 OK", close=False):
         raw(b"A b: c", b"Content-Length: 4", first=b"HTTP/1.1 103 Hints\r\nA b: c\r\n\r\nHTTP/1.1 200 OK"),
     ],
 )
-def test_sloppy_headers_cost_one_request_and_are_read(site, answer):
+def test_sloppy_headers_are_read_and_cost_no_request(site, answer):
     site.serve(URL, answer)
     assert [response.body for response in fetch(site, URL, URL, URL, retries=0)] == [b"fine"] * 3
-    assert (len(site.log), len(site.peers)) == (4, 2)
+    assert (len(site.log), len(site.peers)) == (3, 1)
 
 
 @pytest.mark.parametrize(
@@ -57,6 +57,18 @@ def test_sloppy_headers_cost_one_request_and_are_read(site, answer):
 def test_a_body_whose_end_is_in_doubt_is_not_believed(site, lines, body):
     site.serve(URL, raw(b"A b: c", *lines, body=body, close=True))
     assert fetch(site, retries=0)[0].failure == "broken_reply"
+
+
+def test_bytes_beyond_a_response_are_not_taken_for_the_next(site):
+    site.serve(URL, raw(b"Content-Length: 4", body=b"fineHTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n"))
+    assert [response.status for response in fetch(site, URL, URL, retries=0)] == [200, 200]
+    assert len(site.peers) == 2
+
+
+def test_a_connection_whose_body_was_not_read_to_the_end_is_not_used_again(site):
+    site.serve(URL, raw(b"Content-Length: 9999"))
+    responses = fetch(site, URL, URL, options=RequestOptions(most_bytes=2, retry=False))
+    assert ([response.capped for response in responses], len(site.peers)) == ([True, True], 2)
 
 
 def test_a_form_is_not_sent_twice(site):

@@ -146,7 +146,9 @@ class Repository:
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
         try:
-            transport = httpx.HTTPTransport(proxy=proxy_for(httpx.URL(self._api), urllib.request.getproxies()))
+            api = httpx.URL(self._api)
+            proxy = proxy_for(api.scheme, api.netloc.decode(), urllib.request.getproxies())
+            transport = httpx.HTTPTransport(proxy=proxy.url if proxy else None)
             with httpx.Client(headers=headers, timeout=SECONDS_A_REPLY, transport=transport) as client:
                 yield Issues(client, self._api, self.name)
         except httpx.HTTPStatusError as error:

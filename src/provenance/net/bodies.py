@@ -1,16 +1,16 @@
-"""Reading a body with a cap that holds after decompression. httpx's own decoders have none."""
+"""Reading a body with a cap that holds after decompression."""
 
 import asyncio
 import zlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 
 import brotli
-import httpx
 
 LARGE_BYTES = 2**20
 PAGE_BYTES = 5 * 2**20
 # Enough to recognise an error page, and all that is kept of a body that reached its cap.
 GLIMPSE_BYTES = 256 * 2**10
+MakeRoom = Callable[[int], Awaitable[None]]
 
 
 class Undecodable(Exception):
@@ -18,16 +18,17 @@ class Undecodable(Exception):
 
 
 async def read_body(
-    response: httpx.Response, coding: str, cap: int, make_room: Callable[[int], Awaitable[None]]
+    read: Callable[[], Awaitable[bytes]], headers: Mapping[str, str], cap: int, make_room: MakeRoom
 ) -> tuple[bytes, bool]:
     """Returns the body and whether it reached the cap. A large one waits for `make_room`, given its greatest size."""
-    coding = coding.strip().lower()
+    coding = headers.get("content-encoding", "").strip().lower()
     foreign = coding in ("zstd", "compress") or "," in coding
     compressed = foreign or coding in ("gzip", "x-gzip", "deflate", "br")  # other values, such as "utf-8", are a slip
     decoder: _Zlib | _Brotli | None = None
     parts: list[bytes] = []
-    size = 0
-    async for chunk in response.aiter_raw():
+    size = downloaded = 0
+    while chunk := await read():
+        downloaded += len(chunk)
         if not parts and chunk.lstrip().startswith((b"<", b"%PDF")):
             compressed = False  # some servers label even a plain body
         if compressed and foreign:
@@ -37,10 +38,10 @@ async def read_body(
             chunk = decoder.decode(chunk, cap - size + 1)
         parts.append(chunk)
         size += len(chunk)
-        if size > cap or response.num_bytes_downloaded > cap:
+        if size > cap or downloaded > cap:
             return b"".join(parts)[:GLIMPSE_BYTES], True
         if size - len(chunk) <= LARGE_BYTES < size:
-            declared = "" if compressed else response.headers.get("content-length", "")
+            declared = "" if compressed else headers.get("content-length", "")
             await make_room(min(cap, int(declared)) if declared.isdecimal() else cap)
     if decoder and not decoder.is_finished():
         raise Undecodable

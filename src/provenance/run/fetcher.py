@@ -10,7 +10,8 @@ from provenance.model.codes import Reason
 from provenance.model.history import Reading
 from provenance.model.questions import Fetch, Probe
 from provenance.model.web import Fetched, Hop, Response
-from provenance.net.client import Client, RequestOptions, Session
+from provenance.net.client import Client, RequestOptions
+from provenance.net.session import Session
 from provenance.pages.vendors import wall_vendor
 from provenance.run import parser_calls
 from provenance.run.parser_pool import ParserPool
