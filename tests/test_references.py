@@ -8,7 +8,7 @@ from support import NOW, TITLE, URL, as_json, codes, notices, register
 
 from provenance import InputError
 from provenance.checks.suggestions import identifier_suggestion
-from provenance.judge.failing import with_failures
+from provenance.judge.conclusion import with_failures
 from provenance.model.codes import Code
 from provenance.model.report import EventSummary, Finding, Report, Step
 from provenance.records.events import read_events

@@ -3,7 +3,7 @@
 import pytest
 from support import URL, changes, codes, edition, page, redirect
 
-from provenance.checks.repair.sameness import LostPage
+from provenance.checks.repair.lost import LostPage
 from provenance.model.web import Page
 from provenance.text.words import pack
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from provenance.checks.interface import Acceptable, Case, Edit, Found, TextCompared
-from provenance.judge.citing import cited_on_topic, first_cited_on
+from provenance.judge.readings import cited_on_topic, first_cited_on
 from provenance.model.codes import Code, Reason, Rule, Verdict
 
 _READ_ITSELF = (Reason.READ, Reason.DOWNLOAD, Reason.ARXIV_RECORD)
@@ -13,7 +13,7 @@ _READ_ITSELF = (Reason.READ, Reason.DOWNLOAD, Reason.ARXIV_RECORD)
 def remember_first_date(case: Case) -> Iterator[Found]:
     """A new date overwrites the record's, and the receipt needs the first."""
     topic = cited_on_topic(case.event, case.citation)
-    if not case.recall(topic) and (day := first_cited_on(case.seen.history, case.event, case.citation)):
+    if not case.recall(topic) and (day := first_cited_on(case.history, case.event, case.citation)):
         yield case.memo(topic, day)
 
 
@@ -28,7 +28,7 @@ def offer_date(case: Case) -> Iterator[Found]:
         yield Edit(Rule.ACCEPT_CHANGE, "accessed_at", str(today), message, changes[-1].name)
     elif case.has_warning or case.has(Code.NEW_VERSION) or TextCompared("changed") in case.found:
         return  # no routine step may accept a change
-    elif case.seen.verdict.reason in _READ_ITSELF:
+    elif case.reason in _READ_ITSELF:
         # With a gap, moving the date could hide a notice or a version that we failed to look for.
         if (today - accessed).days >= case.run.refresh_after_days and not case.has_open_gap:
             yield _routine(today, f"Read on {today} with no warning.")

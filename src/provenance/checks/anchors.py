@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote
 
 from provenance.checks.interface import Case, Edit, Found, warning
 from provenance.judge.pointers import anchor_of, as_anchor, ids_for, lacks_anchor
-from provenance.judge.same_text import at_hand
+from provenance.judge.readings import at_hand
 from provenance.model.codes import Code, Rule
 from provenance.model.excerpts import FindSections, SourceText
 from provenance.model.history import Reading
@@ -24,10 +24,10 @@ def find_anchor(case: Case) -> Iterator[Found]:
 
 def _new_id(case: Case, anchor: str, now: Reading) -> str | None:
     """That of the one heading with the words of the heading which last had this id."""
-    had_it = [each for each in case.seen.history.readings if each.page.anchors and not lacks_anchor(each.page, anchor)]
+    had_it = [each for each in case.history.readings if each.page.anchors and not lacks_anchor(each.page, anchor)]
     if not had_it:
         return None
-    old = case.evidence[FindSections(SourceText(case.url, at_hand(case.seen.history, had_it[-1]).snapshot))] or {}
+    old = case.evidence[FindSections(SourceText(case.url, at_hand(case.history, had_it[-1]).snapshot))] or {}
     new = case.evidence[FindSections(SourceText(case.url, now.snapshot, is_current=True))] or {}
     heading = next((old[name] for name in ids_for(anchor) if name in old), None)
     names = [name for name, words in new.items() if words == heading and name not in old]

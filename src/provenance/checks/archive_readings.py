@@ -6,10 +6,11 @@ from datetime import date, datetime, timedelta
 from typing import TypeVar
 
 from provenance.checks.interface import Gap
-from provenance.judge import readings
+from provenance.judge.additions import including, new_reading, with_additions
 from provenance.judge.captures import good_capture, lost_to_the_archive, may_tell_the_archive, noon
-from provenance.judge.drift import Drift, drift
+from provenance.judge.drift import has_changed
 from provenance.judge.evidence import Evidence
+from provenance.judge.readings import baseline, comparable
 from provenance.model.codes import Group, Reason, Verdict
 from provenance.model.history import Additions, Origin, Reading
 from provenance.model.memos import (
@@ -28,7 +29,6 @@ from provenance.model.registries import Replayed, Unavailable
 from provenance.model.web import Fetched
 
 DAYS_BEFORE = 30  # an older capture says too little about the day of citing
-SEARCH_AGAIN_DAYS = 30
 V = TypeVar("V")
 _THOROUGH_WOULD = Note(
     "For {} accessed before our first reading, `--thorough` would look for changes since then in the Wayback Machine.",
@@ -90,7 +90,7 @@ class ArchiveReadings:
         """Only the same bytes or the same text will do, so that the page is compared with what it was before."""
         topic, history = NOT_REPLAYED.of(lost.snapshot), self.seen.history
         is_replaced = any(each.at == lost.at and each.snapshot_kept for each in history.readings)
-        if is_replaced or history.is_recent(topic, self.run.now, SEARCH_AGAIN_DAYS):
+        if is_replaced or history.is_recent(topic, self.run.now):
             return
         # The reading may have come along from an address that the citation used to have.
         url = lost.final_url if may_tell_the_archive(lost.final_url) else self.seen.cited.url
@@ -102,16 +102,16 @@ class ArchiveReadings:
         if fetched.snapshot and fetched.page and fetched.sha256 == lost.snapshot:
             self.additions.append(Additions(snapshots=(fetched.snapshot,), reparsed=((lost.snapshot, fetched.page),)))
             restored = replace(lost, page=fetched.page, snapshot_kept=True)
-            self.seen = replace(self.seen, history=readings.including(history, restored))
+            self.seen = replace(self.seen, history=including(history, restored))
         elif fetched.snapshot and fetched.page and lost.page.prose and fetched.page.prose == lost.page.prose:
-            copy = readings.new_reading(fetched, lost.at, Origin.ARCHIVE)
+            copy = new_reading(fetched, lost.at, Origin.ARCHIVE)
             self._add(Additions(readings=((self.seen.cited.url, copy),), snapshots=(fetched.snapshot,)))
         else:
             self._remember(topic, None)
 
     def _find_baseline(self, accessed: date, citation: Citation) -> None:
         topic, history = ARCHIVE_BASELINE.of(accessed), self.seen.history
-        if history.recall(topic) or history.is_recent(topic, self.run.now, SEARCH_AGAIN_DAYS):
+        if history.recall(topic) or history.is_recent(topic, self.run.now):
             return
         own = self._own_readings()
         since = noon(max(accessed, date(1996, 1, 1))) - timedelta(DAYS_BEFORE, hours=12)
@@ -124,7 +124,7 @@ class ArchiveReadings:
         self._remember(topic, found.snapshot if found else None)
         # Its own date may have been refreshed since, and another citation's capture may be nearer that date.
         wanted = found or (own[0] if own else None)
-        current = readings.baseline(self.seen.history, citation.accessed_at)
+        current = baseline(self.seen.history, citation.accessed_at)
         nobody_accepted_a_change = current not in own[1:]
         if wanted and current != wanted and nobody_accepted_a_change:
             self._remember(BASELINE.of(citation.accessed_at), wanted.snapshot)
@@ -138,10 +138,10 @@ class ArchiveReadings:
         if not isinstance(answer, Replayed) or answer.fetched.page is None:
             return
         self._remember(ARCHIVE_SAW, answer.at)
-        last = next(reversed(readings.comparable(self.seen.history.readings)), None)
+        last = next(reversed(comparable(self.seen.history.readings)), None)
         if last and last.at > answer.at:
             return
-        is_same = last is not None and drift(last.page, answer.fetched.page) is Drift.NONE
+        is_same = last is not None and not has_changed(last.page, answer.fetched.page)
         stand_in = last if is_same else self._store(answer)
         self.seen = replace(self.seen, stand_in=stand_in, stand_in_at=answer.at)
 
@@ -156,7 +156,7 @@ class ArchiveReadings:
         return [reading for reading in self.seen.history.readings if reading.origin is not Origin.ARCHIVE]
 
     def _store(self, replayed: Replayed) -> Reading:
-        reading = readings.new_reading(replayed.fetched, replayed.at, Origin.ARCHIVE)
+        reading = new_reading(replayed.fetched, replayed.at, Origin.ARCHIVE)
         for stored in self.seen.history.readings:
             if (stored.at, stored.snapshot) == (reading.at, reading.snapshot):
                 return stored
@@ -169,4 +169,4 @@ class ArchiveReadings:
 
     def _add(self, additions: Additions) -> None:
         self.additions.append(additions)
-        self.seen = replace(self.seen, history=readings.with_additions(self.seen.history, additions))
+        self.seen = replace(self.seen, history=with_additions(self.seen.history, additions))

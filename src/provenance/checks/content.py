@@ -1,19 +1,20 @@
 """A page's text beside its baseline."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from provenance.checks.editions import current_reading, shows_another_page
-from provenance.checks.figures import figures_gone
 from provenance.checks.interface import Acceptable, Case, Found, Gap, QuotesIntact, TextCompared, info, warning
+from provenance.checks.living import is_living, is_marked_living, turns_over
 from provenance.judge.drift import Drift, change_id, drift, gained_notice, has_shrunk, is_mostly_gone, relinked
-from provenance.judge.readings import baseline_of, comparable, with_text
+from provenance.judge.readings import comparable, with_text
 from provenance.model.codes import TEXT_CODES, Code, Reason, Verdict
 from provenance.model.history import Origin, Reading
 from provenance.model.memos import KEPT
+from provenance.model.records import Event
 from provenance.model.report import Finding, Statement
 from provenance.model.web import Page
-from provenance.text.urls import is_root
+from provenance.text import numbers
 from provenance.text.words import listed
 
 _WHOSE = {Origin.ARCHIVE: "the Wayback Machine's copy of ", Origin.EDITOR: "the saved copy of ", Origin.LIVE: ""}
@@ -21,7 +22,7 @@ _WHOSE = {Origin.ARCHIVE: "the Wayback Machine's copy of ", Origin.EDITOR: "the 
 
 def compare_text(case: Case) -> Iterator[Found]:
     seen = case.seen
-    before = baseline_of(seen.history, case.event, case.citation, case.confirmation)
+    before = case.baseline
     if before is None:
         return
     if before != seen.history.readings[0] and not case.recall(KEPT.of(before.snapshot)):
@@ -51,26 +52,10 @@ def compare_text(case: Case) -> Iterator[Found]:
 def own_up_to_unread_text(case: Case) -> Iterator[Found]:
     if case.seen.stand_in:
         yield Gap("the page's own text was not read, and the Wayback Machine's latest copy stood in for it")
-    elif case.seen.verdict.reason is Reason.VOUCHED:
+    elif case.reason is Reason.VOUCHED:
         yield Gap("we only know that it exists, and its text was not read")
-    elif case.seen.verdict.reason is Reason.TRANSLATED:
+    elif case.reason is Reason.TRANSLATED:
         yield Gap("it was served in another language, so its text was not compared")
-
-
-def is_living(case: Case) -> bool:
-    """Whether the page is meant to change."""
-    if _turns_over(case) or case.citation.kind == "artifact" or case.citation.type == "repository":
-        return True
-    return any(ref.is_repository for ref, _ in case.seen.answers)
-
-
-def _turns_over(case: Case) -> bool:
-    """A front page or a leaderboard may replace all of its text, and be none the worse."""
-    return _is_marked_living(case) or is_root(case.url)
-
-
-def _is_marked_living(case: Case) -> bool:
-    return case.seen.cited.living or case.url in case.run.decisions.living
 
 
 def _last_seen(case: Case) -> Reading:
@@ -119,9 +104,9 @@ def _alarm(case: Case, before: Page, after: Page) -> str:
         return " It has gained a notice of a withdrawal or a correction."
     if case.all(QuotesIntact):
         return ""
-    if is_mostly_gone(before, after) and (has_shrunk(before, after) or not _turns_over(case)):
+    if is_mostly_gone(before, after) and (has_shrunk(before, after) or not turns_over(case)):
         return " Most of it has gone."
-    is_living_by_default = is_living(case) and not _is_marked_living(case)
+    is_living_by_default = is_living(case) and not is_marked_living(case)
     if is_living_by_default and case.citation.primary and any(each.is_touched for each in case.all(Statement)):
         return " That touches the passage which it seems to be cited for."
     return ""
@@ -129,7 +114,7 @@ def _alarm(case: Case, before: Page, after: Page) -> str:
 
 def _without_snapshots(case: Case, before: Reading, after: Reading) -> list[Finding]:
     """Readings of different extractors cannot be compared. Those since the upgrade are, and open warnings stay open."""
-    history = case.seen.history
+    history = case.history
     usable = [reading for reading in comparable(history.readings) if reading.at >= before.at]
     findings = list(_differences(case, usable[0], after)) if usable and after.page.is_comparable else []
     found = {finding.code for finding in findings}
@@ -138,3 +123,12 @@ def _without_snapshots(case: Case, before: Reading, after: Reading) -> list[Find
         if since and since > before.at and code not in found:
             findings.append(warning(code, f"This was found on {since.date()}, and the copies that showed it are lost."))
     return findings
+
+
+def figures_gone(
+    event: Event, before: Collection[str], after: Collection[str], place: str, now: str = ""
+) -> Iterator[Finding]:
+    """The claim's figures that a source has lost. `now` is the passage in their place, where we have the text."""
+    if gone := numbers.lost(event.claim.values(), before, after):
+        message = f"The claim cites {', '.join(gone)}, which the {place} no longer does."
+        yield warning(Code.FIGURE_GONE, message, event.claim.get("en", ""), now)

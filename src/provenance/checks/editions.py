@@ -5,9 +5,8 @@ from datetime import date, datetime
 
 from provenance.checks.interface import Case
 from provenance.judge.captures import noon
-from provenance.judge.drift import Drift, drift
-from provenance.judge.readings import baseline_of, with_text
-from provenance.judge.same_text import at_hand
+from provenance.judge.drift import has_changed
+from provenance.judge.readings import at_hand, with_text
 from provenance.model.codes import Reason
 from provenance.model.excerpts import SourceText
 from provenance.model.history import Reading
@@ -39,22 +38,22 @@ class Editions:
 
 def editions_of(case: Case, *, every_version: bool = False) -> Editions | None:
     """None if we have never had its text. Versions between the cited and the latest may be left out."""
-    if case.work and case.work[0].replaces_page:
+    if case.work and case.work.ref.replaces_page:
         return _of_paper(case, *case.work, every_version=every_version)
-    before = baseline_of(case.seen.history, case.event, case.citation, case.confirmation)
+    before = case.baseline
     if before is None:
         return None
     current = current_reading(case)
-    latest = current or with_text(case.seen.history.readings)[-1]
-    readings = [*(each for each in with_text(case.seen.history.readings) if each.at < latest.at), latest]
+    latest = current or with_text(case.history.readings)[-1]
+    readings = [*(each for each in with_text(case.history.readings) if each.at < latest.at), latest]
 
     def edition(reading: Reading) -> Edition:
-        snapshot = at_hand(case.seen.history, reading).snapshot
+        snapshot = at_hand(case.history, reading).snapshot
         return Edition(reading.at, (SourceText(case.url, snapshot, is_current=reading == case.seen.reading),))
 
     is_comparable = before.page.is_comparable and latest.page.is_comparable
-    has_changed = is_comparable and drift(before.page, latest.page) is not Drift.NONE
-    return Editions(tuple(map(edition, readings)), edition(before), has_changed)
+    differs = is_comparable and has_changed(before.page, latest.page)
+    return Editions(tuple(map(edition, readings)), edition(before), differs)
 
 
 def current_reading(case: Case) -> Reading | None:
@@ -65,7 +64,7 @@ def current_reading(case: Case) -> Reading | None:
 
 def shows_another_page(case: Case) -> bool:
     """What the address serves looks like a stand-in, so the source's last text says nothing of its present one."""
-    return case.seen.verdict.reason in (Reason.CATCH_ALL, Reason.LOOKS_MISSING)
+    return case.reason in (Reason.CATCH_ALL, Reason.LOOKS_MISSING)
 
 
 def all_versions(case: Case, ref: Ref, record: Record) -> tuple[Version, ...]:
@@ -80,7 +79,7 @@ def version_as_cited(case: Case, ref: Ref, record: Record) -> Version | None:
     accessed = case.citation.accessed_at or date.max
     if ref.version or not record.versions:
         return next((each for each in record.versions if each.number == ref.version), None)
-    latest = record.versions[-1]
+    latest = record.latest
     if latest.number == 1 or (latest.released or date.min) <= accessed:
         return latest
     versions = {each.number: each for each in all_versions(case, ref, record)}
@@ -93,7 +92,9 @@ def _of_paper(case: Case, ref: Ref, record: Record, *, every_version: bool) -> E
     cited = version_as_cited(case, ref, record)
     if cited is None or not cited.abstract:
         return None
-    versions = [cited] if ref.version else all_versions(case, ref, record) if every_version else record.versions
+    versions = () if ref.version else record.versions
+    if every_version and not ref.version:
+        versions = all_versions(case, ref, record)
 
     def edition(version: Version) -> Edition:
         texts = [SourceText(case.url, abstract=version.abstract)]

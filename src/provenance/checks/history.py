@@ -24,7 +24,7 @@ def note_recovery(case: Case) -> Iterator[Found]:
 def note_loss_behind_a_wall(case: Case) -> Iterator[Found]:
     """Our own later reading outranks what the archive saw."""
     lost = case.recall(ARCHIVE_LOST)
-    if not lost or case.seen.verdict.reason.group is not Group.CLOSED:
+    if not lost or case.reason.group is not Group.CLOSED:
         return
     was_read_since = any(
         streak.reason in (Reason.READ, Reason.DOWNLOAD) and streak.last > lost for streak in case.streaks

@@ -1,17 +1,18 @@
 """What a check is given, and what it may yield."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from provenance.judge.evidence import Evidence
-from provenance.model.codes import Code, Rule, Verdict
+from provenance.judge.readings import baseline_of
+from provenance.model.codes import Code, Reason, Rule, Verdict
 from provenance.model.excerpts import Passages
-from provenance.model.history import Streak
+from provenance.model.history import Reading, Streak, UrlHistory
 from provenance.model.memos import Memo, Topic
 from provenance.model.outcomes import Note, Observation, RunContext
 from provenance.model.records import Citation, Decision, Event
-from provenance.model.registries import Period, Record, Ref, Unavailable
+from provenance.model.registries import Period, RegisteredWork, Unavailable
 from provenance.model.report import Choice, Comparison, Finding, Offer, Statement
 from provenance.text.urls import split
 
@@ -87,9 +88,8 @@ class QuotesIntact:
     """The citation has quotes, and all the sentences that hold them are still there."""
 
 
-Marker = (
-    Acceptable | TextCompared | TitleConfirmed | OtherVersion | ArchivedAt | QuotesIntact
-)  # for later checks to read
+# For later checks to read.
+Marker = Acceptable | TextCompared | TitleConfirmed | OtherVersion | ArchivedAt | QuotesIntact
 Found = Finding | Edit | Choice | Gap | Passages | Statement | Marker | Memo | Note
 
 
@@ -104,13 +104,13 @@ class Case:
     run: RunContext
     evidence: Evidence
     found: list[Found] = field(default_factory=list)
-    shared: dict[object, Any] = field(default_factory=dict)  # by all the cases of its address
+    shared: dict[object, list[Any]] = field(default_factory=dict)  # by all the cases of its address
 
-    def once(self, work: "Callable[[Case], T]") -> T:
+    def once(self, work: "Callable[[Case], Iterable[T]]") -> list[T]:
         """What depends only on the address is worked out for the first citation, and serves the others."""
         if work not in self.shared:
-            self.shared[work] = work(self)
-        return cast("T", self.shared[work])
+            self.shared[work] = list(work(self))
+        return self.shared[work]
 
     @property
     def url(self) -> str:
@@ -121,15 +121,32 @@ class Case:
         return self.seen.verdict.verdict
 
     @property
+    def reason(self) -> Reason:
+        return self.seen.verdict.reason
+
+    @property
+    def history(self) -> UrlHistory:
+        return self.seen.history
+
+    @property
+    def baseline(self) -> Reading | None:
+        return baseline_of(self.history, self.event, self.citation, self.confirmation)
+
+    @property
+    def title_on_page(self) -> str:
+        """That of the work which the page says it describes."""
+        return self.seen.reading.page.citation_title if self.seen.reading else ""
+
+    @property
     def confirmation(self) -> Decision | None:
         return self.run.decisions.confirmed.get(self.url)
 
     @property
-    def work(self) -> tuple[Ref, Record] | None:
+    def work(self) -> RegisteredWork | None:
         return self.seen.work
 
-    def all(self, kind: type[T]) -> list[T]:
-        return [each for each in self.found if isinstance(each, kind)]
+    def all(self, kind: type[T]) -> tuple[T, ...]:
+        return of_kind(kind, self.found)
 
     def has(self, *codes: Code) -> bool:
         return any(finding.code in codes for finding in self.all(Finding))
@@ -148,13 +165,22 @@ class Case:
         return f"{url}#{fragment}" if fragment else url
 
     def recall(self, topic: Topic[T]) -> T | None:
-        return self.seen.history.recall(topic)
+        return self.history.recall(topic)
 
     def memo(self, topic: Topic[T], value: T | None) -> Memo:
         return topic.memo(self.url, value, self.run.now)
 
 
 Check = Callable[[Case], Iterable[Found]]
+
+
+def attempted(check: Callable[[], Iterable[T]], evidence: Evidence) -> Sequence[T | Gap]:
+    """All that a check yields, or else a gap, so that a check fails alone."""
+    return evidence.attempt(lambda: list(check()), [FAILED])
+
+
+def of_kind(kind: type[T], found: Iterable[object]) -> tuple[T, ...]:
+    return tuple(each for each in found if isinstance(each, kind))
 
 
 def warning(code: Code, message: str, recorded: str = "", actual: str = "") -> Finding:

@@ -22,14 +22,14 @@ def compare_title(case: Case) -> Iterator[Found]:
     if not citation.is_paper or not citation.title:
         return
     if case.work and described_elsewhere(case, *case.work):
-        yield from (TitleConfirmed(case.work[1].dates), OtherVersion())
+        yield from (TitleConfirmed(case.work.record.dates), OtherVersion())
         return
-    on_page = case.seen.reading.page.citation_title if case.seen.reading else ""
+    on_page = case.title_on_page
     page_agrees = same_title(citation.title, [on_page]) or same_but_for_label(citation.title, [on_page])
-    if case.work and any(version.titles for version in case.work[1].versions):
+    if case.work and case.work.record.titles:
         yield from _compare_with_versions(case, *case.work, page_agrees=page_agrees)
         return
-    if case.work and not case.work[1].gaps:
+    if case.work and not case.work.record.gaps:
         yield Gap("the DOI is registered with an agency that gives us no title", lasting=True)
     # A registry that is down might have had the subtitle that the page leaves out.
     registry_down = any(ref.is_work and isinstance(answer, Unavailable) for ref, answer in case.seen.answers)
@@ -43,11 +43,8 @@ def compare_date(case: Case) -> Iterator[Found]:
         return
     ref, record = case.work
     is_the_work = case.citation.is_paper or ref.authoritative  # and not a page that merely carries its DOI
-    if (
-        not is_the_work
-        or not record.dates
-        or min(days_from(recorded, each) for each in record.dates) <= record.date_slack
-    ):
+    is_near = any(days_from(recorded, each) <= record.date_slack for each in record.dates)
+    if not is_the_work or not record.dates or is_near:
         return
     actual = record.dates[0].first
     message = f"The record says {recorded}, and {record.agency} says {actual}."
@@ -62,7 +59,7 @@ def compare_year(case: Case) -> Iterator[Found]:
     year = case.citation.year
     if not year or not case.work or not case.all(TitleConfirmed) or case.all(OtherVersion):
         return
-    record = case.work[1]
+    record = case.work.record
     if not (years := _years(record)) or _is_about(year, years):
         return
     if not any(_is_about(year, _years(other)) for other in other_versions(case, *case.work)):
@@ -73,7 +70,7 @@ def compare_year(case: Case) -> Iterator[Found]:
 def compare_names(case: Case) -> Iterator[Found]:
     """Software is deposited under its contributors' accounts, and cited under any names."""
     cited = case.citation.work.authors
-    if not case.work or not case.all(TitleConfirmed) or case.all(OtherVersion) or case.work[1].is_software:
+    if not case.work or not case.all(TitleConfirmed) or case.all(OtherVersion) or case.work.record.is_software:
         return
     ref, record = case.work
     if not record.authors or compare_authors(cited, record.authors) is not Agreement.DIFFER:
@@ -90,9 +87,8 @@ def days_from(day: date, period: Period) -> int:
 
 
 def _years(record: Record) -> list[int]:
-    return [each.first.year for each in record.dates] + [
-        each.released.year for each in record.versions if each.released
-    ]
+    released = [each.released.year for each in record.versions if each.released]
+    return [each.first.year for each in record.dates] + released
 
 
 def _is_about(year: int, years: list[int]) -> bool:
@@ -101,11 +97,9 @@ def _is_about(year: int, years: list[int]) -> bool:
 
 def _compare_with_versions(case: Case, ref: Ref, record: Record, *, page_agrees: bool) -> Iterator[Found]:
     title = case.citation.title
-    versions = record.versions
-    if not any(same_title(title, each.titles, each.subtitles) for each in versions):
-        versions = all_versions(case, ref, record)
-    matching = [each for each in versions if same_title(title, each.titles, each.subtitles)]
-    matching = matching or [each for each in versions if same_but_for_label(title, each.titles, each.subtitles)]
+    versions = record.versions if record.has_title(title) else all_versions(case, ref, record)
+    matching = [each for each in versions if each.has_title(title)]
+    matching = matching or [each for each in versions if each.has_title_but_for_label(title)]
     # Software is deposited under its repository's name, and cited under any other.
     is_software = record.is_software and case.citation.type_is_guessed
     latest = versions[-1]
@@ -122,7 +116,7 @@ def _compare_with_versions(case: Case, ref: Ref, record: Record, *, page_agrees:
         yield Gap.outage(outage, "the preprint's title was not compared with the published one")
     elif not page_agrees and not is_software:
         cited = next((each for each in versions if each.number == ref.version), latest)
-        differing = _mismatch(title, ": ".join((cited.titles[0], *cited.subtitles[:1])), record.agency)
+        differing = _mismatch(title, cited.full_title, record.agency)
         yield replace(differing, venues=(case.citation.work.venue, record.venue))
 
 

@@ -8,7 +8,6 @@ from provenance.judge.readings import comparable
 from provenance.judge.statuses import moved_for_good
 from provenance.judge.visit import SAME_TEXT, carries_cited_title
 from provenance.model.codes import Code, Reason, Rule, Verdict
-from provenance.model.registries import Record
 from provenance.model.web import Fetched
 from provenance.text.urls import is_permanent_resolver, is_resolver, is_root, last_part, same_site
 
@@ -25,9 +24,9 @@ def offer_new_address(case: Case) -> Iterator[Found]:
 
 
 def _renamed(case: Case) -> str | None:
-    for ref, answer in case.seen.answers:
-        if isinstance(answer, Record) and answer.renamed_to:
-            return case.url.replace(ref.id, answer.renamed_to, 1)
+    for ref, record in case.seen.records:
+        if record.renamed_to:
+            return case.url.replace(ref.id, record.renamed_to, 1)
     return None
 
 
@@ -35,7 +34,7 @@ def _redirected(case: Case) -> str | None:
     fetched = case.seen.fetched
     if not fetched or not moved_for_good(fetched) or is_permanent_resolver(case.url):
         return None
-    if case.seen.verdict.reason is Reason.TRANSLATED:
+    if case.reason is Reason.TRANSLATED:
         return None
     if fetched.url.rstrip("/") == fetched.hops[0].url.rstrip("/"):
         return None  # a slash is not worth an editor's time
@@ -47,11 +46,11 @@ def _is_the_same_thing(case: Case, fetched: Fetched) -> bool:
     if page and carries_cited_title(case.seen.cited, page):
         return True
     # Readings made at the new address would only confirm themselves.
-    earlier = [reading.page for reading in comparable(case.seen.history.readings) if reading.final_url != fetched.url]
+    earlier = [reading.page for reading in comparable(case.history.readings) if reading.final_url != fetched.url]
     if page and any(each.prose for each in earlier):
         return any(surviving(each, page) >= SAME_TEXT for each in earlier)
     if same_site(case.url, fetched.url):
         return is_root(case.url) or not is_root(fetched.url)
     if is_root(fetched.url):  # the verdict has settled that it kept its name
-        return case.seen.verdict.reason is Reason.READ and not is_resolver(case.url)
+        return case.reason is Reason.READ and not is_resolver(case.url)
     return bool(last_part(case.url)) and last_part(case.url) == last_part(fetched.url)

@@ -10,6 +10,8 @@ from provenance.model.registries import Notice, Record, Unavailable
 from provenance.model.web import Sign
 from provenance.text.marks import mark_in_title
 
+_MARKS = {Sign.RETRACTED: Code.RETRACTED, Sign.WITHDRAWN: Code.WITHDRAWN}
+
 
 def report_notices(case: Case) -> Iterator[Found]:
     notices: dict[Code, Notice] = {}
@@ -36,14 +38,13 @@ def report_notices(case: Case) -> Iterator[Found]:
 
 def notice_in_title(record: Record) -> Notice | None:
     """A retraction or withdrawal that the latest registered title announces."""
-    marks = (mark_in_title(title) for version in record.versions[-1:] for title in version.titles)
-    mark = next(filter(None, marks), None)
+    mark = next(filter(None, map(mark_in_title, record.latest.titles)), None)
     return Notice(Code(mark), f"Its title at {record.agency} marks it as {mark}.") if mark else None
 
 
 def _marked(case: Case) -> Notice | None:
     """Not every publisher deposits a notice. Some only mark the title or the page."""
-    record = case.work[1] if case.work else None
+    record = case.work.record if case.work else None
     title = case.citation.title
     # Cited as "Retracted: a memoir", it is a work of that name, or the notice itself.
     if (record and record.reinstated) or (mark_in_title(title) and title.startswith(("Retracted", "Withdrawn"))):
@@ -55,7 +56,7 @@ def _marked(case: Case) -> Notice | None:
         signs = seen.fetched.page.signs
     else:
         signs = seen.history.readings[-1].page.signs if seen.history.readings else ()
-    code = Code.RETRACTED if Sign.RETRACTED in signs else Code.WITHDRAWN if Sign.WITHDRAWN in signs else None
+    code = next((code for sign, code in _MARKS.items() if sign in signs), None)
     return Notice(code, f"Its own page marks it as {code}.") if code else None
 
 

@@ -20,11 +20,10 @@ _SUBTITLE = re.compile(r"[:?] | [–—-] ")
 
 def find_title(case: Case) -> Iterator[Found]:
     item = case.citation.listed_as
-    if not item or not case.work or not _is_paper(case.work[1]):
+    if not item or not case.work or not _is_paper(case.work.record):
         return
     ref, record = case.work
-    on_page = case.seen.reading.page.citation_title if case.seen.reading else ""
-    if _names(item, record.versions) or within_text(on_page, item) or not _is_paper_list(case):
+    if _names(item, record.versions) or within_text(case.title_on_page, item) or not _is_paper_list(case):
         return
     versions = all_versions(case, ref, record)
     if _names(item, versions):
@@ -59,7 +58,7 @@ def _nearest(case: Case) -> Iterator[Citation]:
 
 
 def _is_paper(record: Record) -> bool:
-    return bool(record.versions and record.versions[-1].titles) and not record.is_software
+    return bool(record.latest.titles) and not record.is_software
 
 
 def _names(item: str, versions: Iterable[Version]) -> bool:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from provenance.checks.content import is_living
 from provenance.checks.editions import version_as_cited
 from provenance.checks.interface import Case, Edit, Found, Gap
+from provenance.checks.living import is_living
 from provenance.checks.suggestions import suggest
 from provenance.judge.captures import good_capture, may_tell_the_archive
-from provenance.judge.drift import Drift, drift
-from provenance.judge.readings import baseline_of
+from provenance.judge.drift import has_changed
 from provenance.model.codes import Code, Rule
 from provenance.model.memos import SAME_CAPTURE
 from provenance.model.questions import Job
@@ -16,13 +15,11 @@ from provenance.model.registries import Replayed, Unavailable
 from provenance.model.report import Choice
 from provenance.text.urls import site
 
-SEARCH_AGAIN_DAYS = 30
-
 
 def offer_version(case: Case) -> Iterator[Found]:
     if not case.has(Code.NEW_VERSION) or not case.work:
         return
-    ref = case.work[0]
+    ref = case.work.ref
     version = version_as_cited(case, *case.work)
     if version and version.address:
         # The cited form is kept where it can take a version, as that of a PDF can and a DOI cannot.
@@ -32,22 +29,21 @@ def offer_version(case: Case) -> Iterator[Found]:
 
 
 def offer_capture(case: Case) -> Iterator[Found]:
-    history = case.seen.history
-    before = baseline_of(history, case.event, case.citation, case.confirmation)
-    has_changed = case.has(Code.CONTENT_CHANGED) and (case.has_warning or not is_living(case))
-    if not has_changed or case.all(Choice) or before is None or not before.page.is_comparable:
+    before = case.baseline
+    is_worth_pinning = case.has(Code.CONTENT_CHANGED) and (case.has_warning or not is_living(case))
+    if not is_worth_pinning or case.all(Choice) or before is None or not before.page.is_comparable:
         return
     topic = SAME_CAPTURE.of(before.text_id)
     capture = case.recall(topic)
     may_ask = case.run.thorough and case.run.archive_baselines and may_tell_the_archive(case.url)
-    if capture is None and may_ask and not history.is_recent(topic, case.run.now, SEARCH_AGAIN_DAYS):
+    if capture is None and may_ask and not case.history.is_recent(topic, case.run.now):
         answer = good_capture(
             case.seen,
             case.run,
             case.evidence,
             Job.BASELINE,
             before.at,
-            also=lambda visit: drift(before.page, visit.page) is Drift.NONE,
+            also=lambda visit: not has_changed(before.page, visit.page),
         )
         if isinstance(answer, Unavailable):
             yield Gap.outage(answer, "no copy to pin was looked up")

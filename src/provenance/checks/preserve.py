@@ -21,9 +21,8 @@ def save_to_archive(case: Case) -> Iterator[Found]:
     if not may_tell_the_archive(case.url) or (remembered and remembered.at >= since):
         return
     recent = case.evidence[Captures(case.url, case.run.now, Job.SAVE, since)]
-    answer = (
-        recent if isinstance(recent, Unavailable) else recent[0] if recent else case.evidence[SaveCapture(case.url)]
-    )
+    latest = recent if isinstance(recent, Unavailable) else next(iter(recent), None)
+    answer = latest or case.evidence[SaveCapture(case.url)]
     if isinstance(answer, Unavailable):
         yield Note(f"{{}} could not be saved to the Wayback Machine: {answer.why}.", "source")
         return

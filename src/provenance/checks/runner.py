@@ -8,7 +8,17 @@ from itertools import pairwise
 
 from provenance.checks import CHECKS
 from provenance.checks.archive_readings import ArchiveReadings
-from provenance.checks.interface import FAILED, ArchivedAt, Case, Check, Edit, Found, Gap, TextCompared, TitleConfirmed
+from provenance.checks.interface import (
+    FAILED,
+    ArchivedAt,
+    Case,
+    Check,
+    Edit,
+    Gap,
+    TextCompared,
+    TitleConfirmed,
+    attempted,
+)
 from provenance.checks.suggestions import suggest
 from provenance.judge import timeline
 from provenance.judge.evidence import Evidence
@@ -20,7 +30,6 @@ from provenance.model.excerpts import Passages
 from provenance.model.history import Additions, HistoryUpdate
 from provenance.model.memos import Memo
 from provenance.model.outcomes import CitationOutcome, Note, Observation, RunContext, UrlOutcome
-from provenance.model.records import Decision
 from provenance.model.report import Choice, Finding, Result, Statement
 
 
@@ -31,19 +40,15 @@ def check_citations(
     gaps = evidence.attempt(archive.gather, [FAILED]) if checks else []
     gaps += [FAILED] if seen.met_a_bug else []
     streaks = timeline.extended(seen.history.streaks, seen.verdict, run.now)
-    shared: dict[object, object] = {}
+    shared: dict[object, list[object]] = {}
     cases = [Case(*pair, archive.seen, streaks, run, evidence, shared=shared) for pair in seen.cited.cited_by]
     for case in cases:
         case.found.extend(gaps)
         for check in checks:
-            case.found.extend(evidence.attempt(partial(_found_by, check, case), [FAILED]))
+            case.found.extend(attempted(partial(check, case), evidence))
     memos = tuple(dict.fromkeys(memo for case in cases for memo in case.all(Memo)))
     notes = tuple(dict.fromkeys([*archive.notes, *(note for case in cases for note in case.all(Note))]))
     return UrlOutcome(tuple(map(_outcome, cases)), _update(cases), (*archive.additions, Additions(memos=memos)), notes)
-
-
-def _found_by(check: Check, case: Case) -> list[Found]:
-    return list(check(case))
 
 
 def _update(cases: Sequence[Case]) -> HistoryUpdate:
@@ -56,11 +61,11 @@ def _update(cases: Sequence[Case]) -> HistoryUpdate:
     return HistoryUpdate(first.url, first.streaks[-1], tuple(warned.difference(was_open)), ended)
 
 
-def _outcome(case: Case) -> CitationOutcome:
+def _result(case: Case) -> Result:
     event, citation, seen = case.event, case.citation, case.seen
-    fetched = seen.fetched
+    fetched, readings = seen.fetched, seen.history.readings
     waiver = case.run.decisions.waived.get(case.url) if case.verdict is Verdict.DEAD else None
-    result = Result(
+    return Result(
         event=event.id,
         kind=citation.kind,
         id=citation.id,
@@ -79,11 +84,11 @@ def _outcome(case: Case) -> CitationOutcome:
         redirects=fetched.hops if fetched else (),
         final_url=fetched.url if fetched and fetched.hops else "",
         content=next((compared.result for compared in case.all(TextCompared)), "not_compared"),
-        snapshot=seen.history.readings[-1].snapshot if seen.history.readings else "",
+        snapshot=readings[-1].snapshot if readings else "",
         capture=next((copy.url for copy in case.all(ArchivedAt)), ""),
-        waiver=_in_words(waiver),
-        confirmation=_in_words(case.confirmation),
-        text_id=seen.history.readings[-1].text_id if seen.history.readings else "",
+        waiver=waiver.in_words if waiver else "",
+        confirmation=case.confirmation.in_words if case.confirmation else "",
+        text_id=readings[-1].text_id if readings else "",
         weeks=timeline.weeks(case.streaks, case.run.today),
         gaps=tuple(dict.fromkeys(gap.text for gap in case.all(Gap))),
         passages=next((each.best for each in case.all(Passages)), ()),
@@ -92,26 +97,29 @@ def _outcome(case: Case) -> CitationOutcome:
         statement=next(iter(case.all(Statement)), None),
         fingerprint=fingerprint(event, citation),
     )
-    suggestions = tuple(suggest(event, citation, edit) for edit in case.all(Edit) if citation.can_edit(edit.field))
-    confirmed = case.all(TitleConfirmed) if case.verdict is Verdict.ALIVE else []
-    page = seen.reading.page if seen.reading else None
-    is_landing_page = page is not None and page.kind == "html" and bool(case.work or page.citation_title)
-    dates = confirmed[0].dates if confirmed else None
-    choices = tuple(each for each in case.all(Choice) if not each.patch or citation.can_edit("url"))
-    read = _last_change(case), min((reading.at for reading in seen.history.readings), default=None)
+
+
+def _outcome(case: Case) -> CitationOutcome:
+    event, citation = case.event, case.citation
+    confirmed = case.all(TitleConfirmed) if case.verdict is Verdict.ALIVE else ()
+    page = case.seen.reading.page if case.seen.reading else None
     return CitationOutcome(
-        event.key_of(citation), result, suggestions, dates, seen.work, is_landing_page, choices, *read
+        key=event.key_of(citation),
+        result=_result(case),
+        suggestions=tuple(suggest(event, citation, edit) for edit in case.all(Edit) if citation.can_edit(edit.field)),
+        registered=confirmed[0].dates if confirmed else None,
+        work=case.work,
+        is_landing_page=page is not None and page.kind == "html" and bool(case.work or page.citation_title),
+        choices=tuple(each for each in case.all(Choice) if not each.patch or citation.can_edit("url")),
+        changed_at=_last_change(case),
+        first_read_at=min((reading.at for reading in case.history.readings), default=None),
     )
 
 
 def _last_change(case: Case) -> datetime | None:
-    readings = comparable(case.seen.history.readings)
+    readings = comparable(case.history.readings)
     changes = [new.at for old, new in pairwise(readings) if old.page.prose != new.page.prose]
     return changes[-1] if changes else None
-
-
-def _in_words(decision: Decision | None) -> str:
-    return decision.in_words if decision else ""
 
 
 def _dated(case: Case, finding: Finding) -> Finding:
@@ -121,7 +129,7 @@ def _dated(case: Case, finding: Finding) -> Finding:
     """
     if finding.severity != "warning":
         return replace(finding, since=None)
-    since = case.seen.history.warned_since.get(finding.code, case.run.now)
+    since = case.history.warned_since.get(finding.code, case.run.now)
     confirmation = case.confirmation
     was_seen = confirmation and confirmation.covers(since) and (finding.since or since).date() <= confirmation.as_of
     is_of_the_text = finding.code in TEXT_CODES and case.all(TextCompared)  # confirming moves its baseline instead

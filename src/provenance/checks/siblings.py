@@ -8,7 +8,7 @@ from provenance.model.questions import Lookup
 from provenance.model.records import Citation
 from provenance.model.registries import Answer, Record, Ref, Unavailable
 from provenance.text.authors import Agreement, compare_authors
-from provenance.text.titles import plain, same_but_for_label, same_title
+from provenance.text.titles import plain
 from provenance.text.urls import matches, without_fragment
 from provenance.text.words import WORD
 
@@ -23,21 +23,14 @@ def work_cited(case: Case, citation: Citation) -> tuple[Ref, Answer] | None:
     return (ref, case.evidence[Lookup(ref)]) if ref and not matches(url, case.run.exclude) else None
 
 
-def has_title(record: Record, title: str) -> bool:
-    return any(
-        same_title(title, each.titles, each.subtitles) or same_but_for_label(title, each.titles, each.subtitles)
-        for each in record.versions
-    )
-
-
 def described_elsewhere(case: Case, ref: Ref, record: Record) -> bool:
     """Whether the entry is to be compared with another version that it cites, and not with this one."""
     title = case.citation.title
     if record.is_preprint:
-        return any(has_title(other, title) for other in other_versions(case, ref, record))
+        return any(other.may_be_cited_as(title) for other in other_versions(case, ref, record))
     # A DOI under another title is more often a slip, so here it takes a registry's word that they are one work.
-    return not has_title(record, title) and any(
-        other.published_as == ref.id and has_title(other, title) for other in other_versions(case, ref, record)
+    return not record.may_be_cited_as(title) and any(
+        other.published_as == ref.id and other.may_be_cited_as(title) for other in other_versions(case, ref, record)
     )
 
 
@@ -71,5 +64,5 @@ def _became(preprint: Record, paper: Record, doi: str) -> bool:
 
 def _title_words(record: Record) -> set[str]:
     """Short words say little of a subject."""
-    titles = (title for version in record.versions[-1:] for title in (*version.titles[:1], *version.subtitles[:1]))
-    return {word.removesuffix("s") for title in titles for word in WORD.findall(plain(title).lower()) if len(word) > 3}
+    words = WORD.findall(plain(record.latest.full_title).lower())
+    return {word.removesuffix("s") for word in words if len(word) > 3}

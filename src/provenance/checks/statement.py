@@ -6,13 +6,12 @@ from provenance.checks.editions import Editions, editions_of
 from provenance.checks.interface import Case, Found, Gap
 from provenance.judge.choices import quote_id
 from provenance.judge.pointers import quotes_of
-from provenance.judge.readings import baseline_of
 from provenance.model.codes import Code, Verdict
 from provenance.model.excerpts import FindPassages, FindQuote, Passages
 from provenance.model.report import Choice, Statement
 from provenance.text.quotes import Quote
 from provenance.text.sentences import fold, split_sentences
-from provenance.text.words import checksum, unpack
+from provenance.text.words import checksum
 
 
 def follow_passage(case: Case) -> Iterator[Found]:
@@ -62,6 +61,6 @@ def _statement(case: Case, passages: Passages, editions: Editions) -> Statement:
 
 def _was_there_before(case: Case, sentence: str) -> bool:
     """A similar sentence that the page always had is no rewording."""
-    before = baseline_of(case.seen.history, case.event, case.citation, case.confirmation)
-    known = unpack(before.page.prose + before.page.other_text) if before else frozenset()
+    before = case.baseline
+    known = before.page.sentences if before else frozenset()
     return all(checksum(fold(piece)) in known for piece in split_sentences(sentence))

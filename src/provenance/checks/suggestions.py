@@ -23,7 +23,8 @@ def suggest(event: Event, citation: Citation, edit: Edit) -> Suggestion:
         event=event.id,
         rule=edit.rule,
         approval="routine" if edit.rule is Rule.ACCESSED_AT else "editor",
-        message=_naming_its_source(edit.message, event, citation),
+        # It may be read alone, as a box among many, so no two should read alike.
+        message=f"For {citation.url} in {event.file}:{citation.line}: {edit.message}",
         patch=(*guards, Step("replace", citation.pointer(edit.field), edit.value)),
         file=event.file,
         urls=(citation.url,),
@@ -49,8 +50,3 @@ def identifier_suggestion(event: Event, doi: str, message: str, *, replacing: bo
         file=event.file,
         urls=tuple(citation.url for citation in event.citations[:1]),
     )
-
-
-def _naming_its_source(message: str, event: Event, citation: Citation) -> str:
-    """A message may be read alone, as a box among many, so no two should read alike."""
-    return f"For {citation.url} in {event.file}:{citation.line}: {message}"

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
-from provenance.checks.interface import FAILED, Gap, info, warning
+from provenance.checks.interface import FAILED, Gap, attempted, info, of_kind, warning
 from provenance.checks.notices import notice_in_title
 from provenance.checks.suggestions import identifier_suggestion
 from provenance.judge.evidence import Evidence
-from provenance.judge.matching import best_match, has_title
+from provenance.judge.likeness import best_match
 from provenance.model.codes import RETRACTIONS, Code
 from provenance.model.memos import Likeness, Match
 from provenance.model.outcomes import EventOutcome, RunContext
@@ -20,6 +21,7 @@ from provenance.text.urls import as_address
 from provenance.text.words import short_hash
 
 _NO_NOTICES = "a retraction was not looked for"
+_Found = Finding | Suggestion | Gap
 _STANDS: dict[Likeness, Reference] = {
     Likeness.SAME: "confirmed",
     Likeness.VERSION: "confirmed",
@@ -44,15 +46,16 @@ def search_for(work: Work, evidence: Evidence) -> Searched:
 
 def check_unlinked(entry: UnlinkedEntry, searched: Searched, run: RunContext, evidence: Evidence) -> EventOutcome:
     match = searched.match
-    found: list[Finding | Suggestion | Gap] = [*searched.gaps]
+    found: list[_Found] = [*searched.gaps]
     if match:
-        found += evidence.attempt(lambda: list(_found(entry, match, run, evidence)), [FAILED])
-    findings = sorted((each for each in found if isinstance(each, Finding)), key=lambda each: each.rank)
+        found += attempted(partial(_found, entry, match, run, evidence), evidence)
+    findings = sorted(of_kind(Finding, found), key=lambda each: each.rank)
+    unmatched: Reference = "not_looked_up" if entry.is_scholarly else ""
     return EventOutcome(
-        tuple(each for each in found if isinstance(each, Suggestion)),
+        of_kind(Suggestion, found),
         tuple(replace(each, id=short_hash(entry.name, each.code, each.recorded, each.message)) for each in findings),
-        gaps=tuple(each.text for each in found if isinstance(each, Gap)),
-        reference=_STANDS[match.likeness] if match else "not_looked_up" if entry.is_scholarly else "",
+        gaps=tuple(each.text for each in of_kind(Gap, found)),
+        reference=_STANDS[match.likeness] if match else unmatched,
     )
 
 
@@ -72,9 +75,7 @@ def _search(work: Work, evidence: Evidence) -> Searched:
     return Searched(None, tuple(gaps)) if gaps else Searched(best_match(work, hits))
 
 
-def _found(
-    entry: UnlinkedEntry, match: Match, run: RunContext, evidence: Evidence
-) -> Iterator[Finding | Suggestion | Gap]:
+def _found(entry: UnlinkedEntry, match: Match, run: RunContext, evidence: Evidence) -> Iterator[_Found]:
     work, where, venues = entry.work, _where(match), (entry.work.venue, match.venue)
     if match.likeness is Likeness.OTHER_AUTHORS:
         message = f"{match.agency} has this title under other authors{where}."
@@ -83,18 +84,15 @@ def _found(
         message = f"{match.agency} has nearly this title under these authors{where}."
         yield replace(warning(Code.TITLE_MISMATCH, message, work.title, match.title), venues=venues)
     elif match.likeness is Likeness.OTHER_YEAR:
-        yield info(
-            Code.NOT_INDEXED, f"Nothing from about {work.year} matches it. {match.agency} has this title{where}."
-        )
+        message = f"Nothing from about {work.year} matches it. {match.agency} has this title{where}."
+        yield info(Code.NOT_INDEXED, message)
     elif match.likeness is Likeness.NONE:
         yield info(Code.NOT_INDEXED, "A search of Crossref and Semantic Scholar found no work that matches it.")
     elif match.doi:
         yield from _as_if_cited(entry, match, run, evidence)
 
 
-def _as_if_cited(
-    entry: UnlinkedEntry, match: Match, run: RunContext, evidence: Evidence
-) -> Iterator[Finding | Suggestion | Gap]:
+def _as_if_cited(entry: UnlinkedEntry, match: Match, run: RunContext, evidence: Evidence) -> Iterator[_Found]:
     """The record is read in every check, since a retraction may come after the search."""
     doi = match.doi
     for ref in run.identify(as_address(doi), None)[:1]:
@@ -104,7 +102,7 @@ def _as_if_cited(
         elif not isinstance(answer, Record):
             yield Gap(f"the DOI that the index gives is not registered, so {_NO_NOTICES}")
             return
-        elif match.likeness is Likeness.SAME and answer.versions and not has_title(entry.work, answer):
+        elif match.likeness is Likeness.SAME and answer.versions and not answer.has_title(entry.work.title):
             yield Gap(f"the DOI that the index gives is registered under another title, so {_NO_NOTICES}")
             return
         else:
@@ -112,9 +110,8 @@ def _as_if_cited(
             yield from _notices(answer, doi)
             doi = answer.published_as or doi
     message = f"Add the DOI {doi}. {match.agency} has “{match.title}” by {match.authors or 'no named author'}"
-    if match.likeness is Likeness.SAME and (
-        suggestion := identifier_suggestion(entry.event, doi, f"{message}{_where(match._replace(doi=''))}.")
-    ):
+    message += f"{_where(match._replace(doi=''))}."
+    if match.likeness is Likeness.SAME and (suggestion := identifier_suggestion(entry.event, doi, message)):
         yield suggestion
 
 

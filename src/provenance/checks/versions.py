@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from provenance.checks.content import figures_gone
 from provenance.checks.editions import version_as_cited
-from provenance.checks.figures import figures_gone
 from provenance.checks.interface import Acceptable, Case, Found, QuotesIntact, info, warning
 from provenance.judge.captures import noon
 from provenance.model.codes import Code
@@ -21,7 +21,7 @@ def compare_versions(case: Case) -> Iterator[Found]:
     if not accessed or not case.work:
         return
     ref, record = case.work
-    latest = record.versions[-1] if record.versions else Version()
+    latest = record.latest
     if ref.version or latest.number == 1 or not latest.released or latest.released <= accessed:
         return
     message = f"v{latest.number} appeared on {latest.released}, after this source was last accessed."

@@ -8,8 +8,7 @@ from provenance.config.keys import Config
 from provenance.errors import InputError
 from provenance.evidence.papers import Papers
 from provenance.evidence.stored_texts import as_they_stand, paper_at
-from provenance.judge.readings import baseline, baseline_of, with_text
-from provenance.judge.same_text import with_the_same_text
+from provenance.judge.readings import baseline, baseline_of, with_text, with_the_same_text
 from provenance.model.history import Origin, Reading, UrlHistory
 from provenance.model.report import Result
 from provenance.model.web import Response

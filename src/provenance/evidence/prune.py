@@ -8,8 +8,7 @@ from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.errors import InputError
 from provenance.judge.conclusion import cited_urls
-from provenance.judge.readings import baselines, ever_baselines
-from provenance.judge.same_text import at_hand
+from provenance.judge.readings import at_hand, baselines, ever_baselines
 from provenance.model.history import UrlHistory
 from provenance.records.files import read_configured
 from provenance.report.stored import prune_reports

@@ -7,10 +7,8 @@ from dataclasses import replace
 from provenance.config.keys import Config
 from provenance.errors import InputError
 from provenance.evidence.stored_texts import StoredTexts, paper_at
-from provenance.judge.citing import earliest_baseline, first_cited_on
 from provenance.judge.pointers import quotes_of
-from provenance.judge.readings import accepted_on, baseline
-from provenance.judge.same_text import with_the_same_text
+from provenance.judge.readings import accepted_on, baseline, earliest_baseline, first_cited_on, with_the_same_text
 from provenance.model.excerpts import FindPassages, SourceText
 from provenance.model.history import Origin, Reading, UrlHistory
 from provenance.model.memos import COPY, SAME_CAPTURE

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from provenance.judge.readings import new_reading
+from provenance.judge.additions import new_reading
 from provenance.model.history import Additions, Origin, Reading
 from provenance.model.records import Decisions
 from provenance.model.web import Fetched, Response

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from provenance.config.keys import Config
 from provenance.errors import StateError
-from provenance.judge.same_text import with_the_same_text
+from provenance.judge.readings import with_the_same_text
 from provenance.model.memos import topic_of
 from provenance.report.stored import stored_reports
 from provenance.store import history, runs, snapshots

@@ -8,9 +8,7 @@ from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.evidence.papers import Papers
 from provenance.evidence.stored_texts import paper_at
-from provenance.judge.citing import earliest_baseline, first_cited_on
-from provenance.judge.readings import baselines, ever_baselines
-from provenance.judge.same_text import at_hand
+from provenance.judge.readings import at_hand, baselines, earliest_baseline, ever_baselines, first_cited_on
 from provenance.model.history import Origin, Reading, UrlHistory
 from provenance.model.records import CitedUrl
 from provenance.model.registries import Version

@@ -1,11 +1,11 @@
 """A whole run: the addresses that it is to check, and its report."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from provenance.judge.choices import choices_of
-from provenance.judge.failing import with_failures
 from provenance.judge.news import Noticed, with_news
 from provenance.judge.pending import entry_fingerprint
 from provenance.judge.standing import reference_of, with_standings
@@ -17,6 +17,7 @@ from provenance.text.urls import matches, without_fragment
 from provenance.text.words import counted, short_hash
 
 MOST_ENDED = 10
+T = TypeVar("T", Result, EventSummary)
 
 
 def cited_urls(
@@ -61,18 +62,18 @@ def conclude(
         problems=chronicle.problems,
         inconclusive=found.inconclusive,
         partial=run.partial,
-        notes=(
-            *chronicle.notes,
-            *found.notes,
-            *_ended_warnings(found),
-            *gap_notes(results, events),
-        ),
+        notes=(*chronicle.notes, *found.notes, *_ended_warnings(found), *gap_notes(results, events)),
         events=tuple(events),
         trend=(*trend, *([] if found.inconclusive else [_health(results, run)])),
     )
+    return completed(report, _merged(choices), noticed, run)
+
+
+def completed(report: Report, choices: Iterable[Choice], noticed: Noticed, run: RunContext) -> Report:
+    """With all that follows from the rest of it. `choices` are those that the checks made."""
     report = with_failures(report, run.fail_on)
     report = with_standings(with_news(noticed.stamped(report), run.new_since))
-    return replace(report, choices=(*_merged(choices), *choices_of(report)))
+    return replace(report, choices=(*choices, *choices_of(report)))
 
 
 def in_order(suggestions: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
@@ -153,3 +154,18 @@ def _with_distinct_ids(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
         count = taken[suggestion.id]
         distinct.append(suggestion if count == 1 else replace(suggestion, id=short_hash(suggestion.id, str(count))))
     return distinct
+
+
+def with_failures(report: Report, fail_on: Collection[Code]) -> Report:
+    """Marks the findings with those codes, and fails a check that had passed if one of them needs a person."""
+
+    def marked(holder: T) -> T:
+        if all(each.in_fail_on == (each.code in fail_on) for each in holder.findings):
+            return holder
+        findings = tuple(replace(each, in_fail_on=each.code in fail_on) for each in holder.findings)
+        return replace(holder, findings=findings)
+
+    citations, events = tuple(map(marked, report.citations)), tuple(map(marked, report.events))
+    findings = [*(each.findings for each in citations), *(each.findings for each in events)]
+    fails = report.outcome == "passed" and any(each.fails for own in findings for each in own)
+    return replace(report, citations=citations, events=events, outcome="failed" if fails else report.outcome)

@@ -24,7 +24,7 @@ def surviving(before: Page, after: Page) -> float:
     if before.prose == after.prose:
         return 1.0 if before.prose else 0.0
     old = unpack(before.prose)
-    return len(old & unpack(after.prose + after.other_text)) / len(old) if old else 0.0
+    return len(old & after.sentences) / len(old) if old else 0.0
 
 
 def drift(before: Page, after: Page, *, living: bool = False) -> Drift:
@@ -42,6 +42,10 @@ def drift(before: Page, after: Page, *, living: bool = False) -> Drift:
         return Drift.REPLACED
     # A front page changes entirely all the time, and one edit can be all of a very short page.
     return Drift.CHANGED if living or (len(gone) < FEW_SENTENCES and after.prose) else Drift.REPLACED
+
+
+def has_changed(before: Page, after: Page) -> bool:
+    return drift(before, after) is not Drift.NONE
 
 
 def relinked(before: Page, after: Page, *addresses: str) -> list[tuple[str, str]]:
@@ -90,8 +94,8 @@ def change_id(before: Page, after: Page) -> str:
 
 
 def _gone_and_new(before: Page, after: Page) -> tuple[frozenset[int], frozenset[int]]:
-    gone = unpack(before.prose) - unpack(after.prose + after.other_text)
-    new = unpack(after.prose) - unpack(before.prose + before.other_text)
+    gone = unpack(before.prose) - after.sentences
+    new = unpack(after.prose) - before.sentences
     return gone, new
 
 
@@ -101,7 +105,7 @@ def _is_the_same_work(before: Page, after: Page) -> bool:
         same_identity = before.citation_doi == after.citation_doi
     else:
         same_identity = _same_name(before, after, living=True)
-    said = unpack(after.prose + after.other_text).union(after.abstract)
+    said = after.sentences.union(after.abstract)
     return same_identity and 2 * len(said.intersection(before.abstract)) >= len(before.abstract) > 0
 
 
@@ -110,4 +114,4 @@ def _same_name(before: Page, after: Page, *, living: bool) -> bool:
     same_title = fold(before.title) == fold(after.title)
     if not (before.headings and after.headings):
         return same_title
-    return fold(before.headings[0]) == fold(after.headings[0]) or (living and same_title)
+    return fold(before.headline) == fold(after.headline) or (living and same_title)

@@ -6,7 +6,7 @@ from provenance.judge.statuses import because
 from provenance.judge.visit import Visit, neighbour_of
 from provenance.model.codes import Reason
 from provenance.model.outcomes import UrlVerdict
-from provenance.model.web import Fetched, Page, Sign
+from provenance.model.web import Fetched, Sign
 from provenance.text.titles import fold
 from provenance.text.urls import same_page
 from provenance.text.words import WORD, checksum, unpack
@@ -64,7 +64,7 @@ def _likeness(visit: Visit, neighbour: Fetched) -> float:
     page, other = visit.page, neighbour.page
     if other is None:
         return 0.0
-    if Sign.HEADED_MISSING in page.signs and neighbour.status < 300 and _headline(page) == _headline(other):
+    if Sign.HEADED_MISSING in page.signs and neighbour.status < 300 and fold(page.headline) == fold(other.headline):
         return 1.0  # whatever else the two offer to read
     if page.vocabulary and other.vocabulary:
         addresses = f"{visit.start} {unquote(visit.start)} {neighbour_of(visit.start)} {neighbour.url}".casefold()
@@ -73,7 +73,3 @@ def _likeness(visit: Visit, neighbour: Fetched) -> float:
     else:
         mine, theirs = unpack(page.prose), unpack(other.prose)
     return len(mine & theirs) / len(mine | theirs) if mine or theirs else ALIKE
-
-
-def _headline(page: Page) -> str:
-    return fold(page.headings[0] if page.headings else page.title)

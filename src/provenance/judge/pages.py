@@ -195,6 +195,5 @@ def _is_the_cited_notice(visit: Visit) -> bool:
 
 
 def _is_headed_as_cited(visit: Visit) -> bool:
-    page = visit.page
-    headline = fold(page.headings[0] if page.headings else page.title)
+    headline = fold(visit.page.headline)
     return any(fold(citation.title) == headline for _, citation in visit.cited.cited_by)

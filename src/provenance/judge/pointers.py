@@ -45,23 +45,25 @@ def lacks_anchor(page: Page, anchor: str) -> bool:
 
 def pointers_id(cited: CitedUrl, decisions: Decisions) -> str:
     """A name for all that is pointed at in a page. Empty if nothing is."""
-    citations = [citation for _, citation in cited.cited_by]
-    pointers = {
-        *filter(None, map(anchor_of, citations)),
-        *(repr(q) for c in citations for q in quotes_of(c, decisions)),
-    }
+    pointers = {*_anchors(cited), *map(repr, _quotes(cited, decisions))}
     return short_hash(*sorted(pointers)) if pointers else ""
 
 
 def quotes_a_date_or_count(cited: CitedUrl, decisions: Decisions) -> bool:
     """Readings leave such numbers out, so only the page itself can show whether the quote is still there."""
-    quotes = (str(quote) for _, citation in cited.cited_by for quote in quotes_of(citation, decisions))
+    quotes = map(str, _quotes(cited, decisions))
     return any(strip_volatile(quote) != strip_volatile(quote, is_data=True) for quote in quotes)
 
 
 def pointed_at(cited: CitedUrl, page: Page, decisions: Decisions) -> tuple[object, ...]:
     """What else makes a text new for these citations: a quote may stand in a part that is not watched."""
-    citations = [citation for _, citation in cited.cited_by]
-    is_quoted = any(quotes_of(citation, decisions) for citation in citations)
-    missing = [lacks_anchor(page, anchor) for anchor in filter(None, map(anchor_of, citations))]
-    return page.other_text if is_quoted else b"", *missing
+    missing = [lacks_anchor(page, anchor) for anchor in _anchors(cited)]
+    return page.other_text if _quotes(cited, decisions) else b"", *missing
+
+
+def _quotes(cited: CitedUrl, decisions: Decisions) -> list[Quote]:
+    return [quote for _, citation in cited.cited_by for quote in quotes_of(citation, decisions)]
+
+
+def _anchors(cited: CitedUrl) -> list[str]:
+    return [anchor for _, citation in cited.cited_by if (anchor := anchor_of(citation))]

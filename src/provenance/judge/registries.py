@@ -33,9 +33,7 @@ def ask_registries(
     alive = verdict.verdict is Verdict.ALIVE
     refs = {ref.registry: ref for ref in run.identify(cited.url, fetched.page if alive else None)}
     # A work may also be named by a redirect or an earlier reading, so that a wall hides no retraction.
-    elsewhere = [
-        run.identify(url, None) for url in (*(hop.url for hop in fetched.hops[1:]), fetched.url) if fetched.hops
-    ]
+    elsewhere = [run.identify(url, None) for url in fetched.route[1:]]
     if not alive:
         elsewhere += [run.identify(cited.url, reading.page) for reading in reversed(history.readings)]
     for ref in (ref for found in elsewhere for ref in found if ref.is_work):
@@ -75,11 +73,8 @@ def _on_its_own_site(verdict: UrlVerdict, fetched: Fetched, ref: Ref, answer: An
         swapped = is_dead and ref.vouches and fetched.hops  # the error may be some other version's
         return because(Reason.LOOKS_MISSING, f"it redirects to an error: {verdict.detail}") if swapped else verdict
     if not ref.vouches:
-        return (
-            replace(verdict, detail=f"{answer.agency} has {ref.id}, and this path in it is gone")
-            if is_dead
-            else verdict
-        )
+        detail = f"{answer.agency} has {ref.id}, and this path in it is gone"
+        return replace(verdict, detail=detail) if is_dead else verdict
     if is_dead:
         return because(Reason.CONFLICTING, f"{answer.agency} has it, and the page gave: {verdict.detail}")
     says_it_is_gone = verdict.reason in (Reason.LOOKS_MISSING, Reason.BLOCKED)
@@ -87,6 +82,4 @@ def _on_its_own_site(verdict: UrlVerdict, fetched: Fetched, ref: Ref, answer: An
 
 
 def _vouched(agency: str, closed: UrlVerdict) -> UrlVerdict:
-    return UrlVerdict(
-        Verdict.ALIVE, Reason.VOUCHED, f"{agency} has it; the page gave: {closed.detail or closed.reason}"
-    )
+    return because(Reason.VOUCHED, f"{agency} has it; the page gave: {closed.detail or closed.reason}")

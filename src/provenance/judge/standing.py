@@ -25,11 +25,8 @@ def with_standings(report: Report) -> Report:
 
 
 def standing_of(event: EventSummary, results: Sequence[Result], *, has_suggestion: bool) -> Standing:
-    if (
-        any(map(event.is_open_for, event.findings))
-        or has_suggestion
-        or any(result.awaits_a_person for result in results)
-    ):
+    has_open_finding = any(map(event.is_open_for, event.findings))
+    if has_open_finding or has_suggestion or any(result.awaits_a_person for result in results):
         return "open"
     sources = [result for result in results if result.kind == "source"]
     primary = [result for result in sources if result.primary]

@@ -1,17 +1,20 @@
 """When a citation's URL is changed to where the page went, its readings come along."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from provenance.judge import readings
+from provenance.judge.additions import with_current_extractor
 from provenance.judge.drift import REPLACED_BELOW, surviving
 from provenance.judge.evidence import Evidence
+from provenance.model.codes import Rule
 from provenance.model.history import Additions, UrlHistory
 from provenance.model.memos import topic_of
 from provenance.model.questions import History
-from provenance.model.records import CitedUrl
+from provenance.model.records import CitedUrl, FormerUrl
+from provenance.model.report import Report, Result
 from provenance.model.web import Page
 from provenance.text.titles import fold
-from provenance.text.urls import is_archive
+from provenance.text.urls import is_archive, without_fragment
 
 
 def inherited(cited: CitedUrl, history: UrlHistory, page: Page | None, evidence: Evidence) -> list[Additions]:
@@ -19,7 +22,7 @@ def inherited(cited: CitedUrl, history: UrlHistory, page: Page | None, evidence:
     additions = []
     have = {(reading.at, reading.snapshot) for reading in history.readings}
     for former in () if is_archive(cited.url) else cited.formerly:
-        old, reparsed = readings.with_current_extractor(evidence[History(former.url)], evidence)
+        old, reparsed = with_current_extractor(evidence[History(former.url)], evidence)
         if not former.move_was_seen and not (page and any(_is_same(each.page, page) for each in old.readings)):
             continue
         copies = [replace(each, id=None) for each in old.readings if (each.at, each.snapshot) not in have]
@@ -31,5 +34,40 @@ def inherited(cited: CitedUrl, history: UrlHistory, page: Page | None, evidence:
 
 
 def _is_same(before: Page, after: Page) -> bool:
-    same_headline = bool(before.headings and after.headings) and fold(before.headings[0]) == fold(after.headings[0])
+    same_headline = bool(before.headings and after.headings) and fold(before.headline) == fold(after.headline)
     return surviving(before, after) >= (REPLACED_BELOW if same_headline else 0.5)
+
+
+def with_former_urls(urls: Sequence[CitedUrl], last: Report) -> list[CitedUrl]:
+    """A former address is one that the same event cited then and does not now."""
+    events = {event.id: event for cited in urls for event, _ in cited.cited_by}
+    cited_now = {(event.id, each.url) for event in events.values() for each in event.citations}
+    dropped: dict[str, list[Result]] = {}
+    for result in last.citations:
+        if result.event in events and (result.event, result.url) not in cited_now:
+            dropped.setdefault(result.event, []).append(result)
+    offered = {
+        (without_fragment(url), without_fragment(str(step.value)))
+        for suggestion in last.suggestions
+        if suggestion.rule is Rule.URL
+        for url in suggestion.urls
+        for step in suggestion.patch
+        if step.op == "replace"
+    }
+    return [
+        replace(cited, formerly=(*cited.formerly, *_former(cited, dropped, offered))) if dropped else cited
+        for cited in urls
+    ]
+
+
+def _former(
+    cited: CitedUrl, dropped: Mapping[str, list[Result]], offered: set[tuple[str, str]]
+) -> tuple[FormerUrl, ...]:
+    found = {}
+    for event, citation in cited.cited_by:
+        for old in dropped.get(event.id, ()):
+            url = without_fragment(old.url)
+            was_seen = old.final_url == cited.url or (url, cited.url) in offered
+            if url != cited.url and (was_seen or (old.kind, old.id) == (citation.kind, citation.id)):
+                found[url] = FormerUrl(url, was_seen)
+    return tuple(found.values())

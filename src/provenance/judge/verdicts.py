@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial, reduce
 from itertools import takewhile
 
-from provenance.judge import readings
+from provenance.judge.additions import including, last_response, take_reading, with_additions, with_current_extractor
 from provenance.judge.evidence import Evidence
 from provenance.judge.pages import assess
 from provenance.judge.registries import ask_registries, from_registry, with_registry
@@ -35,13 +35,13 @@ def judge_url(
             verdict = _unless_template(_ripened(from_registry(answer), history, run), cited)
             return Observation(cited, history, verdict, answers=((ref, answer),)), []
 
-    upgraded = partial(readings.with_current_extractor, history, evidence)
+    upgraded = partial(with_current_extractor, history, evidence)
     history, reparsed = evidence.attempt(upgraded, (history, Additions()))
     seen_moves = evidence.attempt(partial(inherited, cited, history, None, evidence), ())
-    history = reduce(readings.with_additions, seen_moves, history)
+    history = reduce(with_additions, seen_moves, history)
     verdict, fetched = _from_page(cited, history, run, evidence)
     other_moves = evidence.attempt(partial(inherited, cited, history, fetched.page, evidence), ())
-    history = reduce(readings.with_additions, other_moves, history)
+    history = reduce(with_additions, other_moves, history)
     additions = [reparsed, *seen_moves, *other_moves]
 
     answers = evidence.attempt(partial(ask_registries, cited, history, verdict, fetched, run, evidence), ())
@@ -52,8 +52,8 @@ def judge_url(
     reading = None
     # A wall, an error or a cut-off body is never a reading.
     if verdict.reason in (Reason.READ, Reason.DOWNLOAD) and fetched.page and not fetched.capped:
-        reading, taken = readings.take_reading(cited, history, fetched, run)
-        history = readings.including(readings.with_additions(history, taken), reading)
+        reading, taken = take_reading(cited, history, fetched, run)
+        history = including(with_additions(history, taken), reading)
         additions.append(taken)
     if fetched.snapshot:
         fetched = replace(fetched, snapshot=None)
@@ -62,20 +62,20 @@ def judge_url(
 
 def _without_asking(cited: CitedUrl) -> UrlVerdict | None:
     if cited.excluded:
-        return UrlVerdict(Verdict.SKIPPED, Reason.EXCLUDED)
+        return because(Reason.EXCLUDED)
     if cited.is_only("example"):
-        return UrlVerdict(Verdict.SKIPPED, Reason.EXAMPLE)
+        return because(Reason.EXAMPLE)
     if is_web(cited.url):
         return None
     scheme = split(cited.url).scheme
     if scheme not in ("", "http", "https") and "." not in scheme:
-        return UrlVerdict(Verdict.SKIPPED, Reason.OTHER_SCHEME)
+        return because(Reason.OTHER_SCHEME)
     return because(Reason.INVALID_URL, "it does not start with https:// or http://")
 
 
 def _from_page(cited: CitedUrl, history: UrlHistory, run: RunContext, evidence: Evidence) -> tuple[UrlVerdict, Fetched]:
     """Nothing is dead at the first look. If the second disagrees, the second stands."""
-    fetched = evidence[Fetch(cited.url, known=readings.last_response(cited, history, run))]
+    fetched = evidence[Fetch(cited.url, known=last_response(cited, history, run))]
     verdict = assess(Visit(cited, fetched, history, run, evidence))
     if verdict.verdict is Verdict.DEAD:
         fetched = evidence[Fetch(cited.url, again=True)]

@@ -68,9 +68,7 @@ class Visit:
     def has_registered_title(self) -> bool:
         works = (ref for ref in self.run.identify(self.cited.url, None) if ref.is_work)
         records = (answer for ref in works if isinstance(answer := self.evidence[Lookup(ref)], Record))
-        return carries_any(
-            (title for each in records for version in each.versions for title in version.titles), self.page
-        )
+        return _carries_any((title for record in records for title in record.titles), self.page)
 
     @property
     def is_recognised(self) -> bool:
@@ -87,15 +85,14 @@ def judged_address(cited: str, fetched: Fetched) -> str:
     """A resolver's or a shortener's target, as if that had been cited."""
     if not is_resolver(cited):
         return cited
-    route = [*(hop.url for hop in fetched.hops), fetched.url]
-    return next((url for url in route if not is_resolver(url)), cited)
+    return next((url for url in fetched.route if not is_resolver(url)), cited)
 
 
 def carries_cited_title(cited: CitedUrl, page: Page) -> bool:
-    return carries_any((citation.title for _, citation in cited.cited_by), page)
+    return _carries_any((citation.title for _, citation in cited.cited_by), page)
 
 
-def carries_any(titles: Iterable[str], page: Page) -> bool:
+def _carries_any(titles: Iterable[str], page: Page) -> bool:
     names = (page.title, page.citation_title, *page.headings)
     return any(carries_title(title, names) for title in titles)
 

@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from typing import TypeVar
 
 from provenance.model.codes import Reason, Verdict
-from provenance.model.memos import Memo, Topic
+from provenance.model.memos import SEARCH_AGAIN_DAYS, Memo, Topic
 from provenance.model.web import Page, Snapshot
 
 V = TypeVar("V")
@@ -61,10 +61,10 @@ class UrlHistory:
         memo = self.memos.get(topic.name)
         return topic.read(memo.value) if memo else None
 
-    def is_recent(self, topic: Topic[V], now: datetime, days: int) -> bool:
-        """Whether a memo of this topic was made in the last days. One from the future had a wrong clock."""
+    def is_recent(self, topic: Topic[V], now: datetime) -> bool:
+        """Whether a search's memo of this topic still holds. One from the future had a wrong clock."""
         memo = self.memos.get(topic.name)
-        return memo is not None and 0 <= (now - memo.at).days < days
+        return memo is not None and 0 <= (now - memo.at).days < SEARCH_AGAIN_DAYS
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from provenance.model.registries import Capture
 
+SEARCH_AGAIN_DAYS = 30  # for which the memo of a search saves making it again
 V = TypeVar("V")
 
 
@@ -144,7 +145,6 @@ RECENT_CHANGES = Topic[tuple[bool, ...]](
 # For a preprint's published version, `ENTRY` and the preprint's id do.
 MATCH = Topic[Match]("match", _parse_match, json.dumps)
 ENTRY = "entry:"
-MATCH_DAYS = 30
 
 _TOPICS = {topic.name: topic for topic in list(globals().values()) if isinstance(topic, Topic)}
 

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.history import Additions, HistoryUpdate, Reading, UrlHistory
 from provenance.model.records import CitationKey, CitedUrl, Decisions, Event, EventKey, UnlinkedEntry
-from provenance.model.registries import Answer, Period, Record, Ref
+from provenance.model.registries import Answer, Period, Record, Ref, RegisteredWork
 from provenance.model.report import Choice, Figure, Finding, Reference, Result, Suggestion
 from provenance.model.web import Fetched, Page
 
@@ -58,9 +58,17 @@ class Observation:
     met_a_bug: bool = False  # the verdict was reached without some part that failed
 
     @property
-    def work(self) -> tuple[Ref, Record] | None:
+    def work(self) -> RegisteredWork | None:
         """The registry's record of the publication that is cited, if there is one."""
-        return next(((ref, a) for ref, a in self.answers if ref.is_work and isinstance(a, Record)), None)
+        return next((RegisteredWork(ref, record) for ref, record in self.records if ref.is_work), None)
+
+    @property
+    def records(self) -> list[tuple[Ref, Record]]:
+        return [(ref, answer) for ref, answer in self.answers if isinstance(answer, Record)]
+
+    @property
+    def is_in_a_repository(self) -> bool:
+        return any(ref.is_repository for ref, _ in self.answers)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +87,7 @@ class CitationOutcome:
     result: Result
     suggestions: tuple[Suggestion, ...] = ()
     registered: tuple[Period, ...] | None = None  # the work's dates, if a registry confirms its title
-    work: tuple[Ref, Record] | None = None
+    work: RegisteredWork | None = None
     is_landing_page: bool = False  # it describes a work whose text is elsewhere
     choices: tuple[Choice, ...] = ()
     changed_at: datetime | None = None  # when its text last became another

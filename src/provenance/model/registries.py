@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from typing import NamedTuple
 
 from provenance.model.codes import Code, Reason
 from provenance.model.records import Author
 from provenance.model.web import Fetched
+from provenance.text.titles import same_but_for_label, same_title
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,16 @@ class Version:
     full_text: str = ""  # the address of its whole text
     authors: tuple[Author, ...] = ()  # where they may differ from version to version
 
+    @property
+    def full_title(self) -> str:
+        return ": ".join((*self.titles[:1], *self.subtitles[:1]))
+
+    def has_title(self, cited: str) -> bool:
+        return same_title(cited, self.titles, self.subtitles)
+
+    def has_title_but_for_label(self, cited: str) -> bool:
+        return same_but_for_label(cited, self.titles, self.subtitles)
+
 
 @dataclass(frozen=True, slots=True)
 class Notice:
@@ -77,6 +89,29 @@ class Record:
     venue: str = ""
     is_software: bool = False
     is_preprint: bool = False
+
+    @property
+    def latest(self) -> Version:
+        """An empty one, if the registry describes none."""
+        return self.versions[-1] if self.versions else Version()
+
+    @property
+    def titles(self) -> list[str]:
+        return [title for version in self.versions for title in version.titles]
+
+    def has_title(self, cited: str) -> bool:
+        return any(version.has_title(cited) for version in self.versions)
+
+    def may_be_cited_as(self, cited: str) -> bool:
+        """Whether it has that title, give or take a label such as "(Short Paper)"."""
+        return self.has_title(cited) or any(version.has_title_but_for_label(cited) for version in self.versions)
+
+
+class RegisteredWork(NamedTuple):
+    """A publication that a registry has."""
+
+    ref: Ref
+    record: Record
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from typing import Literal
 
 from provenance.model.codes import Reason
+from provenance.text.words import unpack
 
 # Raise this whenever the same bytes would give other checksums, so that an upgrade is not taken for an edit.
 EXTRACTOR = 3
@@ -113,6 +114,15 @@ class Page:
     def is_comparable(self) -> bool:
         return self.extractor >= OLDEST_COMPARABLE
 
+    @property
+    def headline(self) -> str:
+        return self.headings[0] if self.headings else self.title
+
+    @property
+    def sentences(self) -> frozenset[int]:
+        """The checksums of all its sentences, watched or not."""
+        return unpack(self.prose + self.other_text)
+
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)
 class Snapshot:
@@ -143,6 +153,11 @@ class Fetched:
     followed_script: bool = False  # a script or a frame led here, and not a redirect
     unchanged: bool = False  # its bytes are those of the reading that was known
     snapshot: Snapshot | None = None
+
+    @property
+    def route(self) -> list[str]:
+        """Every address that was requested, in order."""
+        return [*(hop.url for hop in self.hops), self.url]
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,13 +7,11 @@ from typing import TypeVar
 
 from provenance.checks.events import BY_VERDICTS, check_event
 from provenance.checks.suggestions import guard
-from provenance.judge.choices import choices_of
-from provenance.judge.conclusion import gap_notes, in_order, outcome_of, summary_of
+from provenance.judge.conclusion import completed, gap_notes, in_order, outcome_of, summary_of
 from provenance.judge.evidence import Evidence
-from provenance.judge.failing import with_failures
-from provenance.judge.news import Noticed, with_news
+from provenance.judge.news import Noticed
 from provenance.judge.pending import EarlierResults
-from provenance.judge.standing import reference_of, with_standings
+from provenance.judge.standing import reference_of
 from provenance.model.codes import RULES_OF_EVENTS, Code
 from provenance.model.outcomes import CitationOutcome, EventOutcome, RunContext
 from provenance.model.records import Chronicle, Event
@@ -70,10 +68,8 @@ def merged(old: Report, new: Report, chronicle: Chronicle, run: RunContext) -> R
         name=f"drift-{new.checked_at.date()}.merged",
         rechecked=tuple(sorted({*old.rechecked, *taken} & {without_fragment(result.url) for result in results})),
     )
-    report = with_failures(report, run.fail_on)
-    report = with_standings(with_news(Noticed([new, old], is_partial=True).stamped(report), run.new_since))
     choices = _distinct(each for part in parts for each in part.choices)
-    return replace(report, choices=(*choices, *choices_of(report)))
+    return completed(report, choices, Noticed([new, old], is_partial=True), run)
 
 
 def _distinct(answers: Iterable[A]) -> Iterable[A]:

@@ -1,6 +1,6 @@
 """Reading a snapshot for its text."""
 
-from provenance.judge.same_text import with_the_same_text
+from provenance.judge.readings import with_the_same_text
 from provenance.model.web import Response
 from provenance.store import snapshots
 from provenance.store.database import State

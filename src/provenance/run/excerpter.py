@@ -5,7 +5,7 @@ from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
-from provenance.judge.readings import new_reading
+from provenance.judge.additions import new_reading
 from provenance.model.excerpts import AboutText
 from provenance.model.history import Additions, Origin
 from provenance.model.web import Response

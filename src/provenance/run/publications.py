@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from provenance.config.keys import Registries
 from provenance.model.history import Additions, UrlHistory
-from provenance.model.memos import ENTRY, MATCH, MATCH_DAYS, Likeness, Match
+from provenance.model.memos import ENTRY, MATCH, Likeness, Match
 from provenance.model.outcomes import RunContext
 from provenance.model.questions import Publication
 from provenance.model.registries import Unavailable
@@ -32,7 +32,7 @@ class Publications:
             return Match(Likeness.NONE)
         history = self._stored.get(_key(question), UrlHistory())
         known = history.recall(MATCH) or Match(Likeness.NONE)
-        if not self._run.thorough or history.is_recent(MATCH, self._run.now, MATCH_DAYS):
+        if not self._run.thorough or history.is_recent(MATCH, self._run.now):
             return known
         found = await self._ask(question)
         if isinstance(found, Unavailable):

@@ -8,9 +8,9 @@ from provenance.config.keys import Config
 from provenance.errors import StateError
 from provenance.evidence.saved_pages import take_in_saved_pages
 from provenance.judge.conclusion import cited_urls, conclude
-from provenance.judge.former import with_former_urls
 from provenance.judge.news import Noticed
 from provenance.judge.pending import pending_entries, pending_urls, whole_report
+from provenance.judge.succession import with_former_urls
 from provenance.model.outcomes import RunContext
 from provenance.model.records import Chronicle, CitedUrl, UnlinkedEntry
 from provenance.model.report import Report

@@ -11,7 +11,7 @@ from provenance.config.keys import Registries
 from provenance.judge.evidence import Evidence
 from provenance.judge.pending import entry_fingerprint
 from provenance.model.history import Additions, UrlHistory
-from provenance.model.memos import ENTRY, MATCH, MATCH_DAYS
+from provenance.model.memos import ENTRY, MATCH
 from provenance.model.outcomes import EventOutcome, RunContext
 from provenance.model.records import UnlinkedEntry
 from provenance.registries.budget import Budget
@@ -64,7 +64,7 @@ class UnlinkedEntries:
         if not entry.is_scholarly or not self._settings.search:
             return Searched(gaps=(Gap(NO_LINK),))
         known = history.recall(MATCH)
-        if known and history.is_recent(MATCH, self._run.now, MATCH_DAYS):
+        if known and history.is_recent(MATCH, self._run.now):
             return Searched(known)
         if not self._run.thorough:
             return Searched(known, (Gap(f"{NO_LINK}, and only --thorough searches the indexes"),))

@@ -8,7 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from provenance.model.history import UrlHistory
-from provenance.model.memos import MATCH, MATCH_DAYS
+from provenance.model.memos import MATCH, SEARCH_AGAIN_DAYS
 from provenance.store import schema
 from provenance.store.database import State, replace_rows
 from provenance.store.excerpts import Excerpts
@@ -42,7 +42,7 @@ def prune(
         recent = sa.select(schema.runs.c.id).order_by(schema.runs.c.id.desc()).limit(KEPT_RUNS)
         connection.execute(schema.runs.delete().where(schema.runs.c.id.not_in(recent), schema.runs.c.report.is_(None)))
         memos = schema.memos.c  # an edited entry leaves its answer behind
-        is_spent = memos.at < cutoff - timedelta(MATCH_DAYS)
+        is_spent = memos.at < cutoff - timedelta(SEARCH_AGAIN_DAYS)
         connection.execute(schema.memos.delete().where(memos.topic == MATCH.name, is_spent))
     damaged = _prune_snapshots(state)
     if state.engine.dialect.name == "sqlite":

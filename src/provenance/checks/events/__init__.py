@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import starmap
 
 from provenance.checks.events import claim, evidence_level, identifiers, standing
-from provenance.checks.events.interface import EventCase, EventCheck, Inspected
-from provenance.checks.interface import FAILED, Gap
+from provenance.checks.events.interface import Checked, EventCase, EventCheck, Inspected
+from provenance.checks.interface import Gap, attempted, of_kind
 from provenance.judge.evidence import Evidence
 from provenance.model.outcomes import CitationOutcome, EventOutcome, RunContext
 from provenance.model.records import Event
@@ -31,16 +32,12 @@ def check_event(
     checks: Sequence[EventCheck] = EVENT_CHECKS,
 ) -> EventOutcome:
     """`outcomes` are those of all its citations, in their order."""
-    case = EventCase(event, tuple(zip(event.citations, outcomes, strict=True)), run, evidence)
-    found = [each for check in checks for each in evidence.attempt(partial(_found_by, check, case), [FAILED])]
+    case = EventCase(event, tuple(starmap(Checked, zip(event.citations, outcomes, strict=True))), run, evidence)
+    found = [each for check in checks for each in attempted(partial(check, case), evidence)]
     return EventOutcome(
-        tuple(each for each in found if isinstance(each, Suggestion)),
-        tuple(each for each in found if isinstance(each, Finding)),
-        tuple(each for each in found if isinstance(each, Figure)),
-        tuple(dict.fromkeys(each.text for each in found if isinstance(each, Gap))),
-        tuple(each.url for each in found if isinstance(each, Inspected)),
+        of_kind(Suggestion, found),
+        of_kind(Finding, found),
+        of_kind(Figure, found),
+        tuple(dict.fromkeys(each.text for each in of_kind(Gap, found))),
+        tuple(each.url for each in of_kind(Inspected, found)),
     )
-
-
-def _found_by(check: EventCheck, case: EventCase) -> list[object]:
-    return list(check(case))

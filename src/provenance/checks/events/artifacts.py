@@ -31,35 +31,22 @@ class Release:
     named_by: str
 
 
-def is_placeholder(case: EventCase, url: str) -> bool:
-    """Only where we have seen its files."""
-    ref = _repository(case, url)
-    return ref is not None and _holds_work(case, ref, Want.OPTIONAL_FILES) is False
-
-
-def is_unlisted(case: EventCase, url: str) -> bool:
-    """Whether it is a repository whose files we could not see."""
-    ref = _repository(case, url)
-    return ref is not None and _holds_work(case, ref, Want.OPTIONAL_FILES) is None
-
-
-def is_known_to_hold_work(case: EventCase, url: str) -> bool:
-    """A plain check does not list a repository's files, and so does not know."""
-    ref = _repository(case, url)
-    return ref is None or (case.run.thorough and _holds_work(case, ref, Want.OPTIONAL_FILES) is True)
-
-
-def is_substantial(case: EventCase, url: str) -> bool:
-    """A repository has to show its files. Anything else is taken as the editor listed it."""
-    ref = _repository(case, url)
-    return ref is None or _holds_work(case, ref, Want.FILES) is True
+def holds_work(case: EventCase, url: str, want: Want) -> bool | None:
+    """None if a repository's files could not be listed. Anything else is taken as the editor listed it."""
+    ref = repository_at(case, url)
+    if ref is None:
+        return True
+    answer = case.evidence[Lookup(ref, want)]
+    if not isinstance(answer, Record) or answer.files is None:
+        return None
+    return not all(map(_PAPERWORK.search, answer.files))
 
 
 def unlisted_release(case: EventCase) -> Release | None:
-    listed = {ref.id.lower() for citation, _ in case.artifacts if (ref := _repository(case, citation.url))}
+    listed = {ref.id.lower() for citation, _ in case.artifacts if (ref := repository_at(case, citation.url))}
     for url, named_by in _candidates(case):
-        ref = _repository(case, url)
-        if ref and ref.id.lower() not in listed and _holds_work(case, ref, Want.FILES):
+        ref = repository_at(case, url)
+        if ref and ref.id.lower() not in listed and holds_work(case, url, Want.FILES):
             return Release(url, ref, named_by)
     return None
 
@@ -71,9 +58,8 @@ def _candidates(case: EventCase) -> Iterator[tuple[str, str]]:
         if citation.primary and each.registered is not None and each.work
     ]
     for url, _, record in papers:
-        for version in record.versions[-1:]:
-            for text in (version.abstract, version.comment):
-                yield from ((link, url) for link in own_links(text))
+        for text in (record.latest.abstract, record.latest.comment):
+            yield from ((link, url) for link in own_links(text))
     for citation, each in case.sources:
         is_sound = each.result.verdict is Verdict.ALIVE and not each.result.warnings
         if citation.type == "repository" and is_sound and _is_theirs(case, citation, papers):
@@ -88,7 +74,7 @@ def _is_theirs(case: EventCase, source: Citation, papers: list[tuple[str, Ref, R
     """Being primary is not enough: the library that a result was merged into is a primary source too."""
     if _CALLED_THEIRS.search(source.title):
         return True
-    ref = _repository(case, source.url)
+    ref = repository_at(case, source.url)
     if not source.primary or ref is None:
         return False
     if not any(other.primary for other, _ in case.sources if other is not source):
@@ -104,18 +90,11 @@ def own_links(text: str) -> Iterator[str]:
 
 
 def _names_the_paper(case: EventCase, url: str, paper: Ref, record: Record) -> bool:
-    ref = _repository(case, url)
+    ref = repository_at(case, url)
     answer = case.evidence[Lookup(ref, Want.README)] if ref else None
     readme = " ".join(answer.readme.lower().split()) if isinstance(answer, Record) else ""
-    return any(name.lower() in readme for name in (paper.id, *(t for each in record.versions for t in each.titles)))
+    return any(name.lower() in readme for name in (paper.id, *record.titles))
 
 
-def _repository(case: EventCase, url: str) -> Ref | None:
+def repository_at(case: EventCase, url: str) -> Ref | None:
     return next((ref for ref in case.run.identify(url, None) if ref.is_repository), None)
-
-
-def _holds_work(case: EventCase, ref: Ref, want: Want) -> bool | None:
-    answer = case.evidence[Lookup(ref, want)]
-    if not isinstance(answer, Record) or answer.files is None:
-        return None
-    return not all(map(_PAPERWORK.search, answer.files))

@@ -52,9 +52,8 @@ def compare_figures(case: EventCase) -> Iterator[Figure | Finding | Gap]:
     if not missing or not case.sources or said_already:
         return
     if all(each.url in read_in_full for each, _ in case.sources):
-        yield case.finding(
-            Code.FIGURE_UNSUPPORTED, f"The claim cites {missing}, and none of its sources does.", missing
-        )
+        message = f"The claim cites {missing}, and none of its sources does."
+        yield case.finding(Code.FIGURE_UNSUPPORTED, message, missing)
     else:
         yield Gap("a figure of the claim was not found, and not every source was read in full")
 

@@ -4,18 +4,25 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from provenance.checks.events.artifacts import Release, is_substantial, unlisted_release
+from provenance.checks.events.artifacts import Release, holds_work, unlisted_release
 from provenance.checks.events.interface import Checked, EventCase
 from provenance.checks.metadata import days_from
 from provenance.checks.suggestions import guard
 from provenance.model.codes import RETRACTIONS, Code, Rule, Verdict
+from provenance.model.questions import Want
 from provenance.model.records import Event
 from provenance.model.report import Step, Suggestion
 from provenance.text.words import short_hash
 
 YEAR = 366
 Pairs = list[Checked]
+Related = dict[str, tuple[str | None, str]]  # by pointer: from which value, to which
 _ASSURANCE = "/verification/formal_assurance"
+# How a change of level, from one to another, changes the formal assurance.
+_ASSURANCE_AT: dict[tuple[str, str], Related] = {
+    ("E2", "E3"): {_ASSURANCE: ("none", "artifact_available")},
+    ("E3", "E2"): {_ASSURANCE: ("artifact_available", "none")},
+}
 _NAMES = {"status": "Status", "evidence_level": "Evidence level"}
 
 
@@ -25,13 +32,13 @@ class _Change:
     because: Pairs
     english: str
     chinese: str
-    related: dict[str, tuple[str | None, str]] = field(default_factory=dict)  # by pointer: from which value, to which
+    related: Related = field(default_factory=dict)
     artifact: dict[str, str] | None = None  # to be appended
 
 
 def suggest_status_and_level(case: EventCase) -> Iterator[Suggestion]:
     event = case.event
-    papers = [(citation, each) for citation, each in case.citations if citation.primary and citation.is_paper]
+    papers = [pair for pair in case.citations if pair.citation.primary and pair.citation.is_paper]
     status = _status(event, papers)
     retracted = "retracted" in (event.status, status and status.value)
     level = _level(case, papers, may_rise=not retracted)
@@ -40,7 +47,9 @@ def suggest_status_and_level(case: EventCase) -> Iterator[Suggestion]:
         return
     now = {"status": status.value if status else event.status, "evidence_level": level.value if level else event.level}
     added = [level.artifact["url"]] if level and level.artifact else []
-    rule = Rule.ARTIFACT if added else Rule.STATUS if status else Rule.EVIDENCE_LEVEL
+    rule = Rule.STATUS if status else Rule.EVIDENCE_LEVEL
+    if added:
+        rule = Rule.ARTIFACT
     yield Suggestion(
         id=short_hash(event.id, rule, event.status, event.level, *now.values(), *added),
         event=event.id,
@@ -90,7 +99,7 @@ def _related(event: Event, changes: Mapping[str, _Change]) -> dict[str, str]:
 
 def _status(event: Event, papers: Pairs) -> _Change | None:
     # A retraction behind a mismatched title is some other paper's.
-    gone = [pair for pair in papers if pair[1].has(*RETRACTIONS)]
+    gone = [pair for pair in papers if pair.outcome.has(*RETRACTIONS)]
     if gone and len(gone) == len(papers) and not any(each.has(Code.TITLE_MISMATCH) for _, each in gone):
         if event.status in ("", "retracted"):
             return None
@@ -101,13 +110,13 @@ def _status(event: Event, papers: Pairs) -> _Change | None:
             f"状态由 {event.status} 改为 retracted：所有主要论文（{_urls(gone)}）均已撤回或撤稿。",
         )
     timely = [
-        (citation, each)
-        for citation, each in _confirmed(papers)
-        if event.happened and any(days_from(event.happened, period) <= YEAR for period in each.registered or ())
+        pair
+        for pair in _confirmed(papers)
+        if event.happened and any(days_from(event.happened, period) <= YEAR for period in pair.outcome.registered or ())
     ]
     if event.status != "claimed" or not timely:
         return None
-    exact_days = [str(period.first) for period in timely[0][1].registered or () if period.first == period.last]
+    exact_days = [str(period.first) for period in timely[0].outcome.registered or () if period.first == period.last]
     return _Change(
         "paper_released",
         timely[:1],
@@ -127,9 +136,7 @@ def _level(case: EventCase, papers: Pairs, *, may_rise: bool) -> _Change | None:
             because,
             f"{event.level} to {level}, as {english}.",
             f"证据等级由 {event.level} 调整为 {level}：{chinese}。",
-            {_ASSURANCE: ("none", "artifact_available") if level == "E3" else ("artifact_available", "none")}
-            if "E3" in (level, event.level)
-            else {},
+            _ASSURANCE_AT.get((event.level, level), {}),
         )
 
     if event.level == "E3" and artifacts and all(each.result.verdict is Verdict.DEAD for _, each in artifacts):
@@ -142,14 +149,12 @@ def _level(case: EventCase, papers: Pairs, *, may_rise: bool) -> _Change | None:
         return change("E2", confirmed, f"a registry confirms the primary paper {url}", f"登记机构确认了主要论文 {url}")
     if event.level != "E2":
         return None
-    for citation, each in artifacts:
-        url = citation.url
-        if each.result.verdict is Verdict.ALIVE and not each.result.warnings and is_substantial(case, url):
-            return change(
-                "E3", [(citation, each)], f"the artifact {url} is open to inspection", f"产物 {url} 可供公开查验"
-            )
+    for artifact in artifacts:
+        url, result = artifact.citation.url, artifact.outcome.result
+        if result.verdict is Verdict.ALIVE and not result.warnings and holds_work(case, url, Want.FILES):
+            return change("E3", [artifact], f"the artifact {url} is open to inspection", f"产物 {url} 可供公开查验")
     if isinstance(event.written.get("/artifacts"), list) and (release := unlisted_release(case)):
-        naming = [pair for pair in case.sources if pair[0].url == release.named_by][:1]
+        naming = [pair for pair in case.sources if pair.citation.url == release.named_by][:1]
         english = f"the authors' release {release.url} is open to inspection"
         raised = change("E3", naming, english, f"作者发布的 {release.url} 可供公开查验")
         return replace(raised, artifact=_as_artifact(release))
@@ -164,7 +169,7 @@ def _as_artifact(release: Release) -> dict[str, str]:
 
 
 def _confirmed(papers: Pairs) -> Pairs:
-    return [pair for pair in papers if pair[1].registered is not None and not pair[1].has(*RETRACTIONS)]
+    return [pair for pair in papers if pair.outcome.registered is not None and not pair.outcome.has(*RETRACTIONS)]
 
 
 def _urls(pairs: Pairs) -> str:

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from provenance.checks.events.interface import EventCase
 from provenance.checks.interface import Edit, Gap
-from provenance.checks.siblings import has_title
 from provenance.checks.suggestions import identifier_suggestion, suggest
 from provenance.model.codes import Code, Rule, Verdict
 from provenance.model.outcomes import CitationOutcome, RunContext
 from provenance.model.questions import Lookup, Publication
 from provenance.model.records import Event
-from provenance.model.registries import Record, Ref, Unavailable
+from provenance.model.registries import Record, RegisteredWork, Unavailable
 from provenance.model.report import Suggestion
 from provenance.text.authors import Agreement, compare_authors
 from provenance.text.urls import as_address, is_doi_resolver
@@ -44,7 +43,7 @@ def offer_publication(case: EventCase) -> Iterator[Suggestion | Gap]:
 def publications_wanted(event: Event, outcomes: Sequence[CitationOutcome], run: RunContext) -> list[Publication]:
     """What `offer_publication` will ask, so that a run can ask for all in one batch."""
     preprint = _preprint(event, outcomes, run)
-    return [Publication(preprint[0])] if preprint and not preprint[1].published_as else []
+    return [Publication(preprint.ref)] if preprint and not preprint.record.published_as else []
 
 
 def offer_doi_for_dead_address(case: EventCase) -> Iterator[Suggestion]:
@@ -65,16 +64,15 @@ def offer_doi_for_dead_address(case: EventCase) -> Iterator[Suggestion]:
             yield suggest(case.event, citation, Edit(Rule.URL, "url", doi, f"Cite its DOI: {doi}", offer="address"))
 
 
-def _preprint(event: Event, outcomes: Sequence[CitationOutcome], run: RunContext) -> tuple[Ref, Record] | None:
-    """The preprint that an entry describes, if its DOI is absent or is the preprint's own."""
-    found = (each for each in outcomes if _is_confirmed(each) and each.work and each.work[1].is_preprint)
-    preprint = next((each.work for each in found), None) if "/doi" in event.written else None
-    if preprint is None:
+def _preprint(event: Event, outcomes: Sequence[CitationOutcome], run: RunContext) -> RegisteredWork | None:
+    """The preprint that an entry describes, if it cites no paper, and any DOI is the preprint's own."""
+    works = [each.work for each in outcomes if each.work and _is_confirmed(each)]
+    if "/doi" not in event.written or not works or not all(work.record.is_preprint for work in works):
         return None
+    preprint = works[0]
     dois = (each.url for each in event.citations if is_doi_resolver(each.url))
-    is_own = all(ref.id == preprint[0].id for doi in dois for ref in run.identify(doi, None))
-    has_paper = any(_is_confirmed(each) and each.work and not each.work[1].is_preprint for each in outcomes)
-    return preprint if is_own and not has_paper else None
+    is_own = all(ref.id == preprint.ref.id for doi in dois for ref in run.identify(doi, None))
+    return preprint if is_own else None
 
 
 def _is_confirmed(outcome: CitationOutcome) -> bool:
@@ -85,4 +83,4 @@ def _is_its_publication(case: EventCase, preprint: Record, paper: Record) -> boo
     """An index may give another preprint's DOI, or merge two works, so its word needs the title too."""
     if paper.is_preprint or paper.is_software or compare_authors(preprint.authors, paper.authors) is Agreement.DIFFER:
         return False
-    return bool(preprint.published_as) or any(has_title(paper, each.title) for each in case.event.citations)
+    return bool(preprint.published_as) or any(paper.may_be_cited_as(each.title) for each in case.event.citations)

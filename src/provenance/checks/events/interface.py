@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from provenance.checks.interface import Gap
 from provenance.judge.evidence import Evidence
@@ -11,7 +12,10 @@ from provenance.model.records import Citation, Event
 from provenance.model.report import Figure, Finding, Suggestion
 from provenance.text.words import short_hash
 
-Checked = tuple[Citation, CitationOutcome]
+
+class Checked(NamedTuple):
+    citation: Citation
+    outcome: CitationOutcome
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +29,11 @@ class EventCase:
 
     @property
     def sources(self) -> list[Checked]:
-        return [pair for pair in self.citations if pair[0].kind == "source"]
+        return [pair for pair in self.citations if pair.citation.kind == "source"]
 
     @property
     def artifacts(self) -> list[Checked]:
-        return [pair for pair in self.citations if pair[0].kind == "artifact"]
+        return [pair for pair in self.citations if pair.citation.kind == "artifact"]
 
     def finding(self, code: Code, message: str, about: str) -> Finding:
         """`about` goes into its id, so that a dismissal covers this case and no later one."""

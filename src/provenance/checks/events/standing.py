@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from datetime import date
 
-from provenance.checks.events.artifacts import is_known_to_hold_work, is_placeholder, is_unlisted
+from provenance.checks.events.artifacts import holds_work, repository_at
 from provenance.checks.events.interface import EventCase, Inspected
 from provenance.checks.interface import Gap
 from provenance.model.codes import Code, Verdict
+from provenance.model.questions import Want
 from provenance.model.report import Finding
 from provenance.text.urls import without_fragment
 from provenance.text.words import counted, listed
@@ -17,7 +18,8 @@ OPEN_STATUSES = ("under_verification", "partially_verified", "disputed")
 
 def inspect_artifacts(case: EventCase) -> Iterator[Inspected]:
     for citation, each in case.artifacts if case.event.level == "E3" else ():
-        if each.result.verdict is Verdict.ALIVE and is_known_to_hold_work(case, citation.url):
+        can_tell = case.run.thorough or not repository_at(case, citation.url)  # a plain check lists no files
+        if each.result.verdict is Verdict.ALIVE and can_tell and holds_work(case, citation.url, Want.OPTIONAL_FILES):
             yield Inspected(citation.url)
 
 
@@ -26,23 +28,23 @@ def doubt_level(case: EventCase) -> Iterator[Finding | Gap]:
         yield case.finding(Code.LEVEL_UNSUPPORTED, f"It is recorded as {case.event.level}, but {why}.", why)
     elif case.event.level == "E3" and case.run.thorough:
         left = [citation.url for citation, each in case.artifacts if each.result.verdict is Verdict.ALIVE]
-        if left and all(is_unlisted(case, url) or is_placeholder(case, url) for url in left):
+        if left and not any(holds_work(case, url, Want.OPTIONAL_FILES) for url in left):
             yield Gap("the artifact's files could not be listed, so it may be only a placeholder")
 
 
-def _why_unsupported(case: EventCase) -> str:
+def _why_unsupported(case: EventCase) -> str | None:
     if case.event.level == "E3":
         if not case.artifacts:
             return "it lists no artifact"
         # Where all are dead, a lower level is suggested instead.
         left = [citation.url for citation, each in case.artifacts if each.result.verdict is not Verdict.DEAD]
-        if left and case.run.thorough and all(is_placeholder(case, url) for url in left):
+        if left and case.run.thorough and all(holds_work(case, url, Want.OPTIONAL_FILES) is False for url in left):
             return f"there is no more than a README, a licence and pictures in {', '.join(left)}"
     if case.event.level == "E4":
         independent = [each.result for citation, each in case.sources if citation.type.startswith("independent")]
         if independent and all(result.verdict is Verdict.DEAD for result in independent):
             return f"every independent source is dead ({', '.join(result.url for result in independent)})"
-    return ""
+    return None
 
 
 def doubt_unseen(case: EventCase) -> Iterator[Finding]:

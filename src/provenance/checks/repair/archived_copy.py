@@ -7,12 +7,12 @@ from provenance.checks.interface import ArchivedAt, Case, Edit, Found, Gap
 from provenance.checks.repair.lost import is_due, is_lost
 from provenance.judge.captures import good_capture, noon
 from provenance.judge.drift import Drift, drift
-from provenance.judge.readings import accepted_on, baseline_of
+from provenance.judge.readings import accepted_on
 from provenance.judge.visit import Visit
 from provenance.model.codes import Rule
 from provenance.model.memos import COPY
 from provenance.model.questions import Job, RepositoryCopy
-from provenance.model.registries import Absent, Capture, Record, Replayed, Unavailable
+from provenance.model.registries import Absent, Capture, Replayed, Unavailable
 
 
 def offer_copy(case: Case) -> Iterator[Found]:
@@ -27,9 +27,8 @@ def offer_copy(case: Case) -> Iterator[Found]:
         capture = found if isinstance(found, Capture) else None
         outages = [each for each in (whole, found) if isinstance(each, Unavailable)]
         for outage in outages:
-            yield Gap.outage(
-                outage, "no copy of the repository was looked up" if outage is whole else "no copy was looked up"
-            )
+            copy = "copy of the repository" if outage is whole else "copy"
+            yield Gap.outage(outage, f"no {copy} was looked up")
         if not outages:  # otherwise a later run may find a better copy
             yield case.memo(topic, capture)
     if capture:
@@ -40,7 +39,7 @@ def offer_copy(case: Case) -> Iterator[Found]:
 
 def capture_as_cited(case: Case) -> Replayed | Absent | Unavailable:
     """The Wayback Machine's nearest capture of the source, and not of whatever took its place."""
-    before = baseline_of(case.seen.history, case.event, case.citation, case.confirmation)
+    before = case.baseline
 
     def is_the_source(visit: Visit) -> bool:
         if before is None or not before.page.is_comparable or not visit.page.prose:
@@ -52,7 +51,7 @@ def capture_as_cited(case: Case) -> Replayed | Absent | Unavailable:
 
 def _whole_repository(case: Case) -> Capture | Absent | Unavailable:
     """A deleted repository's whole history is worth more than a capture of its front page."""
-    still_exists = any(ref.is_repository and isinstance(answer, Record) for ref, answer in case.seen.answers)
+    still_exists = any(ref.is_repository for ref, _ in case.seen.records)
     return Absent() if still_exists else case.evidence[RepositoryCopy(case.url, _when_cited(case))]
 
 

@@ -8,7 +8,7 @@ from itertools import takewhile
 from urllib.parse import quote, unquote
 
 from provenance.checks.interface import Case
-from provenance.checks.repair.sameness import LostPage
+from provenance.checks.repair.lost import LostPage
 from provenance.model.memos import SEARCHED, Topic
 from provenance.model.questions import Captures, Job, Lookup, Moves, Replay, SimilarPages, Want
 from provenance.model.registries import Record, Replayed, Unavailable
@@ -36,7 +36,7 @@ Finder = Callable[[Case, LostPage], Leads | Unavailable]
 
 def in_its_repository(case: Case, lost: LostPage) -> Leads | Unavailable:
     view = _FILE_VIEW.match(lost.url)
-    ref = next((ref for ref, answer in case.seen.answers if ref.is_repository and isinstance(answer, Record)), None)
+    ref = next((ref for ref, _ in case.seen.records if ref.is_repository), None)
     answer = case.evidence[Lookup(ref, Want.FILES)] if view and ref else None
     if isinstance(answer, Unavailable):
         return answer
@@ -53,7 +53,7 @@ def in_its_repository(case: Case, lost: LostPage) -> Leads | Unavailable:
 
 
 def under_the_other_name(case: Case, lost: LostPage) -> Leads:
-    return Leads("the address differs only by “www.”", [] if _in_a_repository(case) else [other_www(lost.url)])
+    return Leads("the address differs only by “www.”", [] if case.seen.is_in_a_repository else [other_www(lost.url)])
 
 
 def like_its_neighbours(case: Case, lost: LostPage) -> Leads:
@@ -63,7 +63,7 @@ def like_its_neighbours(case: Case, lost: LostPage) -> Leads:
 
 
 def in_the_sitemap(case: Case, lost: LostPage) -> Leads | Unavailable:
-    urls = () if _in_a_repository(case) else case.evidence[SimilarPages(lost.url, lost.names)]
+    urls = () if case.seen.is_in_a_repository else case.evidence[SimilarPages(lost.url, lost.names)]
     return urls if isinstance(urls, Unavailable) else Leads("the site's sitemap lists it", urls)
 
 
@@ -100,10 +100,6 @@ def rewritten(url: str, old: str, new: str) -> str | None:
 
 def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
-
-
-def _in_a_repository(case: Case) -> bool:
-    return any(ref.is_repository for ref, _ in case.seen.answers)
 
 
 # By the topic of the memo that remembers the search. They are remembered apart, since either may be cut short.

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from provenance.checks.interface import Case, Edit, Found, Gap, info
 from provenance.checks.repair.archived_copy import capture_as_cited
 from provenance.checks.repair.leads import FINDERS, Finder, Leads
-from provenance.checks.repair.lost import is_due, is_lost
-from provenance.checks.repair.sameness import HAS_ITS_TITLE, LostPage
+from provenance.checks.repair.lost import HAS_ITS_TITLE, LostPage, is_due, is_lost
 from provenance.judge.pages import assess
 from provenance.judge.readings import baselines, comparable
 from provenance.judge.statuses import moved_for_good
@@ -32,19 +31,15 @@ class _Match:
 
 
 def offer_found_address(case: Case) -> Iterator[Found]:
-    if is_lost(case):
-        for each in case.once(_whereabouts):
-            yield from _offer(case, each) if isinstance(each, FoundAt) else [each]
-
-
-def _offer(case: Case, found: FoundAt) -> Iterator[Found]:
-    address = case.with_fragment(found.url)
-    yield info(Code.FOUND_AGAIN, f"It was found at a new address: {found.evidence}.", case.citation.url, address)
-    yield Edit(Rule.URL, "url", address, f"It is now at {address}", offer="address")
-
-
-def _whereabouts(case: Case) -> list[Found | FoundAt]:
-    return list(_recall_or_search(case))
+    if not is_lost(case):
+        return
+    for each in case.once(_recall_or_search):
+        if not isinstance(each, FoundAt):
+            yield each
+            continue
+        address = case.with_fragment(each.url)
+        yield info(Code.FOUND_AGAIN, f"It was found at a new address: {each.evidence}.", case.citation.url, address)
+        yield Edit(Rule.URL, "url", address, f"It is now at {address}", offer="address")
 
 
 def _recall_or_search(case: Case) -> Iterator[Found | FoundAt]:
@@ -128,7 +123,7 @@ def _best(case: Case, lost: LostPage, leads: Leads) -> _Match | Unavailable | No
 
 
 def _is_citable(case: Case, url: str, fetched: Fetched) -> bool:
-    leads_back = case.url in (fetched.url, *(hop.url for hop in fetched.hops))
+    leads_back = case.url in fetched.route
     is_usable = not leads_back and not has_secret(url) and url.isprintable() and " " not in url
     return is_usable and _verdict(case, url, fetched).reason in (Reason.READ, Reason.DOWNLOAD)
 
@@ -140,4 +135,4 @@ def _has_died(case: Case, url: str) -> bool:
 
 def _verdict(case: Case, url: str, fetched: Fetched) -> UrlVerdict:
     """As if it were cited there."""
-    return assess(Visit(replace(case.seen.cited, url=url), fetched, case.seen.history, case.run, case.evidence))
+    return assess(Visit(replace(case.seen.cited, url=url), fetched, case.history, case.run, case.evidence))

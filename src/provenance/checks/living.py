@@ -1,14 +1,30 @@
-"""Noticing a page that changes so often that it is probably meant to."""
+"""Pages that are meant to change, and those that change so often that they probably are."""
 
 from collections.abc import Iterator
 
-from provenance.checks.content import is_living
 from provenance.checks.interface import Case, Found, info
 from provenance.model.codes import Code
 from provenance.model.memos import RECENT_CHANGES
+from provenance.text.urls import is_root
 
 RUNS_REMEMBERED = 6
 FEWEST_CHANGES = 3
+
+
+def is_living(case: Case) -> bool:
+    """Whether the page is meant to change."""
+    if turns_over(case) or case.citation.kind == "artifact" or case.citation.type == "repository":
+        return True
+    return case.seen.is_in_a_repository
+
+
+def turns_over(case: Case) -> bool:
+    """A front page or a leaderboard may replace all of its text, and be none the worse."""
+    return is_marked_living(case) or is_root(case.url)
+
+
+def is_marked_living(case: Case) -> bool:
+    return case.seen.cited.living or case.url in case.run.decisions.living
 
 
 def offer_living(case: Case) -> Iterator[Found]:

@@ -9,7 +9,7 @@ from provenance.model.memos import Likeness, Match
 from provenance.model.records import Work
 from provenance.model.registries import IndexedWork, Record
 from provenance.text.authors import Agreement, compare_authors, in_words
-from provenance.text.titles import fold, is_sequel_mark, plain, same_but_for_label, same_title
+from provenance.text.titles import fold, is_sequel_mark, plain
 
 YEARS_APART = 1  # as between a paper's going online and its issue
 YEARS_OF_A_VERSION = 2  # as between a preprint and its paper
@@ -23,7 +23,7 @@ _EMPTY_WORDS = re.compile(
 
 
 def best_match(work: Work, hits: Sequence[IndexedWork]) -> Match:
-    namesakes = [hit.record.authors for hit in hits if has_title(work, hit.record)]
+    namesakes = [hit.record.authors for hit in hits if hit.record.has_title(work.title)]
     is_common = any(compare_authors(*pair) is Agreement.DIFFER for pair in combinations(namesakes, 2))
     is_telling = not is_common and sum(not _EMPTY_WORDS.fullmatch(word) for word in _words(work.title)) >= LEAST_WORDS
 
@@ -40,16 +40,13 @@ def best_match(work: Work, hits: Sequence[IndexedWork]) -> Match:
     likeness, hit = min(alike, key=order)
     record = hit.record
     year = record.dates[0].first.year if record.dates else None
-    return Match(likeness, record.agency, hit.doi or "", _title(record), in_words(record.authors), year, record.venue)
-
-
-def has_title(work: Work, record: Record) -> bool:
-    return any(same_title(work.title, each.titles, each.subtitles) for each in record.versions)
+    title = plain(record.latest.full_title)
+    return Match(likeness, record.agency, hit.doi or "", title, in_words(record.authors), year, record.venue)
 
 
 def _likeness(work: Work, record: Record, *, is_telling: bool) -> Likeness | None:
     authors, apart = compare_authors(work.authors, record.authors), _years_apart(work, record)
-    if has_title(work, record):
+    if record.has_title(work.title):
         if authors is Agreement.DIFFER:
             return Likeness.OTHER_AUTHORS if is_telling else None
         if authors is not Agreement.AGREE and not is_telling:
@@ -59,9 +56,10 @@ def _likeness(work: Work, record: Record, *, is_telling: bool) -> Likeness | Non
         return Likeness.VERSION if apart <= YEARS_OF_A_VERSION else Likeness.OTHER_YEAR
     if authors is not Agreement.AGREE or apart > YEARS_OF_A_VERSION:
         return None
-    if any(same_but_for_label(work.title, each.titles, each.subtitles) for each in record.versions):
+    if record.may_be_cited_as(work.title):
         return Likeness.VERSION
-    return Likeness.OTHER_TITLE if is_telling and _is_nearly(work.title, _title(record)) else None
+    is_near = is_telling and _is_nearly(work.title, plain(record.latest.full_title))
+    return Likeness.OTHER_TITLE if is_near else None
 
 
 def _is_nearly(cited: str, actual: str) -> bool:
@@ -79,10 +77,6 @@ def _words(title: str) -> list[str]:
     """In Chinese and Japanese, two characters count as a word."""
     words = re.findall(r"[\u3040-\u9fff]{1,2}|[^\s\-–—/:\u3040-\u9fff]+", title[:2000])
     return list(filter(None, map(fold, words[:MOST_WORDS])))
-
-
-def _title(record: Record) -> str:
-    return plain(": ".join(part for each in record.versions[-1:] for part in (*each.titles[:1], *each.subtitles[:1])))
 
 
 def _years_apart(work: Work, record: Record) -> int:
