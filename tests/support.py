@@ -19,8 +19,10 @@ from provenance.config.keys import Network
 from provenance.demo import server as stand_ins
 from provenance.demo.story import Web
 from provenance.demo.tour import offline_config
+from provenance.files.textfile import decode
 from provenance.model.report import Step, Suggestion
 from provenance.net.client import Client
+from provenance.records.events import read_events
 from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions, Refused
 from provenance.records.patching import events_by_id, patched
@@ -295,3 +297,9 @@ def edit(text, file, rule, *steps, name="evt-2024-a"):
     for _, why in result.refused:
         raise Refused(why)
     return result.text
+
+
+def read_content(content, name, options=None):
+    """The events and problems of a file with these bytes."""
+    options = options or ReadOptions()
+    return read_events(parse(decode(content).text, name, options), name, options)

@@ -7,10 +7,10 @@ import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from support import LONG_AGO, URL, event, source
+from support import LONG_AGO, URL, event, read_content, source
 
 from provenance.files.textfile import MAX_BYTES, Unreadable
-from provenance.records.files import read_chronicle, read_content
+from provenance.records.files import read_chronicle
 
 RECORD = event(source(published_date="2024-03-04"))
 CLEAN = yaml.safe_dump(RECORD, sort_keys=False, allow_unicode=True)

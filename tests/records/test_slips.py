@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import LONG_AGO, TODAY, URL, event, page
+from support import LONG_AGO, TODAY, URL, event, page, read_content
 
-from provenance.records.files import read_chronicle, read_content
+from provenance.records.files import read_chronicle
 
 CLEAN = yaml.safe_dump(event(), sort_keys=False)
 

@@ -84,11 +84,6 @@ def default_paths(config: Config) -> Sequence[Path]:
     return [Path()] if is_unset and Path(".git").exists() else config.records
 
 
-def read_content(content: bytes, name: str, options: ReadOptions | None = None) -> tuple[list[Event], list[Problem]]:
-    options = options or ReadOptions()
-    return read_events(parse(decode(content).text, name, options), name, options)
-
-
 def is_address(path: str | Path) -> TypeGuard[str]:
     return isinstance(path, str) and is_web(as_address(path)) and not os.path.lexists(path)
 

@@ -5,11 +5,10 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import edit
+from support import edit, read_content
 
 from provenance.model.codes import Rule
 from provenance.model.report import Step
-from provenance.records.files import read_content
 from provenance.records.interface import ReadOptions, Refused
 
 OLD, DAY, TITLE = "https://old.test/a", "2024-01-02", "Old title"

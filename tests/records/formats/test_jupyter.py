@@ -5,12 +5,12 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import edit
+from support import edit, read_content
 
 from provenance.files.textfile import MAX_BYTES, Unreadable
 from provenance.model.codes import Rule
 from provenance.model.report import Step
-from provenance.records.files import read_chronicle, read_content
+from provenance.records.files import read_chronicle
 from provenance.records.formats import jupyter, parse
 from provenance.records.interface import ReadOptions
 from provenance.records.unread import unread_addresses

@@ -3,12 +3,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import edit
+from support import edit, read_content
 
 from provenance.files.textfile import Unreadable
 from provenance.model.codes import Rule
 from provenance.model.report import Step
-from provenance.records.files import read_content
 from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions, Refused
 from provenance.records.unread import unread_addresses

@@ -1,12 +1,11 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import edit
+from support import edit, read_content
 
 from provenance.files.textfile import Unreadable
 from provenance.model.codes import Rule
 from provenance.model.report import Step
-from provenance.records.files import read_content
 
 A, B = "https://a.test/x", "https://b.test/y_(z)?a=1&b=2"
 PIECES = st.sampled_from([" ", "\n", "\r\n", "\n- ", "é🙂", ". ", "(", ")", "<", '"', "{", "word", "URL: ", A, "www."])

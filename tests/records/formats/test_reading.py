@@ -1,9 +1,9 @@
 import json
 
 import pytest
+from support import read_content
 
 from provenance.config.keys import Fields
-from provenance.records.files import read_content
 from provenance.records.interface import ReadOptions
 
 A, B = "https://a.test/x_y", "https://b.test/z"

@@ -7,14 +7,13 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import edit
+from support import edit, read_content
 
 from provenance.config.keys import Fields
 from provenance.files.textfile import Unreadable
 from provenance.model.codes import Rule
 from provenance.model.records import Author, Work
 from provenance.model.report import Step, Suggestion
-from provenance.records.files import read_content
 from provenance.records.formats import format_of, parse
 from provenance.records.formats.csl import CSL_YAML
 from provenance.records.interface import ReadOptions, Refused

@@ -3,10 +3,10 @@
 import json
 
 import pytest
+from support import read_content
 
 from provenance.model.records import MAX_QUOTE_LENGTH, Author
 from provenance.records.documents.prose import REACH
-from provenance.records.files import read_content
 
 A, B = "https://a.test/x", "https://b.test/z"
 CSL_AUTHORS = [{"family": "Möll", "given": "Jo", "non-dropping-particle": "van"}, {"literal": "Tea and Co"}]
