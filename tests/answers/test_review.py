@@ -100,3 +100,11 @@ def test_a_finding_with_no_dismissal_is_shown(project, site):
     project.add({**event(state="disputed"), **DUE})
     report = replace(project.check(), inconclusive="the network is down", choices=())
     assert [item.choices for item in Review(report, load_config()).items()] == [()]
+
+
+def test_a_review_is_still_due_if_its_date_is_replaced_by_a_word(project, site):
+    site.serve(URL, page())
+    project.add({**event(state="disputed"), **DUE})
+    project.check()
+    project.add({**event(state="disputed"), "editorial": {"last_reviewed": "never"}})
+    assert "A review is due" in review("s\nn\n")

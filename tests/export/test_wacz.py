@@ -13,7 +13,7 @@ from support import CLAIM, LONG_AGO, URL, edition, event, page, redirect, source
 from warcio.archiveiterator import ArchiveIterator
 
 from provenance import InputError
-from provenance.export.cdxj import keys_of
+from provenance.export.wacz import keys_of
 
 OTHER = "http://lab.test/other"
 

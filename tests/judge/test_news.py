@@ -35,7 +35,7 @@ def was_sent(day):
 
 
 def sections(outline):
-    listed = {"New": outline.new, "Still open": outline.still_open, **{s.name: s.entries for s in outline.minor}}
+    listed = {"New": outline.new, "Still open": outline.still_open, **outline.minor}
     return [name for name, entries in listed.items() if entries]
 
 

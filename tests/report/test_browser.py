@@ -189,6 +189,14 @@ def test_each_number_in_the_headline_leads_to_that_many_things(browser, demo):
         assert shown(page).count() == int(link.inner_text().split()[0])
 
 
+def test_primary_only_narrows_the_other_filter(browser, demo):
+    page = opened(browser, demo)
+    page.select_option("#tag", "dead")
+    dead = shown(page).count()
+    page.check("#primary")
+    assert 0 < shown(page).count() == page.locator(".entry.dead[data-tags~=primary]").count() < dead
+
+
 def test_a_dossiers_link_opens_its_entry_whatever_the_filter(browser, demo):
     page = opened(browser, demo)
     anchor = page.locator("#open .entry").first.get_attribute("id")

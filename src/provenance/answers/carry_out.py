@@ -119,8 +119,8 @@ def _decisions(choices: Sequence[Choice], report: Report | None, terms: Terms) -
             continue
         decision = terms.decision(choice.kind)
         if choice.kind == "confirm":
-            decision = replace(decision, seen=choice.text_id, checked_at=report.checked_at if report else None)
-            decision = replace(decision, saved="" if report else choice.value)
+            checked_at, saved = (report.checked_at, "") if report else (None, choice.value)
+            decision = replace(decision, seen=choice.text_id, checked_at=checked_at, saved=saved)
         text = quoted_by(choice) if choice.kind == "quote" else ""
         yield from (((choice.kind, url, text), decision) for url in choice.urls)
 

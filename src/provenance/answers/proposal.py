@@ -2,26 +2,43 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from provenance.answers.ticks import Ticked
 from provenance.errors import InputError
 from provenance.files.atomic import write_atomically
 from provenance.model.report import Answer, Choice
-from provenance.model.ticks import LOGIN, Ticker
-from provenance.report.boxes import box_for
 from provenance.report.escaping import markdown, markdown_code
 from provenance.report.formats.markdown import ROUTINE
 from provenance.text.words import counted, cut_short
 
 TEXT_FILE, LIST_FILE = "body.md", "files"
+_LOGIN = r"[A-Za-z0-9_-]{1,64}"
 _ROOM_FOR_EDITS, _ROOM_FOR_LEFT_OUT = 45_000, 10_000  # GitHub refuses a body over 65,536 characters
 # The text remembers who ticked, for the run that rewrites it. The note ends its line, which escaped text cannot do.
-_TICKED_BY = re.compile(rf"<!-- ([\w-]+) ticked (by|before) ({LOGIN}) -->\r?$", re.MULTILINE)
+_TICKED_BY = re.compile(rf"<!-- ([\w-]+) ticked (by|before) ({_LOGIN}) -->\r?$", re.MULTILINE)
 
 
-def known_tickers(folder: Path) -> dict[str, Ticker]:
+@dataclass(frozen=True, slots=True)
+class Ticker:
+    """Who ticked a box or, if that is not certain, who started the first run that saw the tick."""
+
+    login: str
+    is_certain: bool
+
+
+def tickers_of(ticks: Sequence[str], folder: Path, editor: str, ticked_now: Iterable[str]) -> dict[str, Ticker]:
+    """By id. GitHub drops a waiting run for a newer one, so a tick may be neither known nor of this run's edit."""
+    known = _known_tickers(folder)
+    if not re.fullmatch(_LOGIN, editor):
+        return known
+    presumed = dict.fromkeys(ticks, Ticker(editor, is_certain=False))
+    return {**presumed, **known, **dict.fromkeys(ticked_now, Ticker(editor, is_certain=True))}
+
+
+def _known_tickers(folder: Path) -> dict[str, Ticker]:
     """Those that the pull request's present text names, if it was put in the folder."""
     try:
         text = (folder / TEXT_FILE).read_text(encoding="utf-8", errors="replace")
@@ -63,7 +80,6 @@ def _edits(ticked: Ticked) -> Iterator[tuple[str, str]]:
         for suggestion in edit.applied:
             files.setdefault(suggestion.id, []).append(edit.file)
     decided = {(verb, target) for verb, target, _ in ticked.done.decisions}
-    suggestions = {each.id: each for each in ticked.report.suggestions}
     for name, answers in ticked.taken.items():
         if name == ROUTINE:
             if count := sum(answer.id in files for answer in answers):
@@ -73,8 +89,7 @@ def _edits(ticked: Ticked) -> Iterator[tuple[str, str]]:
         if isinstance(answer, Choice) and any((answer.kind, each) in decided for each in (answer.target, *answer.urls)):
             places = [ticked.done.decisions_file.file]
         if places:
-            label = box_for(answer, suggestions).label
-            yield name, f"**{label}.** {_message(answer)} In {', '.join(map(markdown_code, places))}."
+            yield name, f"**{answer.label}.** {_message(answer)} In {', '.join(map(markdown_code, places))}."
 
 
 def _left_out(ticked: Ticked) -> Iterator[str]:

@@ -11,9 +11,9 @@ from provenance.model.codes import Code, Rule
 from provenance.model.report import Answer, Choice, Report, Suggestion
 from provenance.report.applied import without_answered
 from provenance.report.entries import Entry
-from provenance.report.files import commands_in
+from provenance.report.files import plain_outline
 from provenance.report.offers import contradictions
-from provenance.report.outline import AnyEntry, ReportOptions, outline_of
+from provenance.report.outline import AnyEntry
 
 _DONE = {
     "dismiss": "dismissed",
@@ -43,9 +43,7 @@ class Review:
 
     def __init__(self, report: Report, config: Config) -> None:
         self._report, self._config = report, config
-        self.outline = outline_of(
-            without_answered(report, config), ReportOptions(config.language, "", commands_in(config))
-        )
+        self.outline = plain_outline(without_answered(report, config), config)
         self.tally: Counter[str] = Counter()
         self._given: list[Answer] = []
 

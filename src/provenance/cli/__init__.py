@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from provenance.cli import checking, editing, exporting, inspecting, starting, unattended
+from provenance.cli import checking, edit, lookup, starting, unattended
 from provenance.cli.options import ConfigFile
 from provenance.errors import ProvenanceError
 from provenance.version import VERSION
@@ -20,16 +20,16 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _PANELS = {
-    "Check": (checking.check, checking.report, inspecting.show, inspecting.diff, exporting.export),
+    "Check": (checking.check, checking.report, lookup.show, lookup.diff, lookup.export),
     "Edit": (
-        editing.review,
-        editing.apply,
-        editing.dismiss,
-        editing.waive,
-        editing.confirm,
-        editing.living,
-        editing.quote,
-        editing.reviewed,
+        edit.review,
+        edit.apply,
+        edit.dismiss,
+        edit.waive,
+        edit.confirm,
+        edit.living,
+        edit.quote,
+        edit.reviewed,
     ),
     "Run unattended": (unattended.daemon, unattended.status, unattended.verify, unattended.prune, unattended.history),
     "Start": (starting.demo, starting.init),

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from provenance.cli.screen import Screen
 from provenance.errors import InputError
 from provenance.evidence.copies import Copies, Copy
+from provenance.model.codes import NOTHING
 from provenance.model.report import Result
-from provenance.report import advice
 from provenance.report.commands import Command
 from provenance.report.diffs import Passages
 from provenance.report.dossiers import dossiers_of
 from provenance.report.entries import Entry, distinct_findings
 from provenance.report.formats.terminal import TONES, command_line, finding_lines, passage_spans, wrapped
 from provenance.report.outline import Outline
-from provenance.report.statements import NO_PASSAGE, how_borne_out, lacks_passage
+from provenance.report.wording import NO_PASSAGE, how_borne_out, lacks_passage, why
 from provenance.text.words import counted
 
 Line = str | Command
@@ -28,7 +28,7 @@ def print_account(copies: Copies) -> None:
     screen = Screen()
     screen.say(copies.url, "bold")
     for result in copies.results[:1]:
-        screen.say(f"{result.verdict}: {advice.why(result)}", TONES.get(result.verdict, ""))
+        screen.say(f"{result.verdict}: {why(result)}", TONES.get(result.verdict, ""))
         for hop in result.redirects:
             screen.say(f"HTTP {hop.status} {hop.url}", indent=2)
         if result.status:
@@ -81,7 +81,7 @@ def print_dossier(outline: Outline) -> None:
     """`outline` is of a report of that one event."""
     (dossier,) = dossiers_of(outline.report)
     screen, event = Screen(), dossier.event
-    screen.say(outline.event_title(event.id), "bold")
+    screen.say(outline.title_of(event), "bold")
     place = f"{event.file}:{event.line}"
     screen.say(f"{dossier.recorded_as}. {place}" if event.kind == "event" else place, "dim")
     screen.say(f"{dossier.standing}.")
@@ -103,7 +103,7 @@ def print_dossier(outline: Outline) -> None:
             said = [f"{entry.label} {entry.url}", entry.explanation, *(each.message for each in entry.findings)]
         else:
             said = [*(each.message for each in entry.findings), *(each.message for each in entry.suggestions)]
-        step = entry.next_step if entry.next_step != advice.NOTHING else ""
+        step = entry.next_step if entry.next_step != NOTHING else ""
         waiting += " ".join(filter(None, (*said, step))), *outline.commands_of(entry)
     _print_section(screen, "Open", waiting)
 

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from provenance.answers.carry_out import Terms
-from provenance.answers.proposal import changed_files, known_tickers, proposal_text, write_proposal
+from provenance.answers.proposal import changed_files, proposal_text, tickers_of, write_proposal
 from provenance.answers.selection import load_report
 from provenance.answers.ticks import Ticked, carry_out_ticks
 from provenance.cli.screen import Screen
 from provenance.config.keys import Config
-from provenance.deliver.issue import read_issue
+from provenance.deliver.issue import read_issue, this_edit
 from provenance.deliver.issue_body import ticks_in
-from provenance.deliver.tickers import tickers
-from provenance.report.escaping import one_line
 
 
 def apply_ticks(
@@ -39,8 +37,8 @@ def apply_ticks(
     ticked = carry_out_ticks(ticks, report, config, terms, dry_run=dry_run)
     messages, errors = {answer.id: answer.message for answer in report.answers}, Screen(errors=True)
     for tick, why in ticked.left_out.items():
-        errors.say(one_line(f"Left out {tick}: {why}. {messages.get(tick, '')}"), "yellow")
+        errors.say(f"Left out {tick}: {why}. {messages.get(tick, '')}", "yellow")
     if proposal:
-        text = proposal_text(ticked, name, tickers(ticks, known_tickers(proposal)))
+        text = proposal_text(ticked, name, tickers_of(ticks, proposal, *this_edit()))
         write_proposal(proposal, text, changed_files(ticked))
     return ticked

@@ -36,8 +36,7 @@ def daemon(
 
     - `provenance daemon --log-format json`
     """
-    from provenance.daemon.logs import start_logging
-    from provenance.daemon.service import Daemon
+    from provenance.daemon.service import Daemon, start_logging
 
     start_logging(as_json=log_format is LogFormat.JSON)
     Daemon(settings(config)).run()

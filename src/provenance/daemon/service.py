@@ -1,6 +1,7 @@
 """The long-lived process: APScheduler runs the jobs until a signal stops it."""
 
 import contextlib
+import json
 import logging
 import os
 import signal
@@ -17,6 +18,7 @@ from apscheduler.triggers.combining import OrTrigger
 from provenance.config.keys import Config
 from provenance.daemon.jobs import Jobs
 from provenance.daemon.schedule import CLOCK_WATCH, follow_clock
+from provenance.report.escaping import one_line, printable
 from provenance.store.database import Busy, exclusive
 
 log = logging.getLogger(__name__)
@@ -104,3 +106,26 @@ class Daemon:
             timer.start()
         elif is_first or self._is_shielded:
             raise KeyboardInterrupt
+
+
+class _Formatter(logging.Formatter):
+    """A record to a line."""
+
+    def __init__(self, as_json: bool) -> None:
+        super().__init__()
+        self._as_json = as_json
+
+    def format(self, record: logging.LogRecord) -> str:
+        time = f"{datetime.fromtimestamp(record.created, UTC):%Y-%m-%dT%H:%M:%SZ}"
+        fields = {"time": time, "level": record.levelname.lower(), "message": one_line(record.getMessage())}
+        trace = self.formatException(record.exc_info) if record.exc_info else ""
+        if self._as_json:
+            return json.dumps(fields | ({"traceback": trace} if trace else {}))
+        return f"{' '.join(fields.values())}\n{printable(trace)}".rstrip()
+
+
+def start_logging(*, as_json: bool) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter(as_json))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("provenance").setLevel(logging.INFO)

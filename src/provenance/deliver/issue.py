@@ -1,7 +1,11 @@
 """One GitHub issue: rewritten in place, commented on when there is news, and closed when all is clear."""
 
+import contextlib
+import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from provenance.deliver.channel import Channel, Undelivered
@@ -47,6 +51,17 @@ def read_issue(name: str) -> Issue | None:
     except GitHubError as error:
         hint = "" if repository.token else "; GITHUB_TOKEN is not set"
         raise GitHubError(f"could not read the issue in {name}: {error}{hint}") from None
+
+
+def this_edit() -> tuple[str, set[str]]:
+    """Who started the workflow, and the boxes that their edit ticked. The issue itself does not say."""
+    editor, ticked = os.environ.get("GITHUB_ACTOR", ""), set()
+    # It may not be a workflow, or its event may be no edit of a body.
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+        event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
+        editor = str(event["sender"]["login"])
+        ticked = set(ticks_in(event["issue"]["body"])) - set(ticks_in(event["changes"]["body"]["from"]))
+    return editor, ticked
 
 
 def _send(repository: Repository, outline: Outline) -> None:
@@ -108,7 +123,7 @@ def _items(outline: Outline) -> Iterator[_Item]:
             subject = markdown_link(entry.url)
         else:
             keys = [*(key_of(each.id) for each in entry.findings), *(key_of(each.id) for each in entry.suggestions)]
-            subject = markdown(outline.event_title(entry.event.id))
+            subject = markdown(outline.title_of(entry.event))
         yield _Item(keys, f"**{entry.label}**: {subject}", entry.is_new)
 
 

@@ -6,11 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from provenance.model.report import Answer
-from provenance.report.boxes import box_for
-from provenance.report.escaping import markdown
-from provenance.report.formats.markdown import ROUTINE, box_line, render_markdown
+from provenance.report.formats.markdown import ROUTINE, box_for, box_line, render_markdown
 from provenance.report.outline import Outline
-from provenance.text.words import counted, cut_short
+from provenance.text.words import counted
 
 BODY_LIMIT = 65_536
 _SPARE = 1000
@@ -59,7 +57,7 @@ def body_of(outline: Outline, edition: Edition, earlier: str = "") -> str:
     digest, rest = render_markdown(outline, room, "issue"), ""
     if _without_a_box(ticks, digest):
         # A shorter digest may lose more boxes, so room is made for all the ticks.
-        boxes = _boxes(outline, [offered[name] for name in ticks], room * 3 // 4)
+        boxes = _boxes([offered[name] for name in ticks], room * 3 // 4)
         digest = render_markdown(outline, room - sum(len(line) + 1 for line in boxes.values()), "issue")
         rest = _ticked_earlier([boxes.get(name) for name in _without_a_box(ticks, digest)])
     if ROUTINE in ticks_in(earlier) and _dates_still_wait(earlier, dates):
@@ -77,14 +75,12 @@ def _without_a_box(ticks: Sequence[str], body: str) -> list[str]:
     return [name for name in ticks if name not in shown]
 
 
-def _boxes(outline: Outline, answers: Sequence[Answer], room: int) -> dict[str, str]:
+def _boxes(answers: Sequence[Answer], room: int) -> dict[str, str]:
     """A line for each answer, by id. Where room is short they lose their messages, and only then are some dropped."""
-    suggestions = {each.id: each for each in outline.report.suggestions}
-    labels = {each.id: f"**{box_for(each, suggestions).label}.**" for each in answers}
-    whole = {a.id: box_line(a.id, f"{labels[a.id]} {markdown(cut_short(a.message, 200))}") for a in answers}
+    whole = {answer.id: box_for(answer, 200) for answer in answers}
     if sum(len(line) + 1 for line in whole.values()) <= room:
         return whole
-    brief = {name: box_line(name, label) for name, label in labels.items()}
+    brief = {answer.id: box_line(answer.id, f"**{answer.label}.**") for answer in answers}
     fitting = room // (max(map(len, brief.values())) + 1)
     return dict(list(brief.items())[:fitting])
 

@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from provenance.demo.story import NOT_FOUND, Answer, Web
+from provenance.demo.story import NOT_FOUND, Served, Web
 
 _FEED = (
     '<feed xmlns="http://www.w3.org/2005/Atom" xmlns:opensearch="http://a9.com/-/spec/opensearch/1.1/" '
@@ -26,9 +26,6 @@ class Server(ThreadingHTTPServer):
     request_queue_size = 256
     web = Web()
 
-    def answer(self, host: str, target: str) -> Answer:
-        return answer(self.web, host, target)
-
 
 class Handler(BaseHTTPRequestHandler):
     """Answers one request by its Host header."""
@@ -36,7 +33,7 @@ class Handler(BaseHTTPRequestHandler):
     server: Server
 
     def do_GET(self) -> None:
-        status, headers, text = self.server.answer(self.headers["Host"], self.path)
+        status, headers, text = answer(self.server.web, self.headers["Host"], self.path)
         body = text.encode()
         self.send_response(status)
         for name, value in {"Content-Type": "text/html; charset=utf-8", "Content-Length": len(body), **headers}.items():
@@ -58,7 +55,7 @@ def serving() -> Iterator[Server]:
             server.shutdown()
 
 
-def answer(web: Web, host: str, target: str) -> Answer:
+def answer(web: Web, host: str, target: str) -> Served:
     parts = urlsplit(target)
     path, query = unquote(parts.path), dict(parse_qsl(parts.query))
     if page := web.pages.get(host + path) or web.pages.get(host):
@@ -87,7 +84,7 @@ def answer(web: Web, host: str, target: str) -> Answer:
     return NOT_FOUND
 
 
-def _wayback(web: Web, target: str, query: dict[str, str]) -> Answer:
+def _wayback(web: Web, target: str, query: dict[str, str]) -> Served:
     replay = re.fullmatch(r"/web/(\d{14})id_/(.+)", target)
     url, wanted = (replay[2], replay[1]) if replay else (query.get("url", ""), query.get("closest", "0"))
     captures = web.captures.get(url, {})
@@ -112,7 +109,7 @@ def _time(stamp: str) -> datetime:
     return datetime.strptime(stamp, "%Y%m%d%H%M%S").replace(tzinfo=UTC)
 
 
-def _json(value: object) -> Answer:
+def _json(value: object) -> Served:
     return 200, {"Content-Type": "application/json"}, json.dumps(value)
 
 

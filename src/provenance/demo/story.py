@@ -6,8 +6,8 @@ from html import escape
 from typing import Any
 
 WEEKS = 10
-Answer = tuple[int, dict[str, str], str]
-NOT_FOUND: Answer = (404, {}, "<h1>Not Found</h1>")
+Served = tuple[int, dict[str, str], str]  # status, headers and body
+NOT_FOUND: Served = (404, {}, "<h1>Not Found</h1>")
 ACCESSED_DAYS_BEFORE = 45  # the first week
 _PAPER_DAY = "2024-03-04"
 _CLAIMS = {
@@ -41,15 +41,15 @@ _TERN = "We believe that the bounds which Tern has found {} in every dimension."
 class Web:
     """The web in one week. Pages are keyed by host and path, and a host alone answers for all of its paths."""
 
-    pages: dict[str, Answer] = field(default_factory=dict)
+    pages: dict[str, Served] = field(default_factory=dict)
     papers: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     works: dict[str, dict[str, Any]] = field(default_factory=dict)
     repositories: dict[str, dict[str, Any]] = field(default_factory=dict)
     heritage: dict[str, list[date]] = field(default_factory=dict)  # the days on which a repository was copied
-    captures: dict[str, dict[str, Answer]] = field(default_factory=dict)  # by address and time
+    captures: dict[str, dict[str, Served]] = field(default_factory=dict)  # by address and time
 
 
-def article(title: str, *own: str) -> Answer:
+def article(title: str, *own: str) -> Served:
     paragraphs = [
         *own,
         f"This page introduces {title} and explains how its results were obtained and checked.",
@@ -84,7 +84,7 @@ def web(week: int, today: date) -> Web:
     return made
 
 
-def _sites(pages: dict[str, Answer], week: int) -> None:
+def _sites(pages: dict[str, Served], week: int) -> None:
     for number in range(1, 13):
         pages[f"workshop.example/talks/{number}"] = article(f"Workshop talk {number}")
     pages["heron-lab.example/news/heron"] = article("Introducing Heron") if week < 10 else NOT_FOUND
@@ -99,7 +99,7 @@ def _sites(pages: dict[str, Answer], week: int) -> None:
     section = f'<h2 id="{"method" if week < 10 else "how-it-works"}">How it works</h2><p>'
     pages["premises.example/guide"] = status, headers, guide.replace("<p>", section, 1)
     pages["walled-news.example"] = (403, {"cf-mitigated": "challenge"}, "<title>Just a moment...</title>")
-    forum: Answer = (200, {}, '<title>Sign in</title><form><input type="password"></form>')
+    forum: Served = (200, {}, '<title>Sign in</title><form><input type="password"></form>')
     pages["dunlin.example/news"] = article("Dunlin's lemmas", "Dunlin has found 12 lemmas in 8.5K hours of search.")
     pages["forum.example/t/41"] = article("Notes from the panel") if week < 8 else forum
     pages["kestrel.example/blog/results"] = _kestrel_results(week)
@@ -116,11 +116,11 @@ def _sites(pages: dict[str, Answer], week: int) -> None:
         pages["old-institute.example/report"] = (301, {"Location": "http://institute.example/reports/annual"}, "")
         pages["institute.example/reports/annual"] = article("Annual report")
     pages["flaky.example/slides"] = NOT_FOUND if 7 <= week <= 9 else article("Slides of the keynote")
-    parked: Answer = (200, {}, "<title>proof-weekly.example is for sale</title><p>Buy this domain.</p>")
+    parked: Served = (200, {}, "<title>proof-weekly.example is for sale</title><p>Buy this domain.</p>")
     pages["proof-weekly.example"] = article("Proof Weekly, issue 12") if week < 5 else parked
 
 
-def _kestrel_results(week: int) -> Answer:
+def _kestrel_results(week: int) -> Served:
     share, checked = ("65.7%", "checked") if week < 9 else ("61.2%", "partly checked")
     return article(
         "Kestrel results",

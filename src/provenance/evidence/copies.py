@@ -14,9 +14,8 @@ from provenance.model.report import Result
 from provenance.model.web import Response
 from provenance.pages.extract import read_text_of
 from provenance.records.files import read_configured
-from provenance.report.diffs import Passages, whole_diff
+from provenance.report.diffs import Passages, load_copy, whole_diff
 from provenance.report.stored import latest_results
-from provenance.report.stored_copy import load_copy
 from provenance.store import snapshots
 from provenance.store.database import State
 from provenance.store.history import load_history

@@ -20,7 +20,7 @@ from provenance.pages.excerpts import excerpt
 from provenance.records.files import read_configured
 from provenance.registries.arxiv import with_addresses
 from provenance.registries.arxiv.pages import SITE
-from provenance.report.stored_copy import load_copy
+from provenance.report.diffs import load_copy
 from provenance.store.database import State
 from provenance.store.excerpts import Excerpts
 from provenance.store.history import load_history

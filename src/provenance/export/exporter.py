@@ -8,7 +8,7 @@ from typing import TypeVar
 from provenance.config.keys import Config
 from provenance.errors import InputError
 from provenance.evidence.receipts import ReceiptMaker
-from provenance.export.copies import CopyFinder
+from provenance.export.contents import CopyFinder
 from provenance.export.site import Site
 from provenance.export.wacz import write_wacz
 from provenance.files.atomic import discard_unfinished, whole_file

@@ -6,15 +6,13 @@ from datetime import date
 from itertools import islice
 from pathlib import Path
 
-import jinja2
-
 from provenance.export.folder import Folder
 from provenance.model.codes import Verdict
 from provenance.model.history import Origin
 from provenance.model.receipts import Receipt
 from provenance.model.records import Chronicle, Event, EventKey
-from provenance.report.escaping import href, printable
-from provenance.text.words import counted, short_hash
+from provenance.report.formats.html import jinja_environment
+from provenance.text.words import short_hash
 
 INDEX = "index.html"
 LONGEST_NAME = 80
@@ -46,34 +44,22 @@ class Site:
         self._chronicle = chronicle
         self._language = language
         self._names = page_names(chronicle.events)
+        self._templates = jinja_environment("provenance.export")
+        self._templates.filters.update(preferred_first=self._preferred_first, name=self._name)
+        self._templates.globals.update(READ_BY=_READ_BY, VERDICTS=_VERDICTS, CONTENTS=_CONTENTS)
 
     def write(self, events: Sequence[Event], receipts: Iterator[Receipt]) -> None:
         """`receipts` are in the order of the events' citations. The index comes last, so it never leads nowhere."""
         self._folder.prepare({INDEX, *(self._names[event.key] for event in events)})
-        templates = self._templates()
         for event in events:
             sources = list(zip(event.citations, islice(receipts, len(event.citations)), strict=True))
-            page = templates.get_template("event.html").render(event=event, sources=sources)
+            page = self._templates.get_template("event.html").render(event=event, sources=sources)
             self._folder.write(self._names[event.key], page)
         newest_first = sorted(events, key=lambda event: event.happened or date.min, reverse=True)
-        self._folder.write(INDEX, templates.get_template(INDEX).render(events=newest_first, names=self._names))
+        index = self._templates.get_template(INDEX).render(events=newest_first, names=self._names)
+        self._folder.write(INDEX, index)
         if not self._chronicle.problems:  # a record that cannot be read has not been withdrawn
             self._folder.keep_only({INDEX, *self._names.values()})
-
-    def _templates(self) -> jinja2.Environment:
-        environment = jinja2.Environment(
-            loader=jinja2.PackageLoader("provenance.export"),
-            autoescape=True,
-            finalize=_printable,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            keep_trailing_newline=True,
-            auto_reload=False,
-            undefined=jinja2.StrictUndefined,
-        )
-        environment.filters.update(href=href, counted=counted, preferred_first=self._preferred_first, name=self._name)
-        environment.globals.update(READ_BY=_READ_BY, VERDICTS=_VERDICTS, CONTENTS=_CONTENTS)
-        return environment
 
     def _preferred_first(self, texts: Mapping[str, str]) -> list[tuple[str, str]]:
         """Each language with its text, beginning with the configured one."""
@@ -99,8 +85,3 @@ def page_names(events: Sequence[Event]) -> dict[EventKey, str]:
         taken.add(name)
         names[event.key] = f"{name}.html"
     return names
-
-
-def _printable(value: object) -> object:
-    """Escaping leaves control characters alone."""
-    return printable(value).replace("\r", "\n") if type(value) is str else value

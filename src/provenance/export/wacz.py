@@ -4,18 +4,19 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from http.client import responses
 from typing import BinaryIO
+from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from provenance.export.cdxj import keys_of
-from provenance.export.copies import Copy
+from provenance.export.contents import Copy
 from provenance.model.web import Response
 from provenance.net.addresses import requestable
 from provenance.report.escaping import href
@@ -25,6 +26,8 @@ from provenance.version import VERSION
 
 WARC_NAME = "data.warc.gz"
 TITLE = "Sources as they were cited"
+_WWW = re.compile(r"^www\d*\.")
+_NOT_ESCAPED = "!\"$&'()*+,-./:;<=>?@[\\]^_`{|}~"
 
 
 @dataclass
@@ -154,3 +157,24 @@ def _timestamp(at: datetime) -> str:
 
 def _line(value: object) -> bytes:
     return json.dumps(value).encode() + b"\n"
+
+
+def keys_of(url: str) -> set[str]:
+    """The keys under which a replay tool looks a normalised address up in the index.
+
+    Readers differ: one follows the CDXJ specification to the letter, and pywb simplifies the address further.
+    """
+    parts = urlsplit(url.lower())
+    host, port = parts.hostname or "", f":{parts.port}" if parts.port else ""
+    literal = _key(host, port, parts.path, parts.query)
+    path = re.sub("/+", "/", _least_escaped(parts.path)).rstrip("/") or "/"
+    query = "&".join(sorted(_least_escaped(parts.query).split("&"), key=lambda item: item.split("=", 1)))
+    return {literal, _key(_WWW.sub("", host), port, path, query)}
+
+
+def _key(host: str, port: str, path: str, query: str) -> str:
+    return f"{','.join(reversed(host.split('.')))}{port}){path}{'?' if query else ''}{query}"
+
+
+def _least_escaped(text: str) -> str:
+    return quote(unquote_to_bytes(text), safe=_NOT_ESCAPED).lower()

@@ -16,6 +16,15 @@ Standing = Literal["open", "borne_out", "reachable", "unchecked"]
 Reference = Literal["", "confirmed", "differing", "not_indexed", "not_looked_up"]
 Comparison = Literal["unchanged", "changed", "not_compared_yet", "not_compared"]
 EXIT_CODES: dict[Outcome, int] = {"passed": 0, "failed": 1, "invalid": 2, "inconclusive": 3}
+_CHOICE_LABELS = {
+    "waive": "Waive",
+    "confirm": "Confirm",
+    "living": "Mark as living",
+    "dismiss": "Dismiss",
+    "reviewed": "Mark as reviewed",
+    "pin": "Cite it as it was",
+    "quote": "Watch only this passage",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +188,10 @@ class Choice:
     text_id: str = ""  # the text that it confirms
     value: str = ""  # the address to pin, the passage to quote, or the SHA-256 of a saved page
     patch: tuple[Step, ...] = ()  # the edit that pins
+
+    @property
+    def label(self) -> str:
+        return _CHOICE_LABELS[self.kind]
 
 
 Answer = Suggestion | Choice

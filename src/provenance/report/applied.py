@@ -1,6 +1,6 @@
 """A stored report without the suggestions and choices that people have answered since."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
@@ -25,7 +25,7 @@ _Place = tuple[str, str, str]  # a file, an event in it, and an address that thi
 def without_answered(report: Report, config: Config) -> Report:
     decisions = load_decisions(config.decisions)
     dismissed = decisions.dismissed
-    events_in = cache(partial(_events_in, ReadOptions.of(config)))
+    events_in = cache(partial(events_now_in, config=config))
 
     def was_taken(suggestion: Answer) -> bool:
         # An entry with no key goes by its first address, which the suggestion may have changed.
@@ -46,7 +46,7 @@ def without_answered(report: Report, config: Config) -> Report:
 
     def is_answered(finding: Finding, event: EventSummary) -> bool:
         if finding.code is Code.REVIEW_DUE and finding.id not in dismissed:
-            return any(_was_reviewed(each, report.checked_at) for each in events_in(event.file).get(event.id, ()))
+            return was_reviewed(events_in(event.file).get(event.id, ()), report.checked_at)
         return finding.id in dismissed
 
     events = (replace(e, findings=tuple(f for f in e.findings if not is_answered(f, e))) for e in report.events)
@@ -110,14 +110,16 @@ def _is_decided(choice: Choice, decisions: Decisions, checked_at: datetime) -> b
     return choice.kind in in_force and choice.urls[0] in in_force[choice.kind]
 
 
-def _was_reviewed(event: Node, checked_at: datetime) -> bool:
-    trail = event.trail("/editorial/last_reviewed")
-    return trail is not None and str(trail[-1].value) >= str(checked_at.date())
+def was_reviewed(events: Iterable[Node], since: datetime) -> bool:
+    """Whether one of these records now dates its last review to that day or a later one."""
+    trails = (event.trail("/editorial/last_reviewed") for event in events)
+    days = (str(trail[-1].value) for trail in trails if trail)
+    return any(day[:4].isdecimal() and day >= str(since.date()) for day in days)
 
 
-def _events_in(options: ReadOptions, file: str) -> dict[str, list[Node]]:
-    """A file that cannot be read now keeps its suggestions; the next check says what is wrong with it."""
+def events_now_in(file: str, config: Config) -> dict[str, list[Node]]:
+    """By id. A file that cannot be read has none; the next check, or an edit, says what is wrong with it."""
     try:
-        return events_by_id(parse(decode(read_bytes(Path(file))).text, file, options))
-    except (Unreadable, OSError):
+        return events_by_id(parse(decode(read_bytes(Path(file))).text, file, ReadOptions.of(config)))
+    except (Unreadable, OSError, ValueError):
         return {}

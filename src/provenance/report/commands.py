@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from provenance.model.codes import USUAL_TERMS
-from provenance.model.report import Choice
+from provenance.model.report import Answer, Choice
 
 MOST_IDS = 100
 _BY_NAME = {
@@ -47,7 +47,20 @@ class Commands:
             purpose += f" (the first {MOST_IDS} of {len(ids):,})"
         return [self.on_the_report(purpose, "apply", *ids[:MOST_IDS])] if self.knows_ids else []
 
-    def to_choose(self, purpose: str, choices: Sequence[Choice]) -> list[Command]:
+    def to_answer(self, answers: Sequence[Answer]) -> list[Command]:
+        """One command for each kind of answer."""
+        by_label: dict[str, list[Answer]] = {}
+        for answer in answers:
+            by_label.setdefault(answer.label, []).append(answer)
+        made: list[Command] = []
+        for label, alike in by_label.items():
+            if choices := [each for each in alike if isinstance(each, Choice)]:
+                made += self._to_choose(label, choices)
+            else:
+                made += self.to_apply(label, [each.id for each in alike])
+        return made
+
+    def _to_choose(self, purpose: str, choices: Sequence[Choice]) -> list[Command]:
         """For choices of one kind. Where it can, it names what it is about, and so needs no report."""
         first = choices[0]
         names = [url for choice in choices for url in choice.urls or [choice.event]]

@@ -4,12 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
 
+from provenance.judge.readings import with_the_same_text
 from provenance.model.codes import Code
 from provenance.model.report import Finding, Report, Result, Words
+from provenance.model.web import Response
 from provenance.pages import diff
 from provenance.pages.phrases import EDITORIAL_NOTICE, NEGATION
-from provenance.report.stored_copy import load_copy
+from provenance.store import snapshots
 from provenance.store.database import State
+from provenance.store.history import load_history
 from provenance.text.numbers import lost, spellings
 from provenance.text.sentences import Text
 from provenance.text.urls import without_fragment
@@ -34,7 +37,8 @@ def with_diffs(report: Report, state: State) -> Report:
 
     @cache
     def changes(url: str, before: str, after: str) -> list[diff.Change] | None:
-        return _changes(state, url, before, after)
+        old, new = _stored_text(state, url, before), _stored_text(state, url, after)
+        return diff.changes(old, new) if old and new else None
 
     def shown(finding: Finding, result: Result) -> Finding:
         nonlocal room
@@ -75,14 +79,17 @@ def gravest(changes: Sequence[diff.Change], claims: Collection[str]) -> list[dif
     return ordered[: max(USUALLY_SHOWN, sum(any(gravity(change)[:3]) for change in ordered))]
 
 
-def _changes(state: State, url: str, before: str, after: str) -> list[diff.Change] | None:
-    old, new = stored_text(state, url, before), stored_text(state, url, after)
-    return diff.changes(old, new) if old and new else None
-
-
-def stored_text(state: State, url: str, snapshot: str) -> Text | None:
-    """None if the snapshot is missing, and no other serves."""
+def _stored_text(state: State, url: str, snapshot: str) -> Text | None:
     from provenance.pages.extract import read_text_of  # the HTML parser is slow to import, and most runs quote nothing
 
     response = load_copy(state, url, snapshot)
     return read_text_of(response) if response else None
+
+
+def load_copy(state: State, url: str, snapshot: str) -> Response | None:
+    """The snapshot, or if it is lost or damaged, another copy of this address with the same text."""
+    if response := snapshots.load(state, snapshot):
+        return response
+    history = load_history(state, url)
+    others = (snapshots.load(state, each.snapshot) for each in with_the_same_text(history, snapshot))
+    return next(filter(None, others), None)

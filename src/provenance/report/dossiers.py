@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from provenance.model.codes import Code, Verdict
 from provenance.model.report import EventSummary, Figure, Report, Result, Suggestion
-from provenance.report import advice
-from provenance.report.statements import NO_PASSAGE, lacks_passage
+from provenance.report.wording import NO_PASSAGE, lacks_passage, why
 
 LEVELS = {
     "E0": "unsubstantiated",
@@ -54,7 +53,7 @@ class Dossier:
         """What one citation does for the event."""
         role = "Primary source" if result.primary else result.kind.title()
         role = role if self.event.kind == "event" else "Link"
-        parts = [f"{role}: {advice.why(result)}", *dict.fromkeys(finding.code.label for finding in result.findings)]
+        parts = [f"{role}: {why(result)}", *dict.fromkeys(finding.code.label for finding in result.findings)]
         if figures := [figure.text for figure in self.event.figures if figure.url == result.url]:
             parts.append(f"Bears out {', '.join(figures)}")
         if not result.warnings and result.verdict is Verdict.ALIVE and self._level_rests_on(result):

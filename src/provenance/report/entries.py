@@ -4,27 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from provenance.model.codes import Code, Group, Reason, Rule, Verdict
+from provenance.model.codes import FIND_IT, NOTHING, Code, Group, Reason, Rule, Verdict
 from provenance.model.report import Answer, Choice, EventSummary, Finding, Result, Statement, Suggestion
-from provenance.report import advice
+from provenance.report.wording import why
 from provenance.text.urls import without_fragment
 from provenance.text.words import listed, short_hash
 
 MOST_STATEMENTS = 5
+MOST_BOXES = 60  # to tick in one entry; a change to a whole site may have thousands
 _NEW_ADDRESS = (Code.MOVED, Code.FOUND_AGAIN)
 _OF_THE_RECORD = (Code.TITLE_MISMATCH, Code.AUTHORS_MISMATCH, Code.RETITLED, Code.DATE_MISMATCH)
-# What a finding's `recorded` and `actual` are called, where they are shown.
-_COMPARED = {
-    Code.TITLE_MISMATCH: ("Recorded", "Actual"),
-    Code.AUTHORS_MISMATCH: ("Recorded", "Actual"),
-    Code.RETITLED: ("Recorded", "Actual"),
-    Code.FIGURE_GONE: ("", "Now says"),
-    Code.QUOTE_GONE: ("Quote", "Now says"),
-    Code.NEW_VERSION: ("", "Its comment"),
-    Code.MOVED: ("", "Now at"),
-    Code.FOUND_AGAIN: ("", "Now at"),
-    Code.ANCHOR_MISSING: ("", "Now at"),
-}
+_DEAD_ARTIFACT = "Find where it went and change the URL, or remove the artifact."
+_WAIVED = "Nothing until the waiver expires."
+_WITH_NO_ADDRESS = {Code.TITLE_MISMATCH: "If it is the work you mean, correct the title."}
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +118,7 @@ class Entry:
         """Why it has its verdict, unless that is simply that we read it."""
         if others := self.urls[1:]:
             return f"The same change is on {len(others)} more pages of this site: {listed(others)}."
-        return "" if self.first.verdict is Verdict.ALIVE else f"{advice.why(self.first)}."
+        return "" if self.first.verdict is Verdict.ALIVE else f"{why(self.first)}."
 
     @property
     def next_step(self) -> str:
@@ -134,16 +126,16 @@ class Entry:
             return Code.FOUND_AGAIN.advice
         if self.tone == "dead":
             if self.first.waiver:
-                return advice.WAIVED
+                return _WAIVED
             if all(result.kind == "artifact" for result in self.results):
-                return advice.DEAD_ARTIFACT
+                return _DEAD_ARTIFACT
             # A failing reason's own advice is to wait, and the wait is over.
-            return advice.FIND_IT if self.first.reason.group is Group.FAILING else self.first.reason.advice
+            return FIND_IT if self.first.reason.group is Group.FAILING else self.first.reason.advice
         if self.findings and self.tone != "unknown" and self.first.reason is not Reason.BLOCKED:
             finding = self.findings[0]
             changes = (Code.CONTENT_CHANGED, Code.NEW_VERSION, Code.CORRECTED)
             expected = finding.severity == "info" and finding.code in changes
-            return advice.NOTHING if expected or finding.acknowledged else finding.code.advice
+            return NOTHING if expected or finding.acknowledged else finding.code.advice
         return self.first.reason.advice
 
     @property
@@ -218,8 +210,8 @@ class EventEntry:
     @property
     def next_step(self) -> str:
         if not isinstance(self._first, Finding):
-            return advice.NOTHING
-        return advice.WITH_NO_ADDRESS.get(self._first.code, self._first.code.advice)
+            return NOTHING
+        return _WITH_NO_ADDRESS.get(self._first.code, self._first.code.advice)
 
 
 def anchor_of(event: EventSummary) -> str:
@@ -235,11 +227,3 @@ def distinct_findings(results: Sequence[Result]) -> tuple[Finding, ...]:
             (finding.code, finding.message, "" if finding.code in _NEW_ADDRESS else finding.recorded), finding
         )
     return tuple(distinct.values())
-
-
-def compared_values(finding: Finding) -> list[tuple[str, str]]:
-    """The recorded and the actual value, where showing both helps."""
-    recorded, actual = _COMPARED.get(finding.code, ("", ""))
-    values = [(recorded, finding.recorded), (actual, finding.actual)]
-    values += zip(("Recorded venue", "Actual venue"), finding.venues, strict=True)
-    return [(name, text) for name, text in values if name and text]

@@ -39,15 +39,17 @@ def outline(subject: Report | Digest, config: Config) -> Outline:
         subject = replace(subject, report=without_answered(with_passages(subject.report, config), config))
     report = subject.report if isinstance(subject, Digest) else subject
     is_kept = isinstance(subject, Digest) or bool(report.name)
-    commands = replace(
-        commands_in(config), report_file=report_file(report, config, "json").as_posix(), knows_ids=is_kept
-    )
+    commands = Commands(_config_file(config), report_file(report, config, "json").as_posix(), knows_ids=is_kept)
     return outline_of(subject, ReportOptions(config.language, git.browse_url(config.repository_url), commands))
 
 
-def commands_in(config: Config) -> Commands:
-    """Those that rely on the history."""
-    return Commands(config.path.as_posix() if config.path and config.path != DEFAULT_PATH else "")
+def plain_outline(report: Report, config: Config) -> Outline:
+    """With no links to the repository, and commands that rely on the history."""
+    return outline_of(report, ReportOptions(config.language, commands=Commands(_config_file(config))))
+
+
+def _config_file(config: Config) -> str:
+    return config.path.as_posix() if config.path and config.path != DEFAULT_PATH else ""
 
 
 def write_reports(subject: Report | Digest, config: Config) -> Outline:

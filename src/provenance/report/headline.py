@@ -27,12 +27,11 @@ def headline_of(report: Report, counts: Counter[str], *, saw_nothing: bool, of_e
     faults += [Phrase("the run was inconclusive")] if report.inconclusive else []
     faults += phrase("failing", f"{source} is", f"{source}s are", "dead")
     faults += phrase("fail_on", "thing has", "things have", "a warning that is set to fail the check")
-    waiting = phrase("new", "thing is", "things are", "new") or [Phrase("nothing is new")]
-    waiting += phrase("open", "is", "are", "still open")
-    if not counts["new"] and not counts["open"]:
-        waiting = []
+    waiting = phrase("new", "thing is", "things are", "new")
+    if still_open := phrase("open", "is", "are", "still open"):
+        waiting = (waiting or [Phrase("nothing is new")]) + still_open
+    in_all = [Phrase(" In all, "), *_sentence(waiting)] if waiting else []
     if faults:
-        in_all = [Phrase(" In all, "), *_sentence(waiting)] if waiting else []
         return [Phrase("Failed: "), *_sentence(faults), *in_all]
     unseen = phrase("not_looked_up", "entry was", "entries were", "not looked up")
     if saw_nothing and not report.citations:
@@ -40,7 +39,6 @@ def headline_of(report: Report, counts: Counter[str], *, saw_nothing: bool, of_e
             return [Phrase("Passed, but "), *_sentence(unseen)]
         return [Phrase("Passed: there were no citations to check.")]
     if saw_nothing:
-        in_all = [Phrase(" In all, "), *_sentence(waiting)] if waiting else []
         return [Phrase("Passed, but not one citation could be seen."), *in_all]
     if waiting:
         return [Phrase("Passed: "), *_sentence(waiting)]

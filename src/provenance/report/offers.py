@@ -1,6 +1,7 @@
 """How answers bear on each other: which go together, and which exclude each other."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import permutations
 
 from provenance.model.codes import Rule
 from provenance.model.report import Answer, Suggestion
@@ -22,23 +23,34 @@ def everywhere(offered: Iterable[Suggestion], chosen: Iterable[Suggestion]) -> l
     return list(({each.id: each for each in offered if each.choice in choices} | by_id).values())
 
 
-def rivals(suggestions: Iterable[Suggestion]) -> list[list[Suggestion]]:
-    """The offers that would replace the same address, of which only one can be taken."""
-    by_address: dict[str, list[Suggestion]] = {}
-    for suggestion in one_of_each(each for each in suggestions if each.replaces):
-        by_address.setdefault(suggestion.replaces, []).append(suggestion)
-    return [offers for offers in by_address.values() if len(offers) > 1]
-
-
 def contradictions(answers: Iterable[Answer], offered: Sequence[Suggestion]) -> Iterator[tuple[Answer, Answer]]:
-    """Pairs that answer one question in two ways."""
+    """Every answer to a question that is answered in two ways, with one that contradicts it."""
     by_id = {each.id: each for each in offered}
-    given: dict[str, dict[str, Answer]] = {}
+    given: dict[str, dict[str, list[Answer]]] = {}
     for answer in answers:
         for question, stance in stances(answer, by_id).items():
-            earlier = given.setdefault(question, {})
-            yield from ((other, answer) for other_stance, other in earlier.items() if other_stance != stance)
-            earlier.setdefault(stance, answer)
+            given.setdefault(question, {}).setdefault(stance, []).append(answer)
+    for by_stance in given.values():
+        for ours, theirs in permutations(by_stance.values(), 2):
+            yield from ((answer, theirs[0]) for answer in ours)
+
+
+def alternatives(answers: Sequence[Answer], offered: Mapping[str, Suggestion]) -> list[list[Answer]]:
+    """In groups, of which each holds the answers that exclude one another."""
+    settled = {answer.id: stances(answer, offered) for answer in answers}
+
+    def contradict(one: Answer, other: Answer) -> bool:
+        return any(settled[other.id].get(question, stance) != stance for question, stance in settled[one.id].items())
+
+    groups: list[list[Answer]] = []
+    for answer in answers:
+        rivals = [group for group in groups if any(contradict(answer, other) for other in group)]
+        if not rivals:
+            groups.append([answer])
+            continue
+        rivals[0] += [*(other for group in rivals[1:] for other in group), answer]
+        groups = [group for group in groups if not any(group is merged for merged in rivals[1:])]
+    return groups
 
 
 def stances(answer: Answer, offered: Mapping[str, Suggestion]) -> dict[str, str]:

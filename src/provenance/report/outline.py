@@ -1,7 +1,7 @@
 """A report laid out for people: what is new, then what is still open, then the rest. Every format renders this."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import quote
@@ -9,11 +9,10 @@ from urllib.parse import quote
 from provenance.judge.news import with_news
 from provenance.model.codes import RULES_OF_EVENTS, Code, Reason, Verdict
 from provenance.model.records import COMMAND_LINE
-from provenance.model.report import Answer, Choice, Digest, Report, Result, Suggestion
-from provenance.report.boxes import Box, box_for, commands_for
+from provenance.model.report import Answer, Choice, Digest, EventSummary, Report, Result, Suggestion
 from provenance.report.commands import Command, Commands
 from provenance.report.entries import Entry, EventEntry
-from provenance.report.grouping import entries_of
+from provenance.report.groups import entries_of
 from provenance.report.headline import Phrase, headline_of, references_line
 from provenance.report.offers import one_of_each
 from provenance.text.urls import without_fragment
@@ -33,34 +32,26 @@ class ReportOptions:
     commands: Commands = field(default_factory=Commands)
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
-    """Entries under one heading."""
-
-    name: str
-    entries: Sequence[AnyEntry]
-
-
 @dataclass(frozen=True)
 class Outline:
     """A whole report in the order in which it is shown."""
 
     report: Report
-    setting: ReportOptions
+    options: ReportOptions
     title: str
     new: Sequence[AnyEntry]
     still_open: Sequence[AnyEntry]
-    minor: Sequence[Section]  # of entries that ask for nobody
+    minor: Mapping[str, Sequence[AnyEntry]]  # the entries that ask for nobody, by heading
     routine: Sequence[Suggestion]
     quiet: Sequence[Sequence[Result]]  # the citations of each address with nothing to say about it
 
     @property
     def commands(self) -> Commands:
-        return self.setting.commands
+        return self.options.commands
 
     def for_readers_elsewhere(self) -> "Outline":
         """Whoever reads a mail or an issue has none of the report's files, so its commands rely on the history."""
-        return replace(self, setting=replace(self.setting, commands=replace(self.commands, report_file="")))
+        return replace(self, options=replace(self.options, commands=replace(self.commands, report_file="")))
 
     @cached_property
     def has_events(self) -> bool:
@@ -73,22 +64,17 @@ class Outline:
 
     @property
     def entries(self) -> list[AnyEntry]:
-        return [*self.open_entries, *(entry for section in self.minor for entry in section.entries)]
-
-    @property
-    def addresses(self) -> list[Entry]:
-        return [entry for entry in self.entries if isinstance(entry, Entry)]
+        return [*self.open_entries, *(entry for section in self.minor.values() for entry in section)]
 
     # What can be answered
 
-    def boxes(self, entry: AnyEntry) -> list[Box]:
+    def answers_to(self, entry: AnyEntry) -> list[Answer]:
         """Everything that can be said to an entry, its dismissals last."""
         ids = [*(each.id for each in entry.suggestions), *(each.id for each in entry.findings if entry.is_open)]
-        answers: list[Answer] = [*entry.answers, *(self.dismissals[each] for each in ids if each in self.dismissals)]
-        return [box_for(answer, self._suggestions) for answer in answers]
+        return [*entry.answers, *(self.dismissals[each] for each in ids if each in self.dismissals)]
 
     def commands_of(self, entry: AnyEntry) -> list[Command]:
-        return commands_for(self.boxes(entry), self.commands)
+        return self.commands.to_answer(self.answers_to(entry))
 
     @cached_property
     def dismissals(self) -> dict[str, Choice]:
@@ -96,14 +82,13 @@ class Outline:
         return {choice.target: choice for choice in self.report.choices if choice.kind == "dismiss"}
 
     @cached_property
-    def _suggestions(self) -> dict[str, Suggestion]:
+    def suggestions_by_id(self) -> dict[str, Suggestion]:
         return {suggestion.id: suggestion for suggestion in self.report.suggestions}
 
     @property
     def routine_line(self) -> str:
-        return (
-            f"{counted(len(self.routine), 'accessed_at date' if self.has_events else 'access date')} can be refreshed"
-        )
+        noun = "accessed_at date" if self.has_events else "access date"
+        return f"{counted(len(self.routine), noun)} can be refreshed"
 
     # The headline
 
@@ -138,9 +123,8 @@ class Outline:
     def phrases(self) -> list[Phrase]:
         counts = Counter(tag for entry in self.entries for tag in self.tags(entry))
         counts.update(tag for results in self.quiet for tag in self.quiet_tags(results))
-        counts.update(
-            {"problem": len(self.report.problems), "undecided": sum(bool(e.gaps) for e in self.report.events)}
-        )
+        counts["problem"] = len(self.report.problems)
+        counts["undecided"] = sum(bool(event.gaps) for event in self.report.events)
         return headline_of(self.report, counts, saw_nothing=self.saw_nothing, of_events=self.has_events)
 
     @property
@@ -189,28 +173,31 @@ class Outline:
 
     # Names and places
 
-    def event_title(self, event: str) -> str:
-        titles = self._titles.get(event, {})
-        return titles.get(self.setting.language) or titles.get("en") or event
+    def title_of(self, event: EventSummary) -> str:
+        return event.title.get(self.options.language) or event.title.get("en") or event.id
 
     def cited_by(self, result: Result) -> str:
         """The title of its event or entry. A link has only its place."""
-        return "" if result.event == result.file else self.event_title(result.event)
+        return "" if result.event == result.file else self.title_of(self._event_of(result))
 
     def names_of(self, result: Result) -> str:
         """What a citation can be searched by."""
-        return " ".join((result.title, result.event, *self._titles.get(result.event, {}).values()))
+        return " ".join((result.title, result.event, *self._event_of(result).title.values()))
+
+    def _event_of(self, result: Result) -> EventSummary:
+        return self._events.get((result.file, result.event)) or EventSummary(result.event, result.file)
 
     @cached_property
-    def _titles(self) -> dict[str, dict[str, str]]:
-        return {event.id: event.title for event in self.report.events}
+    def _events(self) -> dict[tuple[str, str], EventSummary]:
+        """Two bibliographies may use one key."""
+        return {(event.file, event.id): event for event in self.report.events}
 
     def link(self, file: str, line: int) -> str:
-        known = self.setting.browse_url and not file.startswith(("../", "/", COMMAND_LINE))
-        return f"{self.setting.browse_url}{quote(file)}#L{line}" if known else ""
+        known = self.options.browse_url and not file.startswith(("../", "/", COMMAND_LINE))
+        return f"{self.options.browse_url}{quote(file)}#L{line}" if known else ""
 
 
-def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:
+def outline_of(subject: Report | Digest, options: ReportOptions) -> Outline:
     if isinstance(subject, Digest):
         report, recovered = with_news(subject.report, subject.start), subject.recovered
         title = f"Evidence digest, {subject.start.date()} to {subject.end.date()}"
@@ -235,11 +222,11 @@ def outline_of(subject: Report | Digest, setting: ReportOptions) -> Outline:
         by_address.setdefault(without_fragment(result.url), []).append(result)
     return Outline(
         report=report,
-        setting=setting,
+        options=options,
         title=title,
         new=[entry for entry in waiting if entry.is_new],
         still_open=[entry for entry in waiting if not entry.is_new],
-        minor=[Section(name, listed) for name, listed in minor.items() if listed],
+        minor={heading: listed for heading, listed in minor.items() if listed},
         routine=[suggestion for suggestion in report.suggestions if suggestion.approval == "routine"],
         quiet=list(by_address.values()),
     )

@@ -1,4 +1,4 @@
-"""Reports and digests from the history."""
+"""Reports as the history keeps them, and the digests that are made from it."""
 
 import re
 import zlib
@@ -9,6 +9,7 @@ from provenance.config.keys import Config
 from provenance.errors import InputError, StateError
 from provenance.files import git
 from provenance.files.atomic import sole_writer
+from provenance.model.codes import Code
 from provenance.model.report import Digest, Report, Result
 from provenance.report.diffs import with_diffs
 from provenance.report.files import report_file, with_passages
@@ -20,6 +21,7 @@ from provenance.text.words import counted
 _FILE_NAME = re.compile(
     r"(?:drift|digest)-(?P<day>\d{4}-\d\d-\d\d)(?:-partial|-inconclusive|\.merged)?\.(?:html|md|json)"
 )
+_QUOTING = (Code.FIGURE_GONE, Code.QUOTE_GONE, Code.NEW_VERSION)
 
 
 def stored_reports(state: State) -> list[Report]:
@@ -49,10 +51,9 @@ def report_of_event(event_id: str, state: State, config: Config) -> Report | Non
         if any(event.id == event_id for event in stored.events):
             report = with_passages(stored, config)
             event = next(each for each in report.events if each.id == event_id)
-            citations = tuple(each for each in report.citations if (each.file, each.event) == (event.file, event.id))
-            suggestions = tuple(
-                each for each in report.suggestions if (each.file, each.event) == (event.file, event.id)
-            )
+            place = event.file, event.id
+            citations = tuple(each for each in report.citations if (each.file, each.event) == place)
+            suggestions = tuple(each for each in report.suggestions if (each.file, each.event) == place)
             return replace(report, events=(event,), citations=citations, suggestions=suggestions)
     return None
 
@@ -92,3 +93,18 @@ def prune_reports(state: State, config: Config, cutoff: date) -> int:
         for path in old:
             path.unlink()
     return len(old)
+
+
+def without_page_text(report: Report) -> Report:
+    """As the database keeps it, which may be published and so holds no source's text."""
+    events = (replace(e, figures=tuple(replace(each, passage="") for each in e.figures)) for e in report.events)
+    choices = (replace(choice, value="") if choice.kind == "quote" else choice for choice in report.choices)
+    return replace(report, citations=tuple(map(_bare, report.citations)), events=tuple(events), choices=tuple(choices))
+
+
+def _bare(result: Result) -> Result:
+    if not (result.findings or result.passages or result.statement):
+        return result
+    findings = (replace(each, actual="", diff=()) if each.code in _QUOTING else each for each in result.findings)
+    statement = result.statement and replace(result.statement, then="", now="")
+    return replace(result, findings=tuple(findings), passages=(), passages_sought=False, statement=statement)

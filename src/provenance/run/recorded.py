@@ -18,8 +18,7 @@ from provenance.report import files as report_files
 from provenance.report.diffs import with_diffs
 from provenance.report.formats.json import compressed
 from provenance.report.merged import merged
-from provenance.report.page_text import without_page_text
-from provenance.report.stored import stored_reports
+from provenance.report.stored import stored_reports, without_page_text
 from provenance.run.loop import Progress, check_urls
 from provenance.store import runs
 from provenance.store.database import State, open_state

@@ -5,11 +5,11 @@ from xml.etree import ElementTree
 
 from provenance.model.codes import Code, Verdict
 from provenance.model.report import Finding, Report, Result
-from provenance.report import advice
-from provenance.report.entries import EventEntry, compared_values
+from provenance.report.entries import Entry, EventEntry
 from provenance.report.escaping import one_line, workflow_data, workflow_property
 from provenance.report.headline import references_line
 from provenance.report.outline import Outline
+from provenance.report.wording import compared_values, why
 
 
 def render_github(outline: Outline) -> Iterator[str]:
@@ -18,7 +18,7 @@ def render_github(outline: Outline) -> Iterator[str]:
         yield _annotation("error", problem.file, problem.line, "Unreadable record", problem.message)
     for caution in outline.report.cautions:
         yield _annotation("warning", caution.file, caution.line, "The check's own rules changed", caution.message)
-    needing = (entry for entry in outline.addresses if entry.tone in ("dead", "warning"))
+    needing = (entry for entry in outline.entries if isinstance(entry, Entry) and entry.tone in ("dead", "warning"))
     for entry in sorted(needing, key=lambda entry: (entry.is_waived, entry.rank)):
         for result in entry.results:
             if result.verdict is not Verdict.ALIVE or result.warnings:
@@ -92,8 +92,8 @@ def _told(finding: Finding) -> str:
 
 
 def _account(result: Result) -> str:
-    why = "" if result.verdict is Verdict.ALIVE else f"{advice.why(result)}."
-    parts = [why, *map(_told, result.warnings)]
+    cause = "" if result.verdict is Verdict.ALIVE else f"{why(result)}."
+    parts = [cause, *map(_told, result.warnings)]
     return " ".join(filter(None, [*parts, result.waiver and f"Waived: {result.waiver}"]))
 
 

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup, escape
 
+from provenance.model.codes import NOTHING
 from provenance.pages.diff import abridged
-from provenance.report import advice, boxes, chart, commands, statements
+from provenance.report import chart, commands, offers, wording
 from provenance.report.dossiers import STANDINGS, dossiers_of
-from provenance.report.entries import MOST_STATEMENTS, Entry, anchor_of, compared_values
+from provenance.report.entries import MOST_BOXES, MOST_STATEMENTS, Entry, anchor_of
 from provenance.report.escaping import href, printable
 from provenance.report.outline import AnyEntry, Outline
 from provenance.text.quotes import address_of
@@ -37,7 +38,7 @@ def render_html(outline: Outline) -> Iterator[str]:
     dossiers = [each for each in dossiers_of(outline.report) if each.event.kind == "event" or each.event.figures]
     dossiers.sort(key=lambda each: list(STANDINGS).index(each.event.standing))
     in_full = outline.entries[:MOST_IN_FULL]
-    template = templates().get_template("report.html")
+    template = _templates().get_template("report.html")
     stream = template.stream(
         outline=outline,
         report=outline.report,
@@ -69,29 +70,35 @@ def _open_by_event(outline: Outline) -> dict[tuple[str, str], list[AnyEntry]]:
 
 def render_mail(outline: Outline) -> str:
     """Mail readers drop scripts and most styling, so this is a plain list."""
-    return templates().get_template("mail.html").render(outline=outline, report=outline.report)
+    return _templates().get_template("mail.html").render(outline=outline, report=outline.report)
 
 
-@cache
-def templates() -> "jinja2.Environment":
+def jinja_environment(package: str) -> "jinja2.Environment":
+    """For a package's `templates` folder. Whatever is put into a page stays text."""
     import jinja2  # the pull-request gate writes no HTML
 
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("provenance.report"),
+        loader=jinja2.PackageLoader(package),
         autoescape=True,
         finalize=_printable,
         trim_blocks=True,
         lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters.update(
-        href=href, link=_link, place_of=_place_of, advice=_advice, command=_command, csp=_csp_source, weeks=_weeks
-    )
-    environment.filters.update(
-        abridged=abridged, anchor=anchor_of, names=lambda result, outline: outline.names_of(result), counted=counted
-    )
-    environment.globals.update(advice=advice, boxes=boxes, statements=statements, compared_values=compared_values)
-    environment.globals.update(content_words=_CONTENT, MOST_STATEMENTS=MOST_STATEMENTS)
+    environment.filters.update(href=href, counted=counted)
+    return environment
+
+
+@cache
+def _templates() -> "jinja2.Environment":
+    environment = jinja_environment("provenance.report")
+    environment.filters.update(link=_link, place_of=_place_of, advice=_advice, command=_command, csp=_csp_source)
+    environment.filters.update(weeks=_weeks, abridged=abridged, anchor=anchor_of)
+    environment.filters["names"] = lambda result, outline: outline.names_of(result)
+    environment.globals.update(offers=offers, wording=wording, content_words=_CONTENT, NOTHING=NOTHING)
+    environment.globals.update(MOST_STATEMENTS=MOST_STATEMENTS, MOST_BOXES=MOST_BOXES)
     environment.globals.update(MOST_DOSSIERS=MOST_DOSSIERS, MOST_AT_A_GLANCE=MOST_AT_A_GLANCE)
     environment.tests["address"] = lambda entry: isinstance(entry, Entry)
     return environment

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from provenance.model.report import Finding, Words
+from provenance.model.codes import NOTHING
+from provenance.model.report import Answer, Finding, Words
 from provenance.pages.diff import abridged
-from provenance.report import advice
-from provenance.report.boxes import MOST_BOXES, Box
 from provenance.report.commands import Command
-from provenance.report.entries import MOST_STATEMENTS, Entry, EventEntry, compared_values
+from provenance.report.entries import MOST_BOXES, MOST_STATEMENTS, Entry, EventEntry
 from provenance.report.escaping import markdown, markdown_code, markdown_link, markdown_summary
 from provenance.report.outline import AnyEntry, Outline
-from provenance.report.statements import fate_of, parts_of
+from provenance.report.wording import compared_values, fate_of, parts_of
 from provenance.text.words import counted, cut_short
 
 LIMIT = 60_000  # GitHub refuses a body over 65,536 characters
@@ -52,6 +51,10 @@ def box_line(answer_id: str, text: str) -> str:
     return f"- [ ] <!-- provenance:{answer_id} --> " + text.replace("[x]", "[\u200bx]").replace("[X]", "[\u200bX]")
 
 
+def box_for(answer: Answer, longest_message: int = 700) -> str:
+    return box_line(answer.id, f"**{answer.label}.** {markdown(cut_short(answer.message, longest_message))}")
+
+
 @dataclass(frozen=True, slots=True)
 class _Page:
     outline: Outline
@@ -70,9 +73,9 @@ class _Page:
         yield f"## Problems in the records ({len(problems):,})\n", lines, ""
         yield f"## New ({len(outline.new):,})\n", map(self.in_full, outline.new), ""
         yield f"## Still open ({len(outline.still_open):,})\n", map(self.folded, outline.still_open), ""
-        for section in outline.minor:
-            heading, items = f"{section.name} ({len(section.entries):,})", map(self.in_brief, section.entries)
-            if self.reader == "chat" or section.name == "Recovered":
+        for name, entries in outline.minor.items():
+            heading, items = f"{name} ({len(entries):,})", map(self.in_brief, entries)
+            if self.reader == "chat" or name == "Recovered":
                 yield f"## {heading}\n", items, ""
             else:
                 yield f"<details><summary><b>{heading}</b></summary>\n", items, "</details>\n"
@@ -117,7 +120,7 @@ class _Page:
         since = f", since {entry.since.date()}" if entry.since else ""
         if self.reader == "chat":
             return f"- **{entry.label}**{since}: {self.subject(entry)}\n"
-        name = entry.url if isinstance(entry, Entry) else self.outline.event_title(entry.event.id)
+        name = entry.url if isinstance(entry, Entry) else self.outline.title_of(entry.event)
         touched = " (the cited passage is touched)" if isinstance(entry, Entry) and entry.is_touched else ""
         summary = f"<b>{entry.label}</b>{touched}{since}: {markdown_summary(cut_short(name, 200))}"
         return _fold(summary, [f"- {self.subject(entry)}", *self.details(entry)])
@@ -127,14 +130,14 @@ class _Page:
             return self.in_full(entry) if entry.findings else f"- {self.subject(entry)}\n"
         fates = (fate_of(statement) for statement, _ in entry.statements[:1])
         said = " ".join(filter(None, [*fates, entry.explanation, *(finding.message for finding in entry.findings)]))
-        step = "" if entry.next_step == advice.NOTHING else f" **Next:** {entry.next_step}"
+        step = "" if entry.next_step == NOTHING else f" **Next:** {entry.next_step}"
         line = f"- {markdown_link(entry.url)}: {markdown(said or 'It is alive again.')}{step}"
         return "\n".join([line, *(f"  {each}" for each in self.answers(entry))]) + "\n"
 
     def subject(self, entry: AnyEntry) -> str:
         if isinstance(entry, Entry):
             return markdown_link(entry.url)
-        title = cut_short(self.outline.event_title(entry.event.id), 200)
+        title = cut_short(self.outline.title_of(entry.event), 200)
         return f"{markdown(title)}, {self.place(entry.event.file, entry.event.line)}"
 
     def details(self, entry: AnyEntry) -> Iterator[str]:
@@ -145,7 +148,7 @@ class _Page:
             yield from (f"- {markdown(each.message)}" for each in entry.suggestions if self.reader != "issue")
         else:
             yield from self.evidence(entry)
-        if entry.next_step != advice.NOTHING:
+        if entry.next_step != NOTHING:
             yield f"- **Next:** {entry.next_step}"
         yield from self.answers(entry)
 
@@ -181,8 +184,8 @@ class _Page:
         if self.reader != "issue":
             yield from (f"- {_command(command)}" for command in self.outline.commands_of(entry))
             return
-        boxes = self.outline.boxes(entry)
-        yield from map(_box, boxes[:MOST_BOXES])
+        boxes = self.outline.answers_to(entry)
+        yield from map(box_for, boxes[:MOST_BOXES])
         if more := len(boxes[MOST_BOXES:]):
             yield f"- … and {counted(more, 'more answer')}, which the JSON report has"
 
@@ -196,10 +199,6 @@ class _Page:
 
 def _compared(finding: Finding) -> list[str]:
     return [f"{name}: {markdown(cut_short(value, 700))}" for name, value in compared_values(finding)]
-
-
-def _box(box: Box) -> str:
-    return box_line(box.answer.id, f"**{box.label}.** {markdown(cut_short(box.answer.message, 700))}")
 
 
 def _fold(summary: str, lines: Sequence[str]) -> str:

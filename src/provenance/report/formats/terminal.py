@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.cells import cell_len
 from rich.text import Text
 
+from provenance.model.codes import NOTHING
 from provenance.model.report import Finding, Words
 from provenance.pages.diff import abridged
-from provenance.report import advice
 from provenance.report.commands import Command
-from provenance.report.entries import MOST_STATEMENTS, Entry, EventEntry, compared_values
+from provenance.report.entries import MOST_STATEMENTS, Entry, EventEntry
 from provenance.report.escaping import one_line, unbroken
 from provenance.report.outline import AnyEntry, Outline
-from provenance.report.statements import fate_of, parts_of
+from provenance.report.wording import compared_values, fate_of, parts_of
 from provenance.text.words import counted
 
 TONES = {"dead": "bold red", "warning": "bold yellow", "unknown": "bold cyan", "info": "bold", "alive": "bold green"}
@@ -95,12 +95,12 @@ def _sections(outline: Outline, width: int | None) -> Iterator[Text]:
         if is_abridged and outline.commands.knows_ids:
             yield command_line(outline.commands.on_the_report("To open and answer them", "review"), 2, "dim")
         yield Text()
-    for section in outline.minor:
-        yield Text(f"{section.name} ({len(section.entries):,})", "bold underline")
-        for each in section.entries[:SHOWN_MINOR]:
+    for name, entries in outline.minor.items():
+        yield Text(f"{name} ({len(entries):,})", "bold underline")
+        for each in entries[:SHOWN_MINOR]:
             yield from entry_lines(outline, each, width, brief=True)
             yield from (command_line(command, 6) for command in outline.commands_of(each))
-        if more := len(section.entries[SHOWN_MINOR:]):
+        if more := len(entries[SHOWN_MINOR:]):
             yield wrapped([(f"… and {more:,} more in the report.", "dim")], width, 2)
         yield Text()
 
@@ -117,21 +117,20 @@ def entry_lines(outline: Outline, entry: AnyEntry, width: int | None, *, brief: 
         yield wrapped([(text, "") for text in said], width, 4)
     else:
         yield from _evidence(outline, entry, width)
-    if entry.next_step != advice.NOTHING:
+    if entry.next_step != NOTHING:
         yield wrapped([("Next:", "bold"), (entry.next_step, "")], width, 4)
 
 
 def _first_line(outline: Outline, entry: AnyEntry, width: int | None) -> Text:
     since = (f"(since {entry.since.date()})" if entry.since and not entry.is_new else "", "dim")
     if isinstance(entry, EventEntry):
-        title = outline.event_title(entry.event.id)
+        title = outline.title_of(entry.event)
         name = (f"[{entry.event.id}]" if title != entry.event.id else "", "dim")
         place = (f"{entry.event.file}:{entry.event.line}" if entry.event.kind == "entry" else "", "dim")
         label = ("" if entry.tone == "unknown" else f"{entry.label}:", TONES[entry.tone])
         return wrapped([label, (title, ""), name, place, since], width, 2)
-    return wrapped(
-        [("" if entry.tone == "unknown" else entry.label, TONES[entry.tone]), (entry.url, ""), since], width, 2
-    )
+    label = ("" if entry.tone == "unknown" else entry.label, TONES[entry.tone])
+    return wrapped([label, (entry.url, ""), since], width, 2)
 
 
 def _evidence(outline: Outline, entry: Entry, width: int | None) -> Iterator[Text]:

@@ -1,12 +1,14 @@
-"""`show` and `diff`."""
+"""`show`, `diff` and `export`."""
 
 from dataclasses import replace
 from datetime import datetime
+from enum import StrEnum, auto
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from provenance.cli.options import ConfigFile, Url, settings
+from provenance.cli.options import ConfigFile, Url, progress_bar, settings
 
 
 def show(
@@ -34,8 +36,7 @@ def show(
     from provenance.evidence.copies import Copies
     from provenance.evidence.stored_texts import as_they_stand
     from provenance.judge.standing import with_standings
-    from provenance.report.files import commands_in
-    from provenance.report.outline import ReportOptions, outline_of
+    from provenance.report.files import plain_outline
     from provenance.report.stored import report_of_event
     from provenance.store.database import open_state
 
@@ -43,7 +44,7 @@ def show(
     with open_state(chosen) as state:
         if report := report_of_event(url, state, chosen):
             report = with_standings(replace(report, citations=tuple(as_they_stand(report.citations, chosen, state))))
-            print_dossier(outline_of(report, ReportOptions(chosen.language, commands=commands_in(chosen))))
+            print_dossier(plain_outline(report, chosen))
             return
         copies = Copies(url, chosen, state)
         if text or raw or at:
@@ -73,3 +74,40 @@ def diff(
     chosen = settings(config)
     with open_state(chosen) as state:
         print_change(Copies(url, chosen, state).change(since.date() if since else None))
+
+
+class ExportFormat(StrEnum):
+    """What `export` writes."""
+
+    JSON = auto()
+    HTML = auto()
+    WACZ = auto()
+
+
+def export(
+    output: Annotated[Path, typer.Option(metavar="PATH", help="The file to write, or for html the folder.")],
+    events: Annotated[
+        list[str] | None, typer.Argument(metavar="[EVENT_ID]...", help="The events to export, if not all.")
+    ] = None,
+    form: Annotated[
+        ExportFormat,
+        typer.Option("--format", help="Receipts as data or as web pages, or the stored copies as a web archive."),
+    ] = ExportFormat.JSON,
+    config: ConfigFile = None,
+) -> None:
+    """Write what was cited in a form that others can read. It uses no network.
+
+    Examples:
+
+    - `provenance export --format html --output site/evidence`
+    - `provenance export --format json --output receipts.json`
+    - `provenance export evt-2023-baldur --format wacz --output baldur.wacz`
+    """
+    from provenance.cli.screen import Screen
+    from provenance.export import exporter
+
+    with progress_bar("Exporting") as progress:
+        exported = exporter.export(events or (), form, output, settings(config), progress)
+    Screen().say(f"Wrote {exported.what} to {output}.")
+    for note in exported.notes:
+        Screen(errors=True).say(note)
