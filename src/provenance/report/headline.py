@@ -1,10 +1,16 @@
-"""The one line that says whether CI passes and what needs a person."""
+"""The line that says whether CI passes and what needs a person, and the lines of numbers that go with it."""
 
 from collections import Counter
 from typing import NamedTuple, get_args
 
-from provenance.model.report import Reference, Report
+from provenance.model.codes import Reason, Verdict
+from provenance.model.records import COMMAND_LINE
+from provenance.model.report import Reference, Report, Result
 from provenance.text.words import counted
+
+_COVERAGES = ("read", "only vouched for", "not seen", "dead", "given only as an example")
+READ, VOUCHED, NOT_SEEN, DEAD, EXAMPLE = _COVERAGES
+_NOUNS = {"event": ("event", "events"), "entry": ("entry", "entries"), "file": ("file", "files")}
 
 
 class Phrase(NamedTuple):
@@ -34,10 +40,11 @@ def headline_of(report: Report, counts: Counter[str], *, saw_nothing: bool, of_e
     if faults:
         return [Phrase("Failed: "), *_sentence(faults), *in_all]
     unseen = phrase("not_looked_up", "entry was", "entries were", "not looked up")
-    if saw_nothing and not report.citations:
+    if saw_nothing and NOT_SEEN not in map(coverage, report.citations):
         if unseen:
             return [Phrase("Passed, but "), *_sentence(unseen)]
-        return [Phrase("Passed: there were no citations to check.")]
+        examples = ", only example addresses" if report.citations else ""
+        return [Phrase(f"Passed: there were no citations to check{examples}.")]
     if saw_nothing:
         return [Phrase("Passed, but not one citation could be seen."), *in_all]
     if waiting:
@@ -54,6 +61,25 @@ def headline_of(report: Report, counts: Counter[str], *, saw_nothing: bool, of_e
     if reservation:
         return [Phrase("Passed: nothing needs you, though "), *_sentence(reservation)]
     return [Phrase("Passed. All clear: nothing needs you.")]
+
+
+def coverage(result: Result) -> str:
+    """How much of a citation we saw. An address on example.com leads to nothing that we could have missed."""
+    if result.verdict is Verdict.ALIVE:
+        return VOUCHED if result.reason in (Reason.VOUCHED, Reason.TRANSLATED) else READ
+    if result.verdict is Verdict.DEAD:
+        return DEAD
+    return EXAMPLE if result.reason is Reason.EXAMPLE else NOT_SEEN
+
+
+def tally_line(report: Report) -> str:
+    """The citations, by how much of them we saw."""
+    counts = Counter(map(coverage, report.citations))
+    parts = ", ".join(f"{counts[name]:,} {name}" for name in _COVERAGES if counts[name])
+    kinds = Counter(event.kind for event in report.events if event.file != COMMAND_LINE)
+    holders = " and ".join(counted(count, *_NOUNS[kind]) for kind, count in kinds.items())
+    total = counted(len(report.citations), "citation" if kinds.keys() - {"file"} else "link")
+    return f"{total}{holders and ' in '}{holders}: {parts}." if parts else ""
 
 
 def references_line(report: Report) -> str:

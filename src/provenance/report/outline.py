@@ -7,19 +7,26 @@ from functools import cached_property
 from urllib.parse import quote
 
 from provenance.judge.news import with_news
-from provenance.model.codes import RULES_OF_EVENTS, Code, Reason, Verdict
+from provenance.model.codes import RULES_OF_EVENTS, Code, Verdict
 from provenance.model.records import COMMAND_LINE
 from provenance.model.report import Answer, Choice, Digest, EventSummary, Report, Result, Suggestion
 from provenance.report.commands import Command, Commands
 from provenance.report.entries import Entry, EventEntry
 from provenance.report.groups import entries_of
-from provenance.report.headline import Phrase, headline_of, references_line
+from provenance.report.headline import (
+    EXAMPLE,
+    NOT_SEEN,
+    VOUCHED,
+    Phrase,
+    coverage,
+    headline_of,
+    references_line,
+    tally_line,
+)
 from provenance.report.offers import one_of_each
 from provenance.text.urls import without_fragment
 from provenance.text.words import counted
 
-READ, VOUCHED, NOT_SEEN, DEAD = COVERAGES = ("read", "only vouched for", "not seen", "dead")
-_NOUNS = {"event": ("event", "events"), "entry": ("entry", "entries"), "file": ("file", "files")}
 AnyEntry = Entry | EventEntry
 
 
@@ -114,7 +121,7 @@ class Outline:
     def _tags_of_citations(self, results: Sequence[Result]) -> set[str]:
         flags = {
             "primary": self.has_events and any(result.primary for result in results),
-            "unread": _coverage(results[0]) in (VOUCHED, NOT_SEEN),
+            "unread": coverage(results[0]) in (VOUCHED, NOT_SEEN),
             "gaps": any(result.gaps for result in results),
         }
         return {name for name, holds in flags.items() if holds}
@@ -133,14 +140,9 @@ class Outline:
         return "".join(phrase.text for phrase in self.phrases)
 
     @cached_property
-    def coverage(self) -> Counter[str]:
-        """Citations by how much of them we saw."""
-        return Counter(map(_coverage, self.report.citations))
-
-    @property
     def saw_nothing(self) -> bool:
         was_searched = any(event.reference not in ("", "not_looked_up") for event in self.report.events)
-        return self.coverage[NOT_SEEN] == len(self.report.citations) and not was_searched
+        return not was_searched and {NOT_SEEN, EXAMPLE}.issuperset(map(coverage, self.report.citations))
 
     @property
     def all_clear(self) -> bool:
@@ -155,11 +157,7 @@ class Outline:
 
     @property
     def tally(self) -> str:
-        parts = ", ".join(f"{self.coverage[name]:,} {name}" for name in COVERAGES if self.coverage[name])
-        kinds = Counter(event.kind for event in self.report.events if event.file != COMMAND_LINE)
-        holders = " and ".join(counted(count, *_NOUNS[kind]) for kind, count in kinds.items())
-        total = counted(len(self.report.citations), "citation" if kinds.keys() - {"file"} else "link")
-        return f"{total}{holders and ' in '}{holders}: {parts}." if parts else ""
+        return tally_line(self.report)
 
     @property
     def references(self) -> str:
@@ -230,9 +228,3 @@ def outline_of(subject: Report | Digest, options: ReportOptions) -> Outline:
         routine=[suggestion for suggestion in report.suggestions if suggestion.approval == "routine"],
         quiet=list(by_address.values()),
     )
-
-
-def _coverage(result: Result) -> str:
-    if result.verdict is Verdict.ALIVE:
-        return VOUCHED if result.reason in (Reason.VOUCHED, Reason.TRANSLATED) else READ
-    return DEAD if result.verdict is Verdict.DEAD else NOT_SEEN
