@@ -51,6 +51,14 @@ def test_contradictory_and_stale_ticks_are_named_and_the_rest_applied(project, t
         assert f"- `{name}`" in left_out
 
 
+def test_a_proposal_never_replaces_a_file_of_the_repository(project, tracker, ids):
+    Path("body.md").write_text("The body of a paper.")
+    git("add", "body.md")
+    tracker.tick(ids["waive"])
+    assert (apply(project, "--proposal", ".").returncode, changed()) == (2, set())
+    assert Path("body.md").read_text() == "The body of a paper."
+
+
 def test_a_copy_of_the_issue_is_not_ours_whatever_its_label(project, tracker, ids):
     copy = tracker.ours["body"].replace("- [ ]", "- [x]")
     tracker.open("stranger", copy, labels=["provenance"])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from person import command
-from support import CLAIM, LONG_AGO, ROOT, URL, event, page, source
+from support import CLAIM, LONG_AGO, ROOT, URL, event, git, page, source
 
 from provenance import InputError
 from provenance.config.loader import load_config
@@ -88,6 +88,41 @@ def test_the_output_never_replaces_an_input_or_a_folder(checked, path):
     with pytest.raises(InputError, match="--output"):
         command("export", "--output", path)
     assert files(".") == before
+
+
+@pytest.fixture
+def searched(project):
+    """A repository that sets no `records`."""
+    config = Path("config/provenance.toml")
+    config.write_text(config.read_text().replace('records = ["events"]', ""))
+    git("init", "-q")
+    Path("README.md").write_text(f"See [the result]({URL}).")
+    return project
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("README.md", f"See [the result]({URL})."),
+        ("notes.md", "It cites nothing yet."),
+        ("refs.bib", "@book{k, title = {A Book with No Address}}"),
+        ("events/a.json", json.dumps(event())),
+    ],
+    ids=["document", "no links", "bibliography", "record"],
+)
+def test_the_output_never_replaces_a_file_that_the_search_found(searched, name, text):
+    Path(name).write_text(text)
+    with pytest.raises(InputError, match="choose another --output"):
+        command("export", "--output", name)
+    assert Path(name).read_text() == text
+
+
+def test_the_search_does_not_take_an_earlier_export_for_an_input(searched):
+    assert exported() == exported()
+    command("export", "--format", "html", "--output", "site")
+    first = files("site")
+    command("export", "--format", "html", "--output", "site")
+    assert files("site") == first
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files with no name")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from provenance.answers.ticks import Ticked
 from provenance.errors import InputError
+from provenance.files import git
 from provenance.files.atomic import write_atomically
 from provenance.model.report import Answer, Choice
 from provenance.report.escaping import markdown, markdown_code
@@ -45,6 +46,12 @@ def _known_tickers(folder: Path) -> dict[str, Ticker]:
     except OSError:
         return {}
     return {name: Ticker(login, word == "by") for name, word, login in _TICKED_BY.findall(text)}
+
+
+def vet_folder(folder: Path) -> None:
+    """The proposal replaces two files there. One that git tracks is the user's, and may be a cited document."""
+    if tracked := sorted({TEXT_FILE, LIST_FILE}.intersection(git.tracked_names(folder))):
+        raise InputError(f"{folder / tracked[0]} is a file of this repository; give --proposal another folder")
 
 
 def write_proposal(folder: Path, text: str, files: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from provenance.answers.carry_out import Terms
-from provenance.answers.proposal import changed_files, proposal_text, tickers_of, write_proposal
+from provenance.answers.proposal import changed_files, proposal_text, tickers_of, vet_folder, write_proposal
 from provenance.answers.selection import load_report
 from provenance.answers.ticks import Ticked, carry_out_ticks
 from provenance.cli.screen import Screen
@@ -24,6 +24,8 @@ def apply_ticks(
     dry_run: bool,
 ) -> Ticked | None:
     """None if nothing is ticked. The ids in `also` count as ticked."""
+    if proposal:
+        vet_folder(proposal)
     issue = read_issue(repository)
     name = f"{repository}#{issue.number}" if issue else repository
     ticks = list(dict.fromkeys([*(ticks_in(issue.body) if issue else ()), *also]))

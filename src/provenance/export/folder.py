@@ -25,7 +25,7 @@ class Folder:
             raise InputError(f"{self._path} is not a folder; --format html writes several pages")
         for name in sorted(names):
             path = self._path / name
-            if (path.is_symlink() or path.exists()) and not _is_ours(path):
+            if (path.is_symlink() or path.exists()) and not is_our_page(path):
                 advice = "move it away, or choose another --output"
                 raise InputError(f"{path} was not written by `provenance export`, or was edited since; {advice}")
         discard_unfinished(self._path, names)
@@ -38,7 +38,7 @@ class Folder:
 
     def keep_only(self, names: Collection[str]) -> None:
         for path in self._path.glob("*.html"):
-            if path.name not in names and _is_ours(path):
+            if path.name not in names and is_our_page(path):
                 path.unlink()
 
 
@@ -47,7 +47,7 @@ def _sealed(name: str, page: bytes) -> bytes:
     return page + _SEAL + f"{digest} -->\n".encode()
 
 
-def _is_ours(path: Path) -> bool:
+def is_our_page(path: Path) -> bool:
     if path.is_symlink() or not path.is_file():
         return False
     content = path.read_bytes().replace(b"\r\n", b"\n")  # as git may check it out on Windows
