@@ -73,11 +73,13 @@ def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:
 
     def flush() -> None:
         nonlocal linked, cell_start
-        if shown := " ".join("".join(parts).split()):
+        if words := "".join(parts).split():
+            shown = " ".join(words)
             text = strip_volatile(shown, is_data=tag == "pre" or (tag == "tr" and shown.count(CELL) > 1))
             if links and "%" in text and tag != "tr":
                 text = _without_share_prices(text, links)
-            blocks.append(Block(shown, text, count_words(text), linked / len(shown), tag, links=tuple(links)))
+            count = len(words) if text == shown and text.isascii() else count_words(text)
+            blocks.append(Block(shown, text, count, linked / len(shown), tag, links=tuple(links)))
             links.clear()
         parts.clear()
         linked = cell_start = 0

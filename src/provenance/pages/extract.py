@@ -114,9 +114,9 @@ def _abstract(content: Content) -> tuple[int, ...]:
 
 
 def _notices(content: Content) -> tuple[int, ...]:
-    hinting = (block for block in content.blocks if block.watched and _holds_any(block.text.lower(), NOTICE_HINTS))
-    sentences = (unit for block in hinting for unit in _units(block, block.text) if EDITORIAL_NOTICE.search(unit))
-    return tuple(checksum(fold(sentence)) for sentence in sentences)[:100]
+    blocks = (block for block in content.blocks if block.watched and _hints_at_a_notice(block.text))
+    sentences = filter(_hints_at_a_notice, (unit for block in blocks for unit in _units(block, block.text)))
+    return tuple(checksum(fold(sentence)) for sentence in sentences if EDITORIAL_NOTICE.search(sentence))[:100]
 
 
 def _links(content: Content) -> Iterator[str]:
@@ -129,8 +129,8 @@ def _links(content: Content) -> Iterator[str]:
                     yield f"{around ^ checksum(words):x} {place}"
 
 
-def _holds_any(text: str, words: tuple[str, ...]) -> bool:
-    return any(map(text.__contains__, words))
+def _hints_at_a_notice(text: str) -> bool:
+    return any(map(text.lower().__contains__, NOTICE_HINTS))
 
 
 def _units(block: Block, text: str) -> list[str]:

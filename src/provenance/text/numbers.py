@@ -22,10 +22,11 @@ _NUMBER = re.compile(
     re.I | re.A,
 )
 # Where a number can begin. Finding these first is several times as fast as trying `_NUMBER` at every character.
-_DIGIT = re.compile("[0-9]")
+_DIGITS_TO_ZEROS = bytes.maketrans(b"0123456789", b"0" * 10)
+_ZERO = re.compile(b"0")
 _ONLY_LETTERS = bytes(code if chr(code).isalpha() and code < 128 else 32 for code in range(256)).lower()
 _WORD_BYTES = frozenset(word.encode() for word in _WORDS)
-_SPACED = re.compile(r"(?<=\d) (?=\d{3}\b)")
+_SPACED = re.compile(r" (?=\d{3}\b)(?<=\d )")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\b"
 _IN_A_NAME = re.compile(r"(?:[A-Za-z@#^_]|[A-Za-z][\w.]*-|\d[.:]|\d{4}[-/](?:\d\d[-/])?|[A-Za-z]\()\Z")
 # "Lean 4" is a name. "All 30" and "Solved 25" only begin a sentence.
@@ -74,9 +75,10 @@ def stated(text: str) -> Iterator[tuple[str, Quantity]]:
 
 def spellings(text: str) -> frozenset[str]:
     """A text's numbers as they are written, to be kept without the text. The 4 of GPT-4 is not one of them."""
-    texts = dict.fromkeys((text, _SPACED.sub("\u202f", text))) if has_digit(text) else [text]
-    found = (match for each in texts for match in _numbers(each))
-    return frozenset(match[0].lower() for match in found if not _is_glued_to_a_name(match))
+    parts = filter(has_digit, text.split(" ; "))  # a page's blocks, of which few need to be read in two ways
+    respelt = [joined for part in parts if (joined := _SPACED.sub("\u202f", part)) != part]
+    matches = _numbers(" ; ".join([text, *respelt]))
+    return frozenset(match[0].lower() for match in matches if not _is_glued_to_a_name(match))
 
 
 def lost(claims: Iterable[str], before: Collection[str], after: Collection[str]) -> list[str]:
@@ -118,11 +120,12 @@ def _read(numbers: Iterable[str]) -> list[Quantity]:
 
 
 def _numbers(text: str) -> Iterator[re.Match[str]]:
-    letters = b" %s " % text.encode("ascii", "replace").translate(_ONLY_LETTERS)
+    raw = text.encode("ascii", "replace")
+    letters = b" %s " % raw.translate(_ONLY_LETTERS)
     words = _WORD_BYTES.intersection(letters.split())
     starts = [each.start() for word in words for each in re.finditer(b" %s(?= )" % word, letters)]
     end = 0
-    for start in sorted([*starts, *map(re.Match.start, _DIGIT.finditer(text))]):
+    for start in sorted([*starts, *map(re.Match.start, _ZERO.finditer(raw.translate(_DIGITS_TO_ZEROS)))]):
         if start >= end and (match := _NUMBER.match(text, start)):
             end = match.end()
             yield match

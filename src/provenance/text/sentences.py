@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from provenance.text.words import THOUSANDS, has_digit
+from provenance.text.words import THOUSANDS
 
 _SENTENCE_ENDS = (". ", "! ", "? ", '." ', ".) ")
 _WIDE_SENTENCE_ENDS = (".” ", ".’ ", "。", "！", "？")
@@ -42,7 +42,8 @@ class Text:
 def split_sentences(text: str) -> list[str]:
     """The text must be on one line."""
     for end in _SENTENCE_ENDS if text.isascii() else _SENTENCE_ENDS + _WIDE_SENTENCE_ENDS:
-        text = text.replace(end, end + "\n")
+        if end[0] in text and end[1:2] in text:  # one character is found several times as fast as two
+            text = text.replace(end, end + "\n")
     return text.split("\n")
 
 
@@ -70,7 +71,7 @@ def _goes_on(before: str, piece: str) -> bool:
 
 def fold(sentence: str) -> str:
     """Case, spacing, punctuation and thousands separators make no difference."""
-    if sentence.isascii() and not has_digit(sentence):  # most are, and this is several times as fast
-        return sentence.encode().translate(None, _NOT_MEANING_IN_WORDS).decode().lower()
+    if sentence.isascii() and (letters := sentence.encode().translate(None, _NOT_MEANING_IN_WORDS)).isalpha():
+        return letters.decode().lower()  # most are only words, and this is several times as fast
     plain = _PUNCTUATION.sub("", unicodedata.normalize("NFKC", THOUSANDS.sub("", sentence)).casefold())
-    return _NOT_MEANING.sub("", plain).replace("−", "-")
+    return _NOT_MEANING.sub("", plain.replace(" ", "")).replace("−", "-")

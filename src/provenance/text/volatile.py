@@ -67,11 +67,14 @@ _COUNTER = _any(
 )
 _SPELT_OUT = re.compile(r"[\[({](at|dot)[\])}] ?", re.I)  # in an e-mail address that hides from robots
 _CLOCK = _any(_DATE, _TIME)
-# Cheap to look for, and in every text that `_ALWAYS` matches.
-_HINT = re.compile(
-    r"ago\b|updat|modif|change|edit|posted|review|generat|render|built|retriev|access|today|aktual|stand|jour|actual"
-    r"|vor |il y a|hace |前|更新|copyright|©|request|session|trace|ray|build|[0-9a-f]{8}"
+# Cheap to look for. Every text that `_ALWAYS` matches has one of them, or eight hexadecimal digits in a row.
+_HINTS = (
+    *("ago", "updat", "modif", "change", "edit", "posted", "review", "generat", "render", "built", "retriev"),
+    *("access", "today", "aktual", "stand", "jour", "actual", "vor ", "il y a", "hace ", "前", "更新", "copyright"),
+    *("©", "request", "session", "trace", "ray", "build"),
 )
+_HINTS_WITHOUT_DIGITS = ("ago", "updated ", "posted ", "edited ")
+_HEX_TO_ZEROS = bytes.maketrans(b"0123456789abcdef", b"0" * 16)
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W{UNSPACED}]+")
 _LONG_BLOCK = 30  # words; no counter or clock leaves little else of a longer one
 _LONGEST_REMEMBERED = 200  # characters
@@ -87,7 +90,7 @@ def strip_volatile(text: str, *, is_data: bool = False) -> str:
 
 
 def _stripped(text: str, is_data: bool) -> str:
-    if _HINT.search(text.lower()):
+    if _has_hint(text):
         text = _ALWAYS.sub("", text)
     if is_data:
         return _LONG_AGO.sub("", text)
@@ -99,6 +102,12 @@ def _stripped(text: str, is_data: bool) -> str:
     if other_words < BESIDE_A_DATE:
         return rest
     return without_counters if other_words < BESIDE_A_COUNTER else text
+
+
+def _has_hint(text: str) -> bool:
+    lower = text.lower()
+    hints = _HINTS_WITHOUT_DIGITS if text.isascii() and not has_digit(text) else _HINTS
+    return any(map(lower.__contains__, hints)) or b"0" * 8 in lower.encode(errors="replace").translate(_HEX_TO_ZEROS)
 
 
 _remembered = lru_cache(maxsize=4096)(_stripped)  # a site repeats its dates and its footer on every page
