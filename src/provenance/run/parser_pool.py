@@ -12,6 +12,7 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +22,8 @@ from provenance.run.parser_process import Raised, TooMuch
 SECONDS_A_PAGE = 15
 MOST_HELPERS = 4
 QUEUE_A_HELPER = 4  # calls; a further helper is started only when the others have this many waiting
+SENT_AHEAD = 20  # calls; the rest wait in a list, since the pipe's own buffer is copied whenever it grows
+PIPE_BYTES = 2**20  # room for those, so that the helper has work while the event loop is busy
 T = TypeVar("T")
 
 # -P keeps the chronicle's folder off the path. Our own folder goes last, so that it cannot hide the standard library.
@@ -90,7 +93,7 @@ class _Helper:
         self.calls.append(call)
         if self._serving is None or self._serving.done():
             self._serving = asyncio.create_task(self._serve())
-        else:
+        elif len(self.calls) <= SENT_AHEAD:
             self._send(call)
         return call.result
 
@@ -122,10 +125,11 @@ class _Helper:
         process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=2**20)
         assert process.stdin and process.stdout
         try:
+            _widen(process.stdin)
             await _receive(process.stdout)
             self.has_started = True
             self._input = process.stdin
-            for call in self.calls:
+            for call in islice(self.calls, SENT_AHEAD):
                 self._send(call)
             with contextlib.suppress(asyncio.IncompleteReadError):
                 while True:
@@ -144,8 +148,17 @@ class _Helper:
 
     def _answer(self, result: object) -> None:
         call = self.calls.popleft()
+        if len(self.calls) >= SENT_AHEAD:
+            self._send(self.calls[SENT_AHEAD - 1])
         if not call.result.done():
             call.result.set_result(result)
+
+
+def _widen(pipe: asyncio.StreamWriter) -> None:
+    with contextlib.suppress(ImportError, AttributeError, ValueError, OSError):  # only Linux can, and it may refuse
+        import fcntl
+
+        fcntl.fcntl(pipe.get_extra_info("pipe"), fcntl.F_SETPIPE_SZ, PIPE_BYTES)
 
 
 async def _receive(stream: asyncio.StreamReader) -> object:
