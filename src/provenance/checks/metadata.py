@@ -25,7 +25,9 @@ def compare_title(case: Case) -> Iterator[Found]:
         yield from (TitleConfirmed(case.work.record.dates), OtherVersion())
         return
     on_page = case.title_on_page
-    page_agrees = same_title(citation.title, [on_page]) or same_but_for_label(citation.title, [on_page])
+    page_agrees = bool(on_page) and (
+        same_title(citation.title, [on_page]) or same_but_for_label(citation.title, [on_page])
+    )
     if case.work and case.work.record.titles:
         yield from _compare_with_versions(case, *case.work, page_agrees=page_agrees)
         return

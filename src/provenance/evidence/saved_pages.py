@@ -7,7 +7,6 @@ from provenance.judge.additions import new_reading
 from provenance.model.history import Additions, Origin, Reading
 from provenance.model.records import Decisions
 from provenance.model.web import Fetched, Response
-from provenance.pages.extract import read_page
 from provenance.store import snapshots
 from provenance.store.database import State
 from provenance.store.history import load_history, save_additions
@@ -57,6 +56,8 @@ def _files(state: State, url: str, sha256: str) -> Iterator[tuple[str, Response]
 def _add_reading(state: State, url: str, name: str, response: Response, sha256: str) -> None:
     with (state.warcs.folder / name).open("rb") as stream:
         _, taken = read_taken(stream)
+    from provenance.pages.extract import read_page  # slow to import, and most runs take in no page
+
     fetched = Fetched(url, 200, page=read_page(response), sha256=sha256)
     reading = new_reading(fetched, datetime.fromisoformat(taken), Origin.EDITOR)
     snapshots.list_bodies(state, name, {sha256})

@@ -5,7 +5,7 @@ Earlier releases stored these same spellings, so a topic's spelling must never c
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from enum import StrEnum, auto
 from typing import Any, Generic, NamedTuple, Self, TypeVar
@@ -37,7 +37,7 @@ class Topic(Generic[V]):
 
     def of(self, key: object) -> Self:
         """One of many, such as the memo for one date."""
-        return replace(self, name=f"{self.name}:{key or ''}")
+        return type(self)(f"{self.name}:{key or ''}", self.parse, self.spell, self.follows_a_move)
 
     def memo(self, url: str, value: V | None, at: datetime) -> Memo:
         return Memo(url, self.name, "" if value is None else self.spell(value), at)

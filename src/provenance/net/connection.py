@@ -20,7 +20,6 @@ KEEP_ALIVE_SECONDS = 20
 LONGEST_HEAD = 256 * 2**10  # as in Chrome
 _READ_BYTES = 64 * 2**10
 _BLANK_LINE = re.compile(rb"\n\r?\n")
-_END = h11.EndOfMessage()
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +57,7 @@ class Connection:
     async def send(self, method: str, path: str, headers: dict[str, bytes], body: bytes = b"") -> Head:
         self._idle_until = 0
         request = h11.Request(method=method, target=path, headers=[(name.encode(), headers[name]) for name in headers])
-        events = (request, h11.Data(body), _END) if body else (request, _END)
+        events = (request, h11.Data(body)) if body else (request,)
         parser, sent = _after_sending(events)
         if not self._writer.is_closing():
             self._writer.write(sent)
