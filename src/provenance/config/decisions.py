@@ -23,6 +23,7 @@ Subject = tuple[Verb, str, str]  # the verb, the id or address, and for a quote 
 NewDecisions = Mapping[Subject, Decision]
 _HEADER = "# What people have told provenance. To take a decision back, delete its entry.\n"
 _Text = Annotated[str, BeforeValidator(str), Field(min_length=1)]
+_Url = Annotated[_Text, AfterValidator(without_fragment)]
 _Day = Annotated[date, BeforeValidator(read_date)]
 
 
@@ -40,7 +41,7 @@ class _Dismissal(_Entry):
 
 
 class _AboutUrl(_Entry):
-    target: Annotated[_Text, AfterValidator(without_fragment)] = Field(alias="url")
+    target: _Url = Field(alias="url")
 
 
 def check_quote(text: str) -> str:
@@ -53,7 +54,7 @@ def check_quote(text: str) -> str:
 
 
 class _Quote(Section):
-    target: Annotated[_Text, AfterValidator(without_fragment)] = Field(alias="url")
+    target: _Url = Field(alias="url")
     text: Annotated[str, AfterValidator(check_quote)]
     reason: str = ""
     decided: _Day | None = None

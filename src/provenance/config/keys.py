@@ -4,7 +4,7 @@ import difflib
 import ipaddress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
@@ -67,7 +67,9 @@ Location = Annotated[Path, BeforeValidator(_portable)]
 Seconds = Annotated[float, Field(ge=0, le=86400, strict=True)]
 Count = Annotated[int, Field(ge=1, le=4096, strict=True)]
 WebAddress = Annotated[str, AfterValidator(_web)]
-Patterns = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Crontab = Annotated[str, AfterValidator(_crontab)]
+T = TypeVar("T")
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_listed)]  # a single string needs no brackets
 
 
 class Section(BaseModel):
@@ -94,8 +96,8 @@ class Fields(Section):
 class Schedule(Section):
     """When the daemon checks and reports."""
 
-    check: Annotated[str, AfterValidator(_crontab)] = "17 3 * * *"
-    report: Annotated[str, AfterValidator(_crontab)] = "17 8 * * 1"
+    check: Crontab = "17 3 * * *"
+    report: Crontab = "17 8 * * 1"
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
     git_pull: bool = False
 
@@ -118,11 +120,8 @@ class Network(Section):
     host_interval: Seconds = 0.5
     max_megabytes: Count = 20
     contact: Annotated[str, Field(pattern=r"^([!-~]+@[!-~]+)?$")] = ""
-    allow: Annotated[tuple[Annotated[str, AfterValidator(_cidr)], ...], BeforeValidator(_listed)] = ()
-    canaries: Annotated[tuple[WebAddress, ...], BeforeValidator(_listed)] = (
-        "https://example.com",
-        "https://www.wikipedia.org",
-    )
+    allow: OneOrMore[Annotated[str, AfterValidator(_cidr)]] = ()
+    canaries: OneOrMore[WebAddress] = ("https://example.com", "https://www.wikipedia.org")
     hosts: dict[str, HostLimits] = {}
     connect_to: dict[str, Annotated[str, AfterValidator(_endpoint)]] = {}
 
@@ -150,17 +149,17 @@ class Registries(Section):
 class Config(Section):
     """The whole configuration file."""
 
-    records: Annotated[tuple[Location, ...], BeforeValidator(_listed)] = (Path("data/events"),)
+    records: OneOrMore[Location] = (Path("data/events"),)
     primary_by_default: bool = True
-    fail_on: Annotated[tuple[Annotated[Code, BeforeValidator(finding_code)], ...], BeforeValidator(_listed)] = ()
+    fail_on: OneOrMore[Annotated[Code, BeforeValidator(finding_code)]] = ()
     state_dir: Location = Path("state")
     reports_dir: Location = Path("reports")
     decisions: Location = Path("config/decisions.toml")
     database_url: str = ""
     snapshot_store: Annotated[str, Field(pattern=r"^[^\x00-\x1f]*$")] = ""
     refresh_after_days: Annotated[int, Field(ge=0, le=36500, strict=True)] = 30
-    exclude: Patterns = ()
-    living: Patterns = ()
+    exclude: OneOrMore[str] = ()
+    living: OneOrMore[str] = ()
     language: Literal["en", "zh-CN"] = "en"
     repository_url: WebAddress = ""
     issue_repository: Annotated[str, Field(pattern=r"^([\w-]+/[\w.-]+)?$")] = ""

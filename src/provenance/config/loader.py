@@ -3,7 +3,7 @@
 import difflib
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +36,8 @@ def load_config(path: Path | None = None) -> Config:
         raise InputError("\n".join(_explain(path, file.text, fault) for fault in error.errors())) from None
     for key in sorted(config.registries.addresses):
         if key not in _service_keys():
-            raise InputError(_explain(path, file.text, {"loc": ("registries", key), "type": "extra_forbidden"}))
+            names = ["registries", key]
+            raise InputError(f"{path}:{_line_of(names, file.text)}: {_unknown_key(names)}")
     return config
 
 
@@ -56,23 +57,33 @@ def read_toml(path: Path) -> tuple[TextFile, dict[str, Any]]:
         raise InputError(f"{path}:1: is nested too deeply") from None
     except ValueError as error:
         hint = "; write paths with / or in 'single quotes'" if "\\" in str(error) or "hex" in str(error) else ""
-        line = int(found[1]) if (found := re.search(r"at line (\d+)", str(error))) else file.text.count("\n") + 1
+        stated = re.search(r"at line (\d+)", str(error))
+        line = int(stated[1]) if stated else file.text.count("\n") + 1
         raise InputError(f"{path}:{line}: is not valid TOML: {error}{hint or likely_slip(file.text, line)}") from None
 
 
 def _explain(path: Path, text: str, fault: Mapping[str, Any]) -> str:
     names = [part for part in fault["loc"] if isinstance(part, str)]
-    key, position = ".".join(names), 0
+    is_unknown = fault["type"] == "extra_forbidden"
+    if names[:1] == ["registries"] and len(names) > 1:  # there, an unknown key fails as a service's address
+        is_unknown = names[-1] not in {*Registries.model_fields, *_service_keys()}
+    cause = _unknown_key(names) if is_unknown else f"`{'.'.join(names)}`: {fault['msg'].removeprefix('Value error, ')}"
+    return f"{path}:{_line_of(names, text)}: {cause}"
+
+
+def _line_of(names: Sequence[str], text: str) -> int:
+    """Each part of a dotted key is looked for after the one before, since tomllib gives no positions."""
+    position = 0
     for name in names:
-        if found := re.compile(rf"(?m)^[^#\n]*?(?<![\w-]){re.escape(name)}[\"']?\s*[=.\]]").search(text, position):
-            position = found.start()
-    where = f"{path}:{text.count(chr(10), 0, position) + 1}"
-    is_unknown_service = names[:1] == ["registries"] and names[-1] not in {*Registries.model_fields, *_service_keys()}
-    if fault["type"] != "extra_forbidden" and not (is_unknown_service and len(names) > 1):
-        return f"{where}: `{key}`: {fault['msg'].removeprefix('Value error, ')}"
+        if match := re.compile(rf"(?m)^[^#\n]*?(?<![\w-]){re.escape(name)}[\"']?\s*[=.\]]").search(text, position):
+            position = match.start()
+    return text.count("\n", 0, position) + 1
+
+
+def _unknown_key(names: list[str]) -> str:
     known = {name: prefix + name for prefix, section in _SECTIONS.items() for name in section.model_fields}
     known |= {key: f"registries.{key}" for key in _service_keys()}
     if names[:2] == ["network", "hosts"]:
         known = {name: name for name in HostLimits.model_fields}
     close = difflib.get_close_matches(names[-1], known, n=1)
-    return f"{where}: unknown key `{key}`" + (f"; did you mean `{known[close[0]]}`?" if close else "")
+    return f"unknown key `{'.'.join(names)}`" + (f"; did you mean `{known[close[0]]}`?" if close else "")

@@ -6,8 +6,8 @@ from datetime import date
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
 from provenance.errors import InputError
-from provenance.evidence.papers import Papers
-from provenance.evidence.stored_texts import as_they_stand, paper_at
+from provenance.evidence.papers import Papers, paper_at
+from provenance.evidence.stored_texts import as_they_stand
 from provenance.judge.readings import baseline, baseline_of, with_text, with_the_same_text
 from provenance.model.history import Origin, Reading, UrlHistory
 from provenance.model.report import Result
@@ -18,7 +18,7 @@ from provenance.report.diffs import Passages, load_copy, whole_diff
 from provenance.report.stored import latest_results
 from provenance.store import snapshots
 from provenance.store.database import State
-from provenance.store.history import load_history
+from provenance.store.history import StoredVersion, load_history
 from provenance.text.sentences import Text
 from provenance.text.urls import as_address, without_fragment
 
@@ -32,6 +32,7 @@ class Copy:
     label: str
     day: date
     snapshot: str
+    version: StoredVersion | None = None
 
 
 class Copies:
@@ -52,7 +53,8 @@ class Copies:
         """Oldest first."""
         if self._paper is None:
             return [_copy(reading) for reading in self.history.readings]
-        return [Copy(f"v{each.number}", each.taken.date(), each.snapshot) for each in self._papers.stored(self._paper)]
+        versions = self._papers.stored(self._paper)
+        return [Copy(f"v{version.number}", version.taken.date(), version.snapshot, version) for version in versions]
 
     def citations(self) -> list[Result]:
         return as_they_stand(self.results, self._config, self._state)
@@ -67,7 +69,7 @@ class Copies:
         if snapshots.load(self._state, copy.snapshot):
             return None
         others = with_the_same_text(self.history, copy.snapshot)
-        return next((_copy(each) for each in others if snapshots.load(self._state, each.snapshot)), None)
+        return next((_copy(other) for other in others if snapshots.load(self._state, other.snapshot)), None)
 
     def at(self, day: date | None) -> Copy:
         """The last on or before a day, or else the earliest. With no day, the latest."""
@@ -87,10 +89,9 @@ class Copies:
 
     def text(self, copy: Copy) -> Text:
         """A paper's record lies in a response that holds many, so only its title and abstract are taken."""
-        for stored in self._papers.stored(self._paper) if self._paper else ():
-            if copy.label == f"v{stored.number}" and (version := self._papers.record(stored)):
-                described = "\n\n".join((*version.titles, version.abstract)).encode()
-                return read_text_of(Response(self.url, 200, {"content-type": "text/plain"}, described))
+        if copy.version and (record := self._papers.record(copy.version)):
+            described = "\n\n".join((*record.titles, record.abstract)).encode()
+            return read_text_of(Response(self.url, 200, {"content-type": "text/plain"}, described))
         return read_text_of(self.response(copy))
 
     def change(self, since: date | None) -> tuple[Copy, Copy, Passages] | None:
@@ -108,9 +109,9 @@ class Copies:
             return self.all()[-2:][0]
         confirmation = load_decisions(self._config.decisions).confirmed.get(self.url)
         cited = [pair for pair in read_configured(self._config).cited if without_fragment(pair[1].url) == self.url]
-        found = [baseline_of(self.history, event, citation, confirmation) for event, citation in cited]
-        found = found or [baseline(self.history, result.accessed_at) for result in self.results]
-        return min(map(_copy, filter(None, found)), key=lambda copy: copy.day, default=self.all()[0])
+        readings = [baseline_of(self.history, event, citation, confirmation) for event, citation in cited]
+        readings = readings or [baseline(self.history, result.accessed_at) for result in self.results]
+        return min(map(_copy, filter(None, readings)), key=lambda copy: copy.day, default=self.all()[0])
 
 
 def _copy(reading: Reading) -> Copy:

@@ -3,11 +3,17 @@
 from datetime import date
 from functools import cached_property
 
+from provenance import registries
 from provenance.model.registries import Ref, Version
 from provenance.registries.arxiv.api import versions_in
 from provenance.store import history, snapshots
 from provenance.store.database import State
 from provenance.store.history import StoredVersion
+
+
+def paper_at(url: str) -> Ref | None:
+    """Where the registry's record is kept in place of a page."""
+    return next((ref for ref in registries.identify(url) if ref.replaces_page), None)
 
 
 class Papers:
@@ -23,7 +29,7 @@ class Papers:
 
     def stored(self, paper: Ref) -> list[StoredVersion]:
         """Oldest first. An address that names a version has only that one."""
-        return [each for each in self._stored.get(paper.id, ()) if paper.version in (None, each.number)]
+        return [version for version in self._stored.get(paper.id, ()) if paper.version in (None, version.number)]
 
     def record(self, stored: StoredVersion) -> Version | None:
         """None if its snapshot is lost."""
@@ -39,8 +45,8 @@ class Papers:
         versions = self.stored(paper)
         if paper.version or not versions:
             return next(iter(versions), None)
-        day = day or min(each.taken for each in versions).date()
-        by_number = {each.number: each for each in versions}
+        day = day or min(version.taken for version in versions).date()
+        by_number = {version.number: version for version in versions}
         for number in range(versions[-1].number, 1, -1):
             record = self.record(by_number[number]) if number in by_number else None
             if record is None:

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from provenance.config.keys import Config
 from provenance.errors import InputError
-from provenance.evidence.stored_texts import StoredTexts, paper_at
+from provenance.evidence.papers import paper_at
+from provenance.evidence.stored_texts import StoredTexts
 from provenance.judge.pointers import quotes_of
 from provenance.judge.readings import accepted_on, baseline, earliest_baseline, first_cited_on, with_the_same_text
 from provenance.model.excerpts import FindPassages, SourceText
@@ -89,7 +90,7 @@ class ReceiptMaker:
     def _known(self, event: Event, citation: Citation, claims: tuple[str, ...]) -> Receipt:
         """A document may cite one address in several sentences, and has a receipt for each."""
         stored = self._by_citation.get((event.id, citation.url)) or [Receipt(event.id, citation.url)]
-        return next((each for each in stored if each.claim_id == short_hash(*claims)), stored[0])
+        return next((receipt for receipt in stored if receipt.claim_id == short_hash(*claims)), stored[0])
 
     def _with_page(self, receipt: Receipt, history: UrlHistory, claims: tuple[str, ...]) -> Receipt:
         first = earliest_baseline(history, receipt.cited_on)
@@ -119,8 +120,8 @@ class ReceiptMaker:
 
     def _with_passages(self, receipt: Receipt, claims: tuple[str, ...], text: SourceText | None) -> Receipt:
         """With no text to look in, the receipt keeps those that it has."""
-        found = self._texts.answer(FindPassages(text, claims)) if text and claims else None
-        return replace(receipt, passages=found.best, claim_id=short_hash(*claims)) if found else receipt
+        passages = self._texts.answer(FindPassages(text, claims)) if text and claims else None
+        return replace(receipt, passages=passages.best, claim_id=short_hash(*claims)) if passages else receipt
 
     def _capture(self, receipt: Receipt, history: UrlHistory, event: Event, citation: Citation) -> str | None:
         """An archive's copy of the receipt's text. A capture that says something else is no evidence."""
@@ -141,5 +142,5 @@ class ReceiptMaker:
 
 def _with_its_text(receipt: Receipt, history: UrlHistory) -> list[Reading]:
     """The reading that the receipt names, and then the others that say the same."""
-    named = [each for each in history.readings if each.snapshot == receipt.sha256]
+    named = [reading for reading in history.readings if reading.snapshot == receipt.sha256]
     return [*named, *with_the_same_text(history, named[0].snapshot)] if named else []

@@ -18,6 +18,7 @@ from provenance.config.keys import Config
 from provenance.files.atomic import write_atomically
 from provenance.files.git import GitError
 from provenance.files.remote_branch import RemoteBranch, open_branch
+from provenance.store.history import chunks
 from provenance.store.warc import Damaged, scan
 from provenance.store.warc_folder import WarcFolder, family, has_stated_size, is_pruned
 
@@ -53,15 +54,15 @@ def upload(config: Config, warcs: WarcFolder, names: Collection[str]) -> Moved:
     moved = Moved()
     with _opened(config) as branch:
         held = _held(branch)
-        staged: dict[str, str] = {}
+        staged: dict[str, dict[str, str]] = {}
         size = 0
         for name in sorted(set(names) - held.keys()):
             try:
-                forms = _forms(name, (warcs.folder / name).read_bytes(), held)
+                forms = _forms(name, warcs.path(name).read_bytes(), held)
             except Damaged:  # it could never be put right there
                 moved.damaged.append(name)
                 continue
-            staged |= {path: branch.stage(content) for path, content in forms.items()}
+            staged[name] = {path: branch.stage(content) for path, content in forms.items()}
             size += sum(map(len, forms.values()))
             moved.files.append(name)
             if size > PUSH_BYTES:
@@ -79,13 +80,11 @@ def download(config: Config, warcs: WarcFolder, dropped: Mapping[str, str]) -> M
         here = warcs.whole_files()
         obtainable = here | held.keys()
         needless = {name for name in held if _is_needless(name, dropped, obtainable)}
-        missing = sorted(held.keys() - needless - here)
-        for start in range(0, len(missing), FILES_PER_FETCH):
-            names = missing[start : start + FILES_PER_FETCH]
+        for names in chunks(sorted(held.keys() - needless - here), FILES_PER_FETCH):
             branch.download([path for name in names for path in held[name]])
             for name in names:
                 try:
-                    write_atomically(warcs.folder / name, _content(name, branch, held, warcs))
+                    write_atomically(warcs.path(name), _content(name, branch, held, warcs))
                     moved.files.append(name)
                 except Damaged:
                     moved.damaged.append(name)
@@ -117,15 +116,16 @@ def _held(branch: RemoteBranch) -> dict[str, list[str]]:
     """Each file's paths in the store, in order. Anything else on the branch is someone else's."""
     held: dict[str, list[str]] = {}
     for path in sorted(branch.blobs):
-        if found := _PATH.fullmatch(path):
-            held.setdefault(found["name"], []).append(path)
+        if match := _PATH.fullmatch(path):
+            held.setdefault(match["name"], []).append(path)
     return held
 
 
-def _push(branch: RemoteBranch, staged: Mapping[str, str]) -> None:
+def _push(branch: RemoteBranch, staged: Mapping[str, Mapping[str, str]]) -> None:
+    """`staged` has each file's blobs, by path."""
     for attempt in range(1, PUSH_ATTEMPTS + 1):
         held = _held(branch)
-        new = {path: blob for path, blob in staged.items() if _name_of(path) not in held}
+        new = {path: blob for name, blobs in staged.items() if name not in held for path, blob in blobs.items()}
         if not new:
             return
         tip = branch.tip
@@ -136,12 +136,6 @@ def _push(branch: RemoteBranch, staged: Mapping[str, str]) -> None:
             branch.refresh()
             if branch.tip == tip or attempt == PUSH_ATTEMPTS:  # only a lost race is worth another try
                 raise
-
-
-def _name_of(path: str) -> str:
-    found = _PATH.fullmatch(path)
-    assert found
-    return found["name"]
 
 
 def _forms(name: str, content: bytes, held: Collection[str]) -> dict[str, bytes]:

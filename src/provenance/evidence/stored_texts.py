@@ -5,14 +5,12 @@ from dataclasses import replace
 from datetime import date
 from typing import TypeVar
 
-from provenance import registries
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
-from provenance.evidence.papers import Papers
+from provenance.evidence.papers import Papers, paper_at
 from provenance.judge.pointers import quotes_of
 from provenance.judge.readings import baseline_of, with_text
 from provenance.model.excerpts import AboutText, FindPassages, FindQuote, Located, SourceText
-from provenance.model.history import UrlHistory
 from provenance.model.records import Citation, Event
 from provenance.model.registries import Ref, Version
 from provenance.model.report import Result
@@ -47,13 +45,10 @@ class StoredTexts:
         response = None if text.abstract else load_copy(self._state, text.url, text.snapshot)
         return excerpt(question, response) if response or text.abstract else None
 
-    def history(self, url: str) -> UrlHistory:
-        return load_history(self._state, url)
-
     def versions(self, paper: Ref) -> list[Version]:
         """Those whose records are stored, oldest first."""
-        found = map(self.papers.record, self.papers.stored(paper))
-        return [with_addresses(version, paper.id, self._arxiv) for version in found if version]
+        records = map(self.papers.record, self.papers.stored(paper))
+        return [with_addresses(version, paper.id, self._arxiv) for version in records if version]
 
     def as_cited(self, event: Event, citation: Citation) -> SourceText | None:
         url = without_fragment(citation.url)
@@ -64,13 +59,8 @@ class StoredTexts:
             earlier = [each for each in versions if (each.released or date.min) <= (citation.accessed_at or date.max)]
             version = earlier[-1] if earlier else versions[0]
             return SourceText(url, abstract=version.abstract)
-        baseline = baseline_of(self.history(url), event, citation, self.decisions.confirmed.get(url))
+        baseline = baseline_of(load_history(self._state, url), event, citation, self.decisions.confirmed.get(url))
         return SourceText(url, baseline.snapshot) if baseline else None
-
-
-def paper_at(url: str) -> Ref | None:
-    """Where the registry's record is kept in place of a page."""
-    return next((ref for ref in registries.identify(url) if ref.replaces_page), None)
 
 
 def as_they_stand(results: Iterable[Result], config: Config, state: State) -> list[Result]:
@@ -96,11 +86,11 @@ def lacks_quote(url: str, words: str, config: Config, state: State) -> Located |
     texts = StoredTexts(config, state)
     paper = paper_at(url)
     versions = texts.versions(paper) if paper else []
-    readings = with_text(texts.history(versions[-1].full_text if versions else url).readings)
+    readings = with_text(load_history(state, versions[-1].full_text if versions else url).readings)
     copies = [SourceText(url, each.snapshot) for each in reversed(readings)]
     latest = texts.answer(FindQuote(copies[0], Quote(words))) if copies else None
     if latest is None or latest.places:
         return None
     others = (*copies[1:], *(SourceText(url, abstract=each.abstract) for each in versions))
-    found = (texts.answer(FindQuote(text, Quote(words))) for text in others)
-    return None if any(each and each.places for each in found) else latest
+    answers = (texts.answer(FindQuote(text, Quote(words))) for text in others)
+    return None if any(each and each.places for each in answers) else latest

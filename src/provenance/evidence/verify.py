@@ -43,20 +43,20 @@ def verify_state(config: Config) -> tuple[list[str], list[str]]:
 
 def _check_snapshots(state: State, faults: list[str], remarks: list[str]) -> int:
     """Adds to both lists, and returns how many are intact. A lost one is no fault while another has its text."""
-    rows, present, folder = snapshots.listed(state), state.warcs.files(), state.warcs.folder
+    rows, present = snapshots.listed(state), state.warcs.files()
     damage, intact, with_bodies = [], set(), set()
     for file in sorted(present):
         try:
-            for each in state.warcs.scan(file):
-                intact.add((file, each.position, each.digest))
-                if each.has_body:
+            for stored in state.warcs.scan(file):
+                intact.add((file, stored.position, stored.digest))
+                if stored.has_body:
                     with_bodies.add(file)
         except Damaged as error:
-            damage.append(f"{folder / file}: {error}")
+            damage.append(f"{state.warcs.path(file)}: {error}")
     sound = {row.digest for row in rows if (row.file, row.position, row.digest) in intact}
     healed = _healed(state, sound) if len(sound) < len(rows) else set()
     lost = [row for row in rows if row.digest not in sound and row.digest not in healed]
-    damage += [f"{folder / file}: missing" for file in sorted({row.file for row in lost} - present)]
+    damage += [f"{state.warcs.path(file)}: missing" for file in sorted({row.file for row in lost} - present)]
     damage += [f"the snapshot of {row.url} from {row.taken} cannot be read" for row in lost if row.file in present]
     if damage:
         faults += damage
@@ -76,10 +76,10 @@ def _healed(state: State, sound: set[str]) -> set[str]:
         reading.snapshot
         for urls in history.chunks(history.all_urls(state))
         if _can_load(state, urls)
-        for found in history.load_histories(state, urls, ()).values()
-        for reading in found.readings
+        for past in history.load_histories(state, urls, ()).values()
+        for reading in past.readings
         if reading.snapshot not in sound
-        and any(each.snapshot in sound for each in with_the_same_text(found, reading.snapshot))
+        and any(other.snapshot in sound for other in with_the_same_text(past, reading.snapshot))
     }
 
 
@@ -100,8 +100,8 @@ def _database_faults(state: State) -> Iterator[str]:
 
 def _can_load(state: State, urls: Sequence[str]) -> bool:
     try:
-        for found in history.load_histories(state, urls, ()).values():
-            for memo in found.memos.values():
+        for past in history.load_histories(state, urls, ()).values():
+            for memo in past.memos.values():
                 if topic := topic_of(memo):
                     topic.read(memo.value)
     except (StateError, ValueError, AttributeError, TypeError):

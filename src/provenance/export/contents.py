@@ -6,8 +6,7 @@ from datetime import datetime
 
 from provenance.config.decisions import load_decisions
 from provenance.config.keys import Config
-from provenance.evidence.papers import Papers
-from provenance.evidence.stored_texts import paper_at
+from provenance.evidence.papers import Papers, paper_at
 from provenance.judge.readings import at_hand, baselines, earliest_baseline, ever_baselines, first_cited_on
 from provenance.model.history import Origin, Reading, UrlHistory
 from provenance.model.records import CitedUrl

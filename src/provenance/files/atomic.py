@@ -65,7 +65,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
 def discard_unfinished(folder: Path, names: Collection[str] | None = None) -> None:
     """Deletes what a killed writer left of the files with these names, or of any. No other may be writing them."""
     for path in folder.glob(".*.part"):
-        if (found := _UNFINISHED.fullmatch(path.name)) and (names is None or found["name"] in names):
+        if (match := _UNFINISHED.fullmatch(path.name)) and (names is None or match["name"] in names):
             path.unlink(missing_ok=True)
 
 

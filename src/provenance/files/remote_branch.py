@@ -47,7 +47,7 @@ class RemoteBranch:
         self.blobs = {}
         if not self.tip:
             return
-        self._fetch(f"+refs/heads/{self._branch}:{_TIP}", options=["--depth=1"])
+        self._fetch([f"+refs/heads/{self._branch}:{_TIP}"], "--depth=1")
         self.tip = self._git("rev-parse", _TIP).decode().strip()
         for line in os.fsdecode(self._git("ls-tree", "-rz", self.tip)).split("\0")[:-1]:
             described, _, path = line.partition("\t")
@@ -56,9 +56,9 @@ class RemoteBranch:
     def download(self, paths: Collection[str]) -> None:
         """Fetches, in one request, those of these files that are not here yet."""
         listed = "".join(f"{self.blobs[path]}\n" for path in paths)
-        found = self._git("cat-file", "--batch-check", given=listed.encode()).decode().splitlines()
-        if missing := [line.split()[0] for line in found if line.endswith(" missing")]:
-            self._fetch(*missing)
+        answers = self._git("cat-file", "--batch-check", given=listed.encode()).decode().splitlines()
+        if missing := [line.split()[0] for line in answers if line.endswith(" missing")]:
+            self._fetch(missing)
 
     def read(self, path: str) -> bytes:
         """A file that was downloaded."""
@@ -80,7 +80,7 @@ class RemoteBranch:
         self.tip = commit
         self.blobs |= blobs
 
-    def _fetch(self, *wanted: str, options: Sequence[str] = ()) -> None:
+    def _fetch(self, wanted: Sequence[str], *options: str) -> None:
         quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no")
         arguments = ("fetch", *quietly, "--filter=blob:none", *options, "--stdin", _REMOTE)
         self._git(*arguments, given="\n".join(wanted).encode(), settings=[*self._connection, *_PARTIAL])

@@ -71,12 +71,13 @@ def decode(content: bytes) -> TextFile:
 def likely_slip(text: str, line: int) -> str:
     """Advice to append to a parser's error, where the lines near it show a common slip."""
     lines = text.split("\n")[max(0, line - 2) : line]
+    near, last = "".join(lines), lines[-1] if lines else ""
     slips = (
-        ("\u00a0" in "".join(lines), "a no-break space stands where a space should"),
-        (lines and lines[-1].startswith("```"), "remove the Markdown fence"),
-        (lines and lines[-1].lstrip().startswith(("//", "/*")), "such comments are not allowed"),
-        (re.search(r",\s*[}\]]", "".join(lines)), "look for a comma after the last item"),
-        (lines and re.match(r' *\t\s*[^\s"]', lines[-1]), "indent with spaces, not tabs"),
-        (re.search("[“”]", "".join(lines)), "look for curly quotes"),
+        ("\u00a0" in near, "a no-break space stands where a space should"),
+        (last.startswith("```"), "remove the Markdown fence"),
+        (last.lstrip().startswith(("//", "/*")), "such comments are not allowed"),
+        (re.search(r",\s*[}\]]", near), "look for a comma after the last item"),
+        (re.match(r' *\t\s*[^\s"]', last), "indent with spaces, not tabs"),
+        (re.search("[“”]", near), "look for curly quotes"),
     )
-    return next((f"; {advice}" for seen, advice in slips if seen), "")
+    return next((f"; {advice}" for applies, advice in slips if applies), "")

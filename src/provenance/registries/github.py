@@ -84,15 +84,12 @@ class Github(Registry):
                 remedy = "" if self._token else "; set GITHUB_TOKEN to raise it"
                 return Unavailable(_AGENCY, f"its hourly limit is used up{remedy}")
             response = await self._get(path)
-            if want in _PARTS:
-                self._answers[key] = _read_part(want, response)
-                return self._answers[key]
-            if response.status == 404:
+            if response.status == 404 and want not in _PARTS:
                 if want is Want.OPTIONAL:
                     return Absent()  # seen only once, so it is not kept for a verdict to rest on
                 await asyncio.sleep(self.context.client.settings.retry_wait)
                 response = await self._get(path)
-            self._answers[key] = read_repository(ref.id, response)
+            self._answers[key] = _read_part(want, response) if want in _PARTS else read_repository(ref.id, response)
             return self._answers[key]
 
     def notes(self) -> list[str]:
@@ -156,7 +153,7 @@ def _read_part(want: Want, response: Response) -> Answer:
 
 def _files(data: Any) -> Record:
     """A submodule counts as a file."""
-    files = tuple(text(each["path"]) for each in data["tree"] if each["type"] != "tree")
+    files = tuple(text(entry["path"]) for entry in data["tree"] if entry["type"] != "tree")
     return Record(_AGENCY, files=files, gaps=("not all of its files were listed",) if data.get("truncated") else ())
 
 

@@ -58,19 +58,21 @@ class SoftwareHeritage(Registry):
 
     async def _visits(self, origin: str, near: datetime) -> list[datetime] | Unavailable:
         """The list starts with the newest, so it is read until it passes `near`."""
-        found: list[datetime] = []
+        visits: list[datetime] = []
         after = ""
         for _page in range(MOST_PAGES):
             page, has_more = await self._ask(f"{origin}/visits/?per_page=100{after}", _read_page)
-            if not isinstance(page, tuple):
-                return page if isinstance(page, Unavailable) and not found else found
+            if isinstance(page, Absent):
+                return visits
+            if isinstance(page, Unavailable):
+                return visits or page
             times, last = page
-            found += times
+            visits += times
             if not has_more or last is None or any(at <= near for at in times):
-                return found
+                return visits
             after = f"&last_visit={last}"
-        if found:
-            return found
+        if visits:
+            return visits
         latest, _ = await self._ask(f"{origin}/visit/latest/?require_snapshot=true", lambda one: whole_visits([one]))
         return [] if isinstance(latest, Absent) else latest
 
@@ -92,5 +94,5 @@ def _read_page(visits: Any) -> tuple[list[datetime], int | None]:
 
 def whole_visits(visits: Any) -> list[datetime]:
     """The times at which it copied all of the repository."""
-    whole = (each for each in visits if each["status"] == "full" and each["snapshot"])
-    return [datetime.fromisoformat(each["date"]).astimezone(UTC) for each in whole]
+    whole = (visit for visit in visits if visit["status"] == "full" and visit["snapshot"])
+    return [datetime.fromisoformat(visit["date"]).astimezone(UTC) for visit in whole]

@@ -17,6 +17,7 @@ from provenance.text.urls import site, split
 HUB = Service("huggingface", "https://huggingface.co", Pace(3, concurrency=2))  # 100 pages in 5 minutes
 FASTER = 5  # its API than its pages
 _AGENCY = "Hugging Face"
+_DISABLED = "Hugging Face has disabled it"
 _REPOSITORY = re.compile(r"/+((?:datasets/|spaces/)?)([\w.-]+)/(\w[\w.-]*)(/.+)?/*", re.A)
 _NOT_OWNERS = frozenset(
     {"api", "blog", "buckets", "changelog", "chat", "collections", "course", "datasets", "docs", "enterprise", "learn"}
@@ -78,13 +79,13 @@ def read_repository(path: str, response: Response, *, with_files: bool = False) 
         return Record(
             _AGENCY,
             renamed_to=new_path if new_path.lower() != path.lower() else None,
-            blocked="Hugging Face has disabled it" if data.get("disabled") else None,
+            blocked=_DISABLED if data.get("disabled") else None,
             gated=bool(data.get("gated")),
-            files=tuple(text(each["rfilename"]) for each in data["siblings"]) if with_files else None,
+            files=tuple(text(file["rfilename"]) for file in data["siblings"]) if with_files else None,
         )
 
     if response.status == 403 and "disabled" in response.headers.get("x-error-message", "").lower():
-        return Record(_AGENCY, blocked="Hugging Face has disabled it")
+        return Record(_AGENCY, blocked=_DISABLED)
     if response.status in (401, 404) and not response.body.lstrip().startswith(b"<"):
         # It answers so for any name that it does not know, so the page has to agree.
         return Absent(detail="it is not public: deleted or private", conclusive=False)

@@ -47,22 +47,22 @@ class SemanticScholar(Registry):
     async def _search(self, question: Search) -> tuple[IndexedWork, ...] | Unavailable:
         """It gives only the one paper whose title is closest."""
         query = urlencode({"query": question.work.title[:LONGEST_QUERY], "fields": _FIELDS})
-        found = await self._ask(f"/paper/search/match?{query}", lambda data: tuple(map(_indexed_work, data["data"])))
-        return () if isinstance(found, Absent) else found
+        works = await self._ask(f"/paper/search/match?{query}", lambda data: tuple(map(_indexed_work, data["data"])))
+        return () if isinstance(works, Absent) else works
 
     async def _publication(self, question: Publication) -> Match | Unavailable:
         ref = question.preprint
-        found = await self._papers.get(f"{ref.registry.upper()}:{ref.id}")
-        if isinstance(found, IndexedWork):
-            return Match(Likeness.VERSION, found.record.agency, found.doi or "")
-        return Match(Likeness.NONE) if isinstance(found, Absent) else found
+        paper = await self._papers.get(f"{ref.registry.upper()}:{ref.id}")
+        if isinstance(paper, IndexedWork):
+            return Match(Likeness.VERSION, paper.record.agency, paper.doi or "")
+        return Match(Likeness.NONE) if isinstance(paper, Absent) else paper
 
     async def _batch(self, ids: Sequence[str]) -> Sequence[IndexedWork | Absent | Unavailable]:
         def papers(data: Any) -> list[IndexedWork | Absent]:
             return [_indexed_work(paper) if paper else Absent() for _, paper in zip(ids, data, strict=True)]
 
-        found = await self._ask(f"/paper/batch?fields={_FIELDS}", papers, replace(AS_JSON, json={"ids": list(ids)}))
-        return found if isinstance(found, list) else [found] * len(ids)
+        answer = await self._ask(f"/paper/batch?fields={_FIELDS}", papers, replace(AS_JSON, json={"ids": list(ids)}))
+        return answer if isinstance(answer, list) else [answer] * len(ids)
 
     async def _ask(
         self, path: str, read: Callable[[Any], T], options: RequestOptions = AS_JSON

@@ -160,8 +160,8 @@ class Wayback(Registry):
 
     def _noted(self, answer: T, budget: Budget) -> T:
         if isinstance(answer, Unavailable) and answer.why == "HTTP 429":  # it blocks clients that go on
-            for each in (*self._budgets.values(), self._save_budget):
-                each.failed(answer.why, MOST_FAILURES)
+            for other in (*self._budgets.values(), self._save_budget):
+                other.failed(answer.why, MOST_FAILURES)
         return budget.noted(answer)
 
 

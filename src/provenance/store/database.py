@@ -3,7 +3,7 @@
 import contextlib
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -105,6 +105,11 @@ def delete_rows(connection: sa.Connection, table: sa.Table, keys: Sequence[str],
     if rows:
         statement = table.delete().where(*(table.c[key] == sa.bindparam(f"old_{key}") for key in keys))
         connection.execute(statement, [{f"old_{key}": row[key] for key in keys} for row in rows])
+
+
+def delete_among(connection: sa.Connection, column: sa.Column[Any], values: Iterable[Any]) -> None:
+    """The rows in which a column has any of these values."""
+    delete_rows(connection, column.table, [column.name], [{column.name: value} for value in values])
 
 
 def replace_rows(connection: sa.Connection, table: sa.Table, keys: Sequence[str], rows: Rows) -> None:

@@ -32,33 +32,33 @@ class Excerpts:
         self._is_changed = False
 
     @cached_property
-    def _found(self) -> dict[str, dict[str, Any]]:
+    def _answers(self) -> dict[str, dict[str, Any]]:
         try:
             stored = json.loads(self._path.read_bytes())[_MADE_BY] if self._path else {}
-            return {name: dict(found) for name, found in stored.items()}
+            return {name: dict(answers) for name, answers in stored.items()}
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return {}
 
     def get(self, snapshot: str, question: AboutText[A]) -> A | None:
         try:
-            answer: A = _adapter(question).validate_python(self._found[snapshot][_key(question)])
+            answer: A = _adapter(question).validate_python(self._answers[snapshot][_key(question)])
         except (KeyError, ValidationError):
             return None
         return answer
 
     def put(self, snapshot: str, question: AboutText[A], answer: A) -> None:
         stored = _adapter(question).dump_python(answer, mode="json")
-        self._found.setdefault(snapshot, {})[_key(question)] = stored
+        self._answers.setdefault(snapshot, {})[_key(question)] = stored
         self._is_changed = True
 
     def keep_only(self, snapshots: Collection[str]) -> None:
-        for snapshot in self._found.keys() - snapshots:
-            del self._found[snapshot]
+        for snapshot in self._answers.keys() - snapshots:
+            del self._answers[snapshot]
             self._is_changed = True
 
     def save(self) -> None:
         if self._path and self._is_changed:
-            write_atomically(self._path, json.dumps({_MADE_BY: self._found}).encode())
+            write_atomically(self._path, json.dumps({_MADE_BY: self._answers}).encode())
             self._is_changed = False
 
 

@@ -74,11 +74,13 @@ class DatabaseStore(Store):
 
     def versions(self) -> dict[str, dict[int, SeenVersion]]:
         query = _VERSIONS.add_columns(schema.paper_versions.c.withdrawn, _RECORD.c.file, _ABSTRACT.c.file)
-        seen: dict[str, dict[int, SeenVersion]] = {}
+        papers: dict[str, dict[int, SeenVersion]] = {}
         with read_rows(self._state) as connection:
             for paper, number, withdrawn, record, page in connection.execute(query):
-                seen.setdefault(paper, {})[number] = SeenVersion(withdrawn, record in self._files, page in self._files)
-        return seen
+                papers.setdefault(paper, {})[number] = SeenVersion(
+                    withdrawn, record in self._files, page in self._files
+                )
+        return papers
 
     def snapshot(self, sha256: str) -> Response | None:
         return snapshots.load(self._state, sha256)
@@ -157,21 +159,20 @@ def load_stored_versions(state: State) -> dict[str, list[StoredVersion]]:
 
 
 def save_additions(state: State, additions: Sequence[Additions], versions: Sequence[VersionUpdate] = ()) -> None:
-    readings = [{"url": url, **_reading_row(reading)} for each in additions for url, reading in each.readings]
+    readings = [{"url": url, **_reading_row(reading)} for added in additions for url, reading in added.readings]
     reparsed = {
         (snapshot, page.extractor): {"snapshot": snapshot, "extractor": page.extractor, **_page_row(page)}
-        for each in additions
-        for snapshot, page in each.reparsed
+        for added in additions
+        for snapshot, page in added.reparsed
     }
     memos = {
         (memo.url, memo.topic): {"url": memo.url, "topic": memo.topic, "value": memo.value, "at": memo.at}
-        for each in additions
-        for memo in each.memos
+        for added in additions
+        for memo in added.memos
     }
+    taken = [snapshot for added in additions for snapshot in added.snapshots]
     with state.engine.begin() as connection:
-        replaced = snapshots.keep(
-            connection, state.warcs, [snapshot for each in additions for snapshot in each.snapshots]
-        )
+        replaced = snapshots.keep(connection, state.warcs, taken)
         insert_rows(connection, schema.readings, readings)
         replace_rows(connection, schema.reparsed, ("snapshot", "extractor"), list(reparsed.values()))
         replace_rows(connection, schema.memos, ("url", "topic"), list(memos.values()))

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from provenance.model.history import UrlHistory
 from provenance.model.memos import MATCH, SEARCH_AGAIN_DAYS
 from provenance.store import schema
-from provenance.store.database import State, replace_rows
+from provenance.store.database import State, delete_among, replace_rows
 from provenance.store.excerpts import Excerpts
 from provenance.store.history import all_urls, chunks, load_histories
 from provenance.store.runs import TREND_RUNS
@@ -78,11 +78,10 @@ def _prune_history(
         if url not in cited:
             forgotten.append(url)
     with state.engine.begin() as connection:
-        for table, ids in ((schema.readings, readings), (schema.streaks, streaks)):
-            for chunk in chunks(ids):
-                connection.execute(table.delete().where(table.c.id.in_(chunk)))
-        for table in (schema.streaks, schema.warnings):
-            connection.execute(table.delete().where(table.c.url.in_(forgotten)))
+        delete_among(connection, schema.readings.c.id, readings)
+        delete_among(connection, schema.streaks.c.id, streaks)
+        delete_among(connection, schema.streaks.c.url, forgotten)
+        delete_among(connection, schema.warnings.c.url, forgotten)
     return len(readings)
 
 
@@ -94,8 +93,7 @@ def _prune_snapshots(state: State) -> tuple[str, ...]:
         in_use = sa.select(schema.readings.c.snapshot)
         connection.execute(schema.reparsed.delete().where(schema.reparsed.c.snapshot.not_in(in_use)))
         listed = dict(connection.execute(sa.select(table.c.digest, table.c.file)).all())
-        for chunk in chunks([digest for digest, file in listed.items() if file not in present]):
-            connection.execute(table.delete().where(table.c.digest.in_(chunk)))
+        delete_among(connection, table.c.digest, [digest for digest, file in listed.items() if file not in present])
     excerpts = Excerpts(state.warcs.folder)
     excerpts.keep_only(live)
     excerpts.save()
@@ -106,24 +104,24 @@ def _prune_snapshots(state: State) -> tuple[str, ...]:
         except Damaged:
             damaged.append(file)
             continue
-        kept = [each for each in held if each.digest in live]
+        kept = [stored for stored in held if stored.digest in live]
         # Bodies that the database does not know may be all that is left of a lost history.
-        if len(kept) == len(held) or (file not in known and any(each.has_body for each in held)):
+        if len(kept) == len(held) or (file not in known and any(stored.has_body for stored in held)):
             continue
-        _rewrite(state, state.warcs.folder / file, kept)
+        _rewrite(state, state.warcs.path(file), kept)
     return tuple(damaged)
 
 
 def _rewrite(state: State, path: Path, kept: Sequence[Stored]) -> None:
     content, table = path.read_bytes(), schema.snapshots
-    file = state.warcs.write_pruned(path.name, [content[each.start : each.end] for each in kept]) if kept else ""
+    file = state.warcs.write_pruned(path.name, [content[stored.start : stored.end] for stored in kept]) if kept else ""
     here, size = table.c.file == path.name, 0
     with state.engine.begin() as connection:
-        for each in kept:
-            if each.has_body:
-                moved = {"file": file, "position": size + each.position - each.start}
-                connection.execute(table.update().where(table.c.digest == each.digest, here).values(moved))
-            size += each.end - each.start
+        for stored in kept:
+            if stored.has_body:
+                moved = {"file": file, "position": size + stored.position - stored.start}
+                connection.execute(table.update().where(table.c.digest == stored.digest, here).values(moved))
+            size += stored.end - stored.start
         connection.execute(table.delete().where(here))
         mark = {"name": _DROPPED + path.name, "at": datetime.now(UTC), "note": file}
         replace_rows(connection, schema.marks, ["name"], [mark])

@@ -68,9 +68,12 @@ def latest_reports(state: State) -> list[bytes]:
 
 def last_run(state: State, scope: str | None = None, *, conclusive: bool = False) -> Run | None:
     query = sa.select(runs.c.at, runs.c.outcome, runs.c.conclusive).order_by(runs.c.id.desc()).limit(1)
-    query = query.where(runs.c.conclusive) if conclusive else query
+    if conclusive:
+        query = query.where(runs.c.conclusive)
+    if scope is not None:
+        query = query.where(runs.c.scope == scope)
     with read_rows(state) as connection:
-        row = connection.execute(query if scope is None else query.where(runs.c.scope == scope)).first()
+        row = connection.execute(query).first()
     return Run(*row) if row else None
 
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from provenance.model.web import Response, Snapshot
 from provenance.store import schema
 from provenance.store.database import State, read_rows, replace_rows
-from provenance.store.warc import Damaged, read_taken, revisit
+from provenance.store.warc import Damaged, revisit
 from provenance.store.warc_folder import WarcFolder
 
 
@@ -70,11 +70,10 @@ def list_found_bodies(state: State) -> None:
 
 def list_bodies(state: State, file: str, digests: Collection[str]) -> None:
     """Notes that these bodies are to be read from this file, as far as it has them."""
-    with (state.warcs.folder / file).open("rb") as stream, state.engine.begin() as connection:
+    with state.engine.begin() as connection:
         for stored in state.warcs.scan(file):
             if stored.has_body and stored.digest in digests:
-                stream.seek(stored.position)
-                url, taken = read_taken(stream)
+                url, taken = state.warcs.taken(file, stored.position)
                 row = {"digest": stored.digest, "url": url, "taken": taken, "file": file, "position": stored.position}
                 replace_rows(connection, schema.snapshots, ["digest"], [row])
 
@@ -87,7 +86,7 @@ def load(state: State, sha256: str) -> Response | None:
 def locate(state: State, sha256: str) -> str:
     """Where a person can find a snapshot."""
     row = _row(state, sha256)
-    if row and (path := state.warcs.folder / row.file).exists():
+    if row and (path := state.warcs.path(row.file)).exists():
         return f"{path} at byte {row.position}"
     return "missing"
 

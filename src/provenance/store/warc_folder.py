@@ -12,7 +12,7 @@ from warcio.exceptions import ArchiveLoadFailed
 from provenance.errors import StateError
 from provenance.files.atomic import write_atomically
 from provenance.model.web import Response
-from provenance.store.warc import Stored, read_response, scan
+from provenance.store.warc import Stored, read_response, read_taken, scan
 
 SUFFIX = ".warc.gz"
 _STATED_SIZE = re.compile(r"-(\d+)B\.")
@@ -41,6 +41,10 @@ class WarcFolder:
     def __init__(self, state_dir: Path) -> None:
         self.folder = state_dir / "snapshots"
 
+    def path(self, name: str) -> Path:
+        """Never outside the folder, whatever the database says."""
+        return self.folder / Path(name).name
+
     def files(self) -> set[str]:
         return {path.name for path in self.folder.glob(f"*{SUFFIX}")}
 
@@ -50,14 +54,14 @@ class WarcFolder:
     def is_whole(self, name: str) -> bool:
         """Whether the file is there, with the size that its name states."""
         try:
-            size = (self.folder / Path(name).name).stat().st_size
+            size = self.path(name).stat().st_size
         except FileNotFoundError:
             return False
         return has_stated_size(name, size)
 
     def delete(self, files: Iterable[str]) -> None:
         for name in files:
-            (self.folder / Path(name).name).unlink(missing_ok=True)
+            self.path(name).unlink(missing_ok=True)
 
     def write(self, day: str, records: Sequence[bytes], label: str = "") -> str:
         return self._write("-".join(filter(None, (day, secrets.token_hex(6), label))), records)
@@ -70,19 +74,25 @@ class WarcFolder:
         """The name states the size, so that a check sees a file that was cut off without reading it."""
         name = f"{stem}-{sum(map(len, records))}B{SUFFIX}"
         try:
-            write_atomically(self.folder / name, records)
+            write_atomically(self.path(name), records)
         except OSError as error:
             raise StateError(f"cannot write a snapshot in {self.folder}: {error.strerror}") from None
         return name
 
     def scan(self, name: str) -> Iterator[Stored]:
         """Raises `Damaged` where the file can be read no further."""
-        return scan((self.folder / name).read_bytes())
+        return scan(self.path(name).read_bytes())
+
+    def taken(self, file: str, position: int) -> tuple[str, str]:
+        """The address and the time of a snapshot."""
+        with self.path(file).open("rb") as stream:
+            stream.seek(position)
+            return read_taken(stream)
 
     def read(self, file: str, position: int, sha256: str) -> Response | None:
         """None if the snapshot is missing or damaged."""
         try:
-            with (self.folder / Path(file).name).open("rb") as stream:
+            with self.path(file).open("rb") as stream:
                 stream.seek(position)
                 response = read_response(stream)
         except (OSError, ArchiveLoadFailed, zlib.error, StopIteration, AttributeError, ValueError):

@@ -87,7 +87,7 @@ class _Folded:
     def _swaps(self, other: "_Folded") -> bool:
         """As "Wei, W." does "Wang, Wei"."""
         return not self.surnames.isdisjoint((*other.given, "".join(other.given))) and any(
-            word in other.surnames or (len(word) == 1 and any(each.startswith(word) for each in other.surnames))
+            word in other.surnames or (len(word) == 1 and any(surname.startswith(word) for surname in other.surnames))
             for word in self.given
         )
 
@@ -111,7 +111,7 @@ def _folded(author: Name) -> _Folded | None:
     if not parts:
         return None
     surnames = {"".join(parts), parts[-1], *(part for part in parts if not _PARTICLE.fullmatch(part))}
-    surnames |= {"".join(parts[-2:]), *(_SPELLED_OUT.sub("", each) for each in surnames if len(each) > 4)}
+    surnames |= {"".join(parts[-2:]), *(_SPELLED_OUT.sub("", surname) for surname in surnames if len(surname) > 4)}
     # The word before may begin a double surname, or be the surname, as in "Smith JAB".
     is_in_doubt = len(given) > 1 or re.fullmatch(r"[A-Z]{3}", " ".join(family))
     before = _parts(word for word in given[-1:] if is_in_doubt and not _INITIALS.fullmatch(word))

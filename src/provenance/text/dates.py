@@ -31,9 +31,9 @@ def read_date(value: Any, *, may_be_imprecise: bool = False) -> date | None:
                 return date(int(match[3]), month, day)
     except ValueError:
         raise ValueError(f"{text[:40]!r} is not a day of the calendar") from None
-    cause = (
-        "is ambiguous, since day and month come in either order" if _IN_EITHER_ORDER.match(text) else "is not a date"
-    )
+    cause = "is not a date"
+    if _IN_EITHER_ORDER.match(text):
+        cause = "is ambiguous, since day and month come in either order"
     raise ValueError(f"{text[:40]!r} {cause}; write it as YYYY-MM-DD")
 
 

@@ -95,8 +95,8 @@ def lost(claims: Iterable[str], before: Collection[str], after: Collection[str])
         bearers = list(filter(figure.is_borne_out_by, old))
         if not bearers:
             continue
-        nearest = min(bearers, key=lambda each: abs(each.value - value)).value
-        if all(each.value != nearest for each in new) and not any(map(figure.is_borne_out_by, added)):
+        nearest = min(bearers, key=lambda number: abs(number.value - value)).value
+        if all(number.value != nearest for number in new) and not any(map(figure.is_borne_out_by, added)):
             gone.append(figure.text)
     return gone
 
@@ -111,8 +111,8 @@ def _watched(claim: str) -> tuple[Quantity, ...]:
             return False
         return not _YEAR.fullmatch(match[0]) or bool(_COUNTED_THINGS.match(after) and not _WHEN.search(_before(match)))
 
-    found = (match for match in _numbers(claim) if _is_a_quantity(match) or may_be_a_figure(match))
-    return tuple(_quantity(match, is_claim=True) for match in found)
+    matches = (match for match in _numbers(claim) if _is_a_quantity(match) or may_be_a_figure(match))
+    return tuple(_quantity(match, is_claim=True) for match in matches)
 
 
 def _read(numbers: Iterable[str]) -> list[Quantity]:
@@ -123,7 +123,7 @@ def _numbers(text: str) -> Iterator[re.Match[str]]:
     raw = text.encode("ascii", "replace")
     letters = b" %s " % raw.translate(_ONLY_LETTERS)
     words = _WORD_BYTES.intersection(letters.split())
-    starts = [each.start() for word in words for each in re.finditer(b" %s(?= )" % word, letters)]
+    starts = [place.start() for word in words for place in re.finditer(b" %s(?= )" % word, letters)]
     end = 0
     for start in sorted([*starts, *map(re.Match.start, _ZERO.finditer(raw.translate(_DIGITS_TO_ZEROS)))]):
         if start >= end and (match := _NUMBER.match(text, start)):
@@ -157,9 +157,7 @@ def _is_a_quantity(match: re.Match[str]) -> bool:
 
 def _quantity(match: re.Match[str], *, is_claim: bool) -> Quantity:
     words = (match["words"] or "").lower()
-    digits = (
-        THOUSANDS.sub("", match["digits"]) if match["digits"] else str(sum(map(_WORDS.__getitem__, words.split("-"))))
-    )
+    digits = str(sum(_WORDS[word] for word in words.split("-"))) if words else THOUSANDS.sub("", match["digits"])
     scale = _SCALES.get((match["scale"] or "").lower(), 1)
     whole, _, decimals = digits.partition(".")
     hedge = _ROUGHLY.search(_before(match)) if is_claim else None

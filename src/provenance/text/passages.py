@@ -32,13 +32,13 @@ def terms_of(texts: Iterable[str]) -> list[list[str]]:
     stemmer = Stemmer.Stemmer("english")  # one cannot be shared between threads
 
     def terms(text: str) -> list[str]:
-        found = []
+        stems = []
         for match in _TERM.finditer(unicodedata.normalize("NFKC", THOUSANDS.sub("", text)).casefold()):
             if run := match[1]:
-                found += [run[start : start + 2] for start in range(max(1, len(run) - 1))]
+                stems += [run[start : start + 2] for start in range(max(1, len(run) - 1))]
             elif match[0] not in _STOP_WORDS:
-                found.append(stemmer.stemWord(match[0]))
-        return found
+                stems.append(stemmer.stemWord(match[0]))
+        return stems
 
     return list(map(terms, texts))
 
@@ -64,7 +64,7 @@ def best_passages(
 def ranked(query: set[str], documents: Sequence[Sequence[str]]) -> list[int]:
     """The places of the documents that share a term with the query, best first."""
     counts = [Counter(term for term in document if term in query) for document in documents]
-    holding = Counter(term for each in counts for term in each)
+    holding = Counter(term for count in counts for term in count)
     rarity = {term: math.log(1 + (len(documents) - n + 0.5) / (n + 0.5)) for term, n in holding.items()}
     usual_length = sum(map(len, documents)) / max(1, len(documents))
 
@@ -72,7 +72,7 @@ def ranked(query: set[str], documents: Sequence[Sequence[str]]) -> list[int]:
         damping = K1 * (1 - B + B * len(documents[place]) / usual_length)
         return sum(rarity[term] * n * (K1 + 1) / (n + damping) for term, n in counts[place].items())
 
-    return sorted((place for place, each in enumerate(counts) if each), key=score, reverse=True)
+    return sorted((place for place, count in enumerate(counts) if count), key=score, reverse=True)
 
 
 def figure_passages(claim: str, sentences: Iterable[str]) -> dict[int, tuple[str, bool]]:

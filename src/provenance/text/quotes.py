@@ -93,8 +93,8 @@ def _places(quote: Quote, sentences: Sequence[str]) -> Iterator[range]:
     prefix, start, end, suffix = map(fold, (quote.prefix, quote.start, quote.end, quote.suffix))
     opening = prefix + start + ("" if end else suffix)
     position = 0
-    while start and (found := text.find(opening, position)) >= 0:
-        first = found + len(prefix)
+    while start and (offset := text.find(opening, position)) >= 0:
+        first = offset + len(prefix)
         position = first + len(start)
         if end:
             closing = text.find(end + suffix, position)

@@ -46,10 +46,9 @@ def same_but_for_label(cited: str, actual: Sequence[str], subtitles: Sequence[st
 
     That is enough to accept a citation, and too little to pick a work from a search.
     """
-    unlabelled = list(map(_without_label, actual))
-    return same_title(_without_label(cited), actual, subtitles) or same_title(
-        cited, unlabelled, list(map(_without_label, subtitles))
-    )
+    if same_title(_without_label(cited), actual, subtitles):
+        return True
+    return same_title(cited, map(_without_label, actual), list(map(_without_label, subtitles)))
 
 
 def carries_title(cited: str, headings: Iterable[str]) -> bool:
@@ -63,7 +62,7 @@ def within_text(title: str, text: str) -> bool:
     wanted = _folds(_without_label(_NOTICE.sub("", title))) | _folds(title)
     whole = _folds(text)
     return any(
-        any(each in folded for folded in whole) if len(each) > 8 else each in _short_phrases(text) for each in wanted
+        any(form in folded for folded in whole) if len(form) > 8 else form in _short_phrases(text) for form in wanted
     )
 
 

@@ -78,12 +78,11 @@ def as_address(written: str) -> str:
 
 def same_page(url: str, other: str) -> bool:
     """Whether two addresses differ only in their scheme, a `www.`, a final slash or a fragment."""
-    one, two = split(url), split(other)
-    return (site(url), unquote(one.path).rstrip("/"), one.query) == (
-        site(other),
-        unquote(two.path).rstrip("/"),
-        two.query,
-    )
+    return _page(url) == _page(other)
+
+
+def _page(url: str) -> tuple[str, str, str]:
+    return site(url), unquote(split(url).path).rstrip("/"), split(url).query
 
 
 def same_site(url: str, other: str) -> bool:

@@ -60,9 +60,9 @@ class Arxiv(Registry):
         if want is Want.ALL_VERSIONS:
             earlier = (self._api.entries.get(ArxivId(ref.id, number)) for number in range(1, latest.version.number))
             entries += [entry for entry in await asyncio.gather(*earlier) if isinstance(entry, Entry)]
-        seen = await self.context.versions.seen_versions(ref.id)
-        pages = await self._pages_of(cited, latest, seen)
-        record = _record(name, entries, pages, seen)
+        stored = await self.context.versions.seen_versions(ref.id)
+        pages = await self._pages_of(cited, latest, stored)
+        record = _record(name, entries, pages, stored)
         base = self.context.address(SITE)
         versions = tuple(with_addresses(version, ref.id, base) for version in record.versions)
         return replace(record, versions=versions)
@@ -71,16 +71,16 @@ class Arxiv(Registry):
         left = len(self._pages.left_for_later)
         return [f"The next check goes on with {counted(left, 'arXiv page')}."] if left and self.context.thorough else []
 
-    async def _pages_of(self, cited: Entry, latest: Entry, seen: Mapping[int, SeenVersion]) -> list[AbstractPage]:
-        known = seen.get(latest.version.number, SeenVersion())
-        is_new_version = known.withdrawn is None and any(number < latest.version.number for number in seen)
+    async def _pages_of(self, cited: Entry, latest: Entry, stored: Mapping[int, SeenVersion]) -> list[AbstractPage]:
+        known = stored.get(latest.version.number, SeenVersion())
+        is_new_version = known.withdrawn is None and any(number < latest.version.number for number in stored)
         may_be_withdrawn = _HINTS_AT_WITHDRAWAL.search(latest.version.comment) and not known.withdrawn
         answers: list[PageAnswer | None] = []
         if is_new_version or may_be_withdrawn:
             answers.append(await self._pages.needed(ArxivId(latest.paper)))
         elif not known.page_kept:
             answers.append(await self._pages.if_time_allows(ArxivId(latest.paper)))
-        if cited != latest and not seen.get(cited.version.number, SeenVersion()).page_kept:
+        if cited != latest and not stored.get(cited.version.number, SeenVersion()).page_kept:
             answers.append(await self._pages.if_time_allows(ArxivId(cited.paper, cited.version.number)))
         return [answer for answer in answers if isinstance(answer, AbstractPage)]
 
@@ -106,9 +106,9 @@ class Arxiv(Registry):
         answer = await ask_datacite(self.context, f"{ARXIV_PREFIX}arxiv.{name.paper}", _versions_at_datacite)
         if not isinstance(answer, Record) or answer.version_count < (name.version or 1):
             return None
-        seen = await self.context.versions.seen_versions(name.paper)
+        stored = await self.context.versions.seen_versions(name.paper)
         numbers = (answer.version_count, name.version or answer.version_count)
-        notices = [_withdrawal(number) for number in numbers if seen.get(number, SeenVersion()).withdrawn]
+        notices = [_withdrawal(number) for number in numbers if stored.get(number, SeenVersion()).withdrawn]
         return Record(answer.agency, notices=tuple(notices[:1]), gaps=(gap,))
 
 
@@ -119,7 +119,7 @@ def with_addresses(version: Version, paper: str, base: str) -> Version:
 
 def _versions_at_datacite(data: Any) -> Record:
     dates = data["data"]["attributes"].get("dates") or []
-    return Record("DataCite", version_count=max(1, sum(each.get("dateType") == "Submitted" for each in dates)))
+    return Record("DataCite", version_count=max(1, sum(entry.get("dateType") == "Submitted" for entry in dates)))
 
 
 def _withdrawal(number: int) -> Notice:
@@ -127,22 +127,20 @@ def _withdrawal(number: int) -> Notice:
 
 
 def _record(
-    name: ArxivId, entries: Sequence[Entry], pages: Sequence[AbstractPage], seen: Mapping[int, SeenVersion]
+    name: ArxivId, entries: Sequence[Entry], pages: Sequence[AbstractPage], stored: Mapping[int, SeenVersion]
 ) -> Record:
     """`entries` begins with the cited version."""
     cited = entries[0]
     latest = max(entries, key=lambda entry: entry.version.number)
     versions = {entry.version.number: entry.version for entry in entries}
-    if pages:
-        page = max(pages, key=lambda page: page.latest)
-        count = max(page.latest, latest.version.number)
-        is_withdrawn = {number: number in page.withdrawn for number in (count, cited.version.number)}
-    else:
-        count = latest.version.number
-        flags = {number: seen.get(number, SeenVersion()).withdrawn for number in (count, cited.version.number)}
-        is_withdrawn = {number: flag for number, flag in flags.items() if flag is not None}
+    page = max(pages, key=lambda page: page.latest, default=None)
+    count = max(page.latest if page else 0, latest.version.number)
+    is_withdrawn = {  # None where nobody has read the page
+        number: number in page.withdrawn if page else stored.get(number, SeenVersion()).withdrawn
+        for number in (count, cited.version.number)
+    }
     notices = [_withdrawal(number) for number, flag in is_withdrawn.items() if flag]
-    in_doubt = count not in is_withdrawn and _HINTS_AT_WITHDRAWAL.search(latest.version.comment)
+    in_doubt = is_withdrawn[count] is None and _HINTS_AT_WITHDRAWAL.search(latest.version.comment)
     days = [cited.first_submitted, cited.version.released if name.version else None]
     return Record(
         "arXiv",

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from types import SimpleNamespace
 from typing import Any
 from xml.etree import ElementTree
 
@@ -92,25 +93,19 @@ class _BadFeed(Exception):
 
 
 @dataclass
-class _Fetched:
-    content: bytes
-    status_code: int = 200
-
-
-@dataclass
 class _Session:
     """Stands in for the package's `requests` session, which has no time-out and takes an error page for no results."""
 
     fetch: Callable[[str], Response]
     response: Response | None = None
 
-    def get(self, url: str, **_: Any) -> _Fetched:
+    def get(self, url: str, **_: Any) -> SimpleNamespace:
         if self.response is not None:
             raise _BadFeed  # a batch fits one page, so paging means that entries were dropped
         self.response = self.fetch(url)
         if not self.response.ok or not _is_whole_feed(self.response.body):
             raise _BadFeed
-        return _Fetched(self.response.body)
+        return SimpleNamespace(status_code=200, content=self.response.body)
 
 
 def search(ids: Sequence[str], api: str, fetch: Callable[[str], Response]) -> tuple[Response, list[Entry] | None]:

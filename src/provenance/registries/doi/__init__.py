@@ -13,8 +13,8 @@ from provenance.model.web import Page, Response
 from provenance.net.hosts import Pace
 from provenance.registries.batching import Batcher
 from provenance.registries.budget import Budget
+from provenance.registries.doi import records
 from provenance.registries.doi.addresses import doi_in, short_doi_in
-from provenance.registries.doi.records import alias_of, crossref_record, datacite_record, handle_record, indexed_works
 from provenance.registries.interface import Context, Handlers, Registry, Service
 from provenance.registries.json_api import read_json, read_record, text
 from provenance.text.urls import is_doi_resolver
@@ -66,7 +66,7 @@ class Doi(Registry):
         response = await self.context.get(RESOLVER, f"/api/handles/{short}")
         if response.status == 404:
             return await self._registration(short)
-        doi = read_json("doi.org", response, alias_of)
+        doi = read_json("doi.org", response, records.alias_of)
         return doi if isinstance(doi, Unavailable) else await self._look_up(doi)
 
     async def _look_up(self, doi: str) -> Answer:
@@ -83,7 +83,7 @@ class Doi(Registry):
 
     async def _registration(self, doi: str) -> Answer:
         response = await self.context.get(RESOLVER, f"/api/handles/{quote(doi)}?type=URL")
-        handle: Answer = read_record("doi.org", response, handle_record)
+        handle: Answer = read_record("doi.org", response, records.handle_record)
         return Absent(Reason.UNREGISTERED_DOI) if isinstance(handle, Absent) else handle
 
     def handlers(self) -> Handlers:
@@ -99,7 +99,7 @@ class Doi(Registry):
             if why := self._search_budget.why_stop():
                 return Unavailable("Crossref", why)
             response = await self._get_crossref(f"/works?{query}")
-            return self._search_budget.noted(read_json("Crossref", response, indexed_works))
+            return self._search_budget.noted(read_json("Crossref", response, records.indexed_works))
 
     async def _ask_crossref(self, doi: str) -> Answer:
         if doi.startswith(_DATACITE_PREFIXES):
@@ -113,18 +113,14 @@ class Doi(Registry):
         response = await self._get_crossref(f"/works?{urlencode(query)}")
         if response.status in (400, 414) or response.capped:
             return [await self._crossref_alone(doi) for doi in dois]
-        records = read_json(
-            "Crossref",
-            response,
-            lambda data: {item["DOI"].lower(): crossref_record(item) for item in data["message"]["items"]},
-        )
-        if isinstance(records, Unavailable):
-            return [records] * len(dois)
-        return [records.get(doi) or Absent() for doi in dois]
+        by_doi = read_json("Crossref", response, records.crossref_records)
+        if isinstance(by_doi, Unavailable):
+            return [by_doi] * len(dois)
+        return [by_doi.get(doi) or Absent() for doi in dois]
 
     async def _crossref_alone(self, doi: str) -> Answer:
         response = await self._get_crossref(f"/works/{quote(doi, safe='')}")
-        return read_record("Crossref", response, lambda data: crossref_record(data["message"]))
+        return read_record("Crossref", response, lambda data: records.crossref_record(data["message"]))
 
     async def _get_crossref(self, path: str) -> Response:
         response = await self.context.get(CROSSREF, path)
@@ -134,5 +130,5 @@ class Doi(Registry):
         return response
 
 
-async def ask_datacite(context: Context, doi: str, read: Callable[[Any], Record] = datacite_record) -> Answer:
+async def ask_datacite(context: Context, doi: str, read: Callable[[Any], Record] = records.datacite_record) -> Answer:
     return read_record("DataCite", await context.get(DATACITE, f"/dois/{quote(doi)}"), read)

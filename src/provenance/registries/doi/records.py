@@ -26,18 +26,23 @@ def crossref_record(item: Any) -> Record:
     dates = [item.get(name) for name in _CROSSREF_DATES] + [item.get("event", {}).get("start")]
     published_as = [link["id"] for link in item.get("relation", {}).get("is-preprint-of", []) if _is_doi(link)]
     titles = item.get("title", []) + item.get("original-title", [])
+    updates = item.get("updated-by", [])  # `update-to` is on the notice and means the opposite
     return Record(
         "Crossref",
         versions=(Version(titles=_texts(titles), subtitles=_texts(item.get("subtitle", []))),),
         dates=_distinct(map(_crossref_period, dates)),
-        # `update-to` is on the notice and means the opposite, so it is not read.
-        notices=tuple(_notices(item.get("updated-by", []))),
-        reinstated=any(text(each.get("type")).lower() == "reinstatement" for each in item.get("updated-by", [])),
+        notices=tuple(_notices(updates)),
+        reinstated="reinstatement" in map(_kind, updates),
         published_as=text(published_as[0]).lower() if published_as else None,
         authors=tuple(_authors(item.get("author") or [])),
         is_preprint=item.get("type") == "posted-content" or bool(published_as),
         venue=next(iter(_texts(item.get("container-title") or [])), ""),
     )
+
+
+def crossref_records(data: Any) -> dict[str, Record]:
+    """The answer to a batch, by DOI."""
+    return {item["DOI"].lower(): crossref_record(item) for item in data["message"]["items"]}
 
 
 def indexed_works(data: Any) -> tuple[IndexedWork, ...]:
@@ -109,6 +114,10 @@ def _is_doi(link: Any) -> bool:
     return text(link.get("id-type", "doi")).lower() == "doi"
 
 
+def _kind(update: Any) -> str:
+    return re.sub(r"[ -]", "_", text(update.get("type")).lower())
+
+
 def _notices(updates: list[Any]) -> Iterator[Notice]:
     """The latest of each kind. A later reinstatement undoes a retraction."""
 
@@ -117,8 +126,7 @@ def _notices(updates: list[Any]) -> Iterator[Notice]:
         return period.first if period else date.min
 
     def latest(kinds: set[str]) -> Any:
-        matching = (update for update in updates if re.sub(r"[ -]", "_", text(update.get("type")).lower()) in kinds)
-        return max(matching, key=day, default=None)
+        return max((update for update in updates if _kind(update) in kinds), key=day, default=None)
 
     reinstatement = latest({"reinstatement"})
     for code, (noun, kinds) in _NOTICES.items():
