@@ -8,7 +8,7 @@ from person import command
 from support import URL, codes, edition, git, status
 
 from provenance.errors import InputError
-from provenance.evidence import history_files
+from provenance.evidence import history_branch
 from provenance.evidence.snapshot_store import VARIABLE, StoreError
 from provenance.files.git import GitError
 from provenance.store.lineage import read_lineage
@@ -137,7 +137,7 @@ def test_a_save_cannot_be_forced(project):
 def test_a_history_too_large_for_github_is_a_clear_error(laptop, monkeypatch):
     before = on_branch(laptop)
     laptop.check(-7)
-    monkeypatch.setattr(history_files, "MAX_FILE_BYTES", DATABASE.stat().st_size - 1)
+    monkeypatch.setattr(history_branch, "MAX_FILE_BYTES", DATABASE.stat().st_size - 1)
     with pytest.raises(InputError, match="over 100 MB"):
         save()
     assert (on_branch(laptop), len(laptop.stored())) == (before, 2)

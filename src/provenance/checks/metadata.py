@@ -7,10 +7,10 @@ from datetime import date
 from provenance.checks.editions import all_versions
 from provenance.checks.interface import Case, Edit, Found, Gap, OtherVersion, TitleConfirmed, info, warning
 from provenance.checks.siblings import described_elsewhere, other_versions, sibling_outage
+from provenance.judge.authors import Agreement, compare_authors, in_words
 from provenance.model.codes import Code, Rule
 from provenance.model.registries import Period, Record, Ref, Unavailable
 from provenance.model.report import Finding
-from provenance.text.authors import Agreement, compare_authors, in_words
 from provenance.text.titles import plain, same_but_for_label, same_title
 
 YEARS_BEFORE = 2  # by which a bare year may lie outside those of its registry

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from provenance.checks.interface import Case
+from provenance.judge.authors import Agreement, compare_authors
 from provenance.model.questions import Lookup
 from provenance.model.records import Citation
 from provenance.model.registries import Answer, Record, Ref, Unavailable
-from provenance.text.authors import Agreement, compare_authors
 from provenance.text.titles import plain
 from provenance.text.urls import matches, without_fragment
 from provenance.text.words import WORD

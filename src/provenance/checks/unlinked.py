@@ -7,6 +7,7 @@ from functools import partial
 from provenance.checks.interface import FAILED, Gap, attempted, info, of_kind, warning
 from provenance.checks.notices import notice_in_title
 from provenance.checks.suggestions import identifier_suggestion
+from provenance.judge.authors import in_words
 from provenance.judge.evidence import Evidence
 from provenance.judge.likeness import best_match
 from provenance.model.codes import RETRACTIONS, Code
@@ -16,7 +17,6 @@ from provenance.model.questions import Indexes, Lookup, Search
 from provenance.model.records import UnlinkedEntry, Work
 from provenance.model.registries import IndexedWork, Record, Unavailable
 from provenance.model.report import Finding, Reference, Suggestion
-from provenance.text.authors import in_words
 from provenance.text.urls import as_address
 from provenance.text.words import short_hash
 

@@ -1,19 +1,31 @@
-"""The history on a git branch of its own, for machines on which nothing lasts."""
+"""The history on a git branch of its own, for machines on which nothing lasts.
 
+Its one commit holds the database, the receipts and the latest reports.
+"""
+
+import contextlib
+import hashlib
+import re
+import tempfile
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 
 from provenance.config.keys import Config
 from provenance.errors import InputError, ProvenanceError, StateError
-from provenance.evidence import history_files
-from provenance.evidence.history_files import lineage_at
 from provenance.evidence.receipts import update_receipts
+from provenance.files.atomic import sole_writer, write_atomically
 from provenance.files.git import commit_tree, git, git_text, remote_head
-from provenance.store.database import exclusive, open_state
+from provenance.report.files import report_file
+from provenance.report.stored import stored_reports
+from provenance.store.database import State, exclusive, open_state
 from provenance.store.interface import DATABASE_FILE
 from provenance.store.lineage import Lineage, read_lineage
+from provenance.store.receipts import RECEIPTS_FILE, load_receipts
 
 Warn = Callable[[str], None]
+MAX_FILE_BYTES = 100 * 2**20  # GitHub's limit
+_REPORT = re.compile(r"drift-[\w.-]+\.json")
 _NOT_NEEDED = "The history is at `database_url`, so no branch is needed."
 _FORCE = "`provenance history restore --force` takes the branch's history, and sets this one aside."
 
@@ -46,24 +58,24 @@ def restore_history(config: Config, remote: str, branch: str, warn: Warn, *, for
         if not head:
             return f"There is no {branch} yet; history starts here."
         if local and not local.is_empty and refs.is_ours(head) and not force:
-            if not local.continues(lineage_at(head)):
+            if not local.continues(_lineage_at(head)):
                 warn(f"Part of the history on {branch} is missing here. {_FORCE}")
-            history_files.bring_companions(head, config, overwrite=False)
+            _bring_companions(head, config, overwrite=False)
             return f"{branch} has not moved, so the history here was left as it is."
 
         source = f"+refs/heads/{branch}:{refs.fetched}"
         git("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--end-of-options", remote, source)
         head = _commit_at(refs.fetched)
-        theirs = lineage_at(head)
+        theirs = _lineage_at(head)
         is_held = local is not None and theirs.holds(local)
-        is_written = not is_held and not (local and local.is_like(lineage_at(_commit_at(refs.base))))
+        is_written = not is_held and not (local and local.is_like(_lineage_at(_commit_at(refs.base))))
         if is_written and not force:
             raise InputError(f"{database} has been written to, and {branch} holds another history.\n{_FORCE}")
         is_superseded = local and not is_written and theirs.continues(local) and theirs.saved >= local.saved
-        aside = None if is_superseded else history_files.set_aside(config)
+        aside = None if is_superseded else _set_aside(config)
         # In this order, a restore that was killed is finished by the next.
-        history_files.bring_companions(head, config, overwrite=True)
-        history_files.bring_database(head, config)
+        _bring_companions(head, config, overwrite=True)
+        _bring_database(head, config)
         git("update-ref", refs.base, head)
     return f"Restored the history from {branch}." + (f" The one that was here is now {aside}." if aside else "")
 
@@ -78,12 +90,12 @@ def save_history(config: Config, remote: str, branch: str, warn: Warn) -> str:
             return "There is no history to save."
     with open_state(config, write=True) as state:
         if head:  # so that receipts which were deleted here are not lost there
-            history_files.bring_companions(head, config, overwrite=False)
+            _bring_companions(head, config, overwrite=False)
         try:
             update_receipts(config, state)
         except ProvenanceError as error:
             warn(f"The receipts were not brought up to date: {error}")
-        tree = history_files.write_tree(config, state, head)
+        tree = _write_tree(config, state, head)
         if not head or tree != git_text("rev-parse", f"{head}^{{tree}}"):
             _push(tree, remote, branch, head, refs)
     return f"Saved the history to {branch}."
@@ -101,7 +113,7 @@ def _continuing(config: Config, branch: str, head: str, refs: _Refs) -> Lineage:
         raise StateError(f"{database} is damaged.\n{way_on}")
     if head and not refs.is_ours(head):
         raise InputError(f"{branch} holds a history that this one was not restored from.\n{way_on}")
-    if not local.continues(lineage_at(head)):
+    if not local.continues(_lineage_at(head)):
         raise InputError(f"{branch} holds a history that is missing here, in whole or in part.\n{way_on}")
     return local
 
@@ -120,3 +132,69 @@ def _push(tree: str, remote: str, branch: str, head: str, refs: _Refs) -> None:
 
 def _commit_at(ref: str) -> str:
     return git_text("for-each-ref", "--format=%(objectname)", ref)
+
+
+def _write_tree(config: Config, state: State, head: str) -> str:
+    """Puts the files into this clone's objects, and returns their tree."""
+    paths, entries = [config.state_dir / DATABASE_FILE], []
+    try:
+        load_receipts(config.state_dir)
+        paths.append(config.state_dir / RECEIPTS_FILE)
+    except StateError:  # they are damaged, so the branch keeps those that it has
+        entries.append(git("ls-tree", "--full-tree", head, RECEIPTS_FILE).decode() if head else "")
+    with contextlib.suppress(StateError):  # a damaged report is no reason to lose the rest
+        paths += [report_file(report, config, "json") for report in stored_reports(state)]
+    for path in filter(Path.is_file, dict.fromkeys(paths)):
+        if (size := path.stat().st_size) > MAX_FILE_BYTES:
+            raise InputError(
+                f"{path} is {size / 2**20:.0f} MB, and GitHub takes no file over 100 MB. The history was not saved.\n"
+                "Run `provenance prune` with fewer --keep-days, or keep the history at a `database_url`."
+            )
+        blob = git_text("hash-object", "-w", "--no-filters", "--", str(path))
+        entries.append(f"100644 blob {blob}\t{path.name}\n")
+    return git_text("mktree", given="".join(entries).encode())
+
+
+def _bring_companions(commit: str, config: Config, *, overwrite: bool) -> None:
+    """Writes a commit's receipts and reports. The branches of releases 0.1 and 0.2 have none."""
+    for name in git_text("ls-tree", "--full-tree", "--name-only", commit).splitlines():
+        if name != RECEIPTS_FILE and not _REPORT.fullmatch(name):
+            continue
+        folder = config.state_dir if name == RECEIPTS_FILE else config.reports_dir
+        if overwrite or not (folder / name).exists():
+            with sole_writer(folder):
+                write_atomically(folder / name, _file_at(commit, name))
+
+
+def _bring_database(commit: str, config: Config) -> None:
+    database = (config.state_dir / DATABASE_FILE).resolve()
+    with sole_writer(config.state_dir):
+        # SQLite would play a lost database's journal back into the restored one.
+        Path(f"{database}-journal").unlink(missing_ok=True)
+        write_atomically(database, _file_at(commit, DATABASE_FILE))
+
+
+def _set_aside(config: Config) -> Path:
+    """Copies the database and its receipts, so that a kill leaves them in place. Returns the database's copy."""
+    database = (config.state_dir / DATABASE_FILE).read_bytes()
+    name = f"{DATABASE_FILE}-aside-{datetime.now(UTC).date()}-{hashlib.sha256(database).hexdigest()[:8]}"
+    receipts, their_copy = config.state_dir / RECEIPTS_FILE, config.state_dir / f"{name}.{RECEIPTS_FILE}"
+    with sole_writer(config.state_dir):
+        write_atomically(config.state_dir / name, database)
+        if receipts.exists() and not their_copy.exists():  # after a kill, they may be the branch's already
+            write_atomically(their_copy, receipts.read_bytes())
+    return config.state_dir / name
+
+
+def _lineage_at(commit: str) -> Lineage:
+    """A damaged history on the branch has nothing to lose, so it counts as empty, as does no commit at all."""
+    if not commit:
+        return Lineage()
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, DATABASE_FILE)
+        copy.write_bytes(_file_at(commit, DATABASE_FILE))
+        return read_lineage(copy) or Lineage()
+
+
+def _file_at(commit: str, name: str) -> bytes:
+    return git("cat-file", "blob", f"{commit}:{name}")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import combinations
 
+from provenance.judge.authors import Agreement, compare_authors, in_words
 from provenance.model.memos import Likeness, Match
 from provenance.model.records import Work
 from provenance.model.registries import IndexedWork, Record
-from provenance.text.authors import Agreement, compare_authors, in_words
 from provenance.text.titles import fold, is_sequel_mark, plain
 
 YEARS_APART = 1  # as between a paper's going online and its issue

@@ -1,5 +1,6 @@
 """When to stop asking a slow or failing service for the rest of a run."""
 
+import asyncio
 import time
 from typing import TypeVar
 
@@ -13,6 +14,7 @@ class Budget:
     """The time that one job may take, counted from its first request, and the failures that it will bear."""
 
     def __init__(self, seconds: float) -> None:
+        self.turn = asyncio.Lock()  # a request holds it, so that the next one knows how that went
         self._seconds = seconds
         self._deadline: float | None = None
         self._failures = 0

@@ -1,6 +1,5 @@
 """Software Heritage, which keeps whole repositories."""
 
-import asyncio
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -33,7 +32,6 @@ class SoftwareHeritage(Registry):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._budget = Budget(context.settings.time_budget)
-        self._turn = asyncio.Lock()
 
     def handlers(self) -> Handlers:
         return {RepositoryCopy: self._copy}
@@ -78,7 +76,7 @@ class SoftwareHeritage(Registry):
 
     async def _ask(self, path: str, read: Callable[[Any], T]) -> tuple[T | Absent | Unavailable, bool]:
         """Also returns whether another page follows."""
-        async with self._turn:
+        async with self._budget.turn:
             if why := self._budget.why_stop():
                 return Unavailable(_AGENCY, why), False
             response = await self.context.get(ARCHIVE, f"/api/1/origin/{path}")

@@ -1,6 +1,5 @@
 """Semantic Scholar, which indexes many papers that have no DOI, and merges preprints with their published versions."""
 
-import asyncio
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -38,7 +37,6 @@ class SemanticScholar(Registry):
         super().__init__(context)
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         self._budget = Budget(context.settings.time_budget)
-        self._turn = asyncio.Lock()
         self._papers = Batcher(self._batch, BATCH, lambda: 0, context.tasks)
 
     def handlers(self) -> Handlers:
@@ -69,7 +67,7 @@ class SemanticScholar(Registry):
     ) -> T | Absent | Unavailable:
         """It answers 429 at any pace, and the client then backs off exponentially, as its terms require."""
         options = replace(options, authorization=self._key, authorization_header="X-API-Key")
-        async with self._turn:
+        async with self._budget.turn:
             if why := self._budget.why_stop():
                 return Unavailable(_AGENCY, why)
             response = await self.context.get(API, f"/graph/v1{path}", options)

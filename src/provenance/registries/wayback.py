@@ -61,9 +61,7 @@ class Wayback(Registry):
         self._budgets = {job: Budget(context.settings.time_budget / len(Job)) for job in Job}
         self._replayer = Replayer(context, self._base)
         self._replay_turns = {job: asyncio.Semaphore(2) for job in Job}
-        self._index_turns = {job: asyncio.Lock() for job in Job}
         # A search comes before each save, so saves that shared the searches' queue or time would never have a turn.
-        self._save_turn = asyncio.Lock()
         self._save_budget = Budget(context.settings.time_budget / len(Job))
         self._save_host = context.client.new_host(context.client.host(self._base).pace)
 
@@ -88,11 +86,11 @@ class Wayback(Registry):
         return {Replay: self._replay, Captures: self._search, SaveCapture: self._save}
 
     async def _replay(self, question: Replay) -> Replayed | Absent | Unavailable:
+        budget = self._budgets[question.job]
         async with self._replay_turns[question.job]:
-            if why := self._budgets[question.job].why_stop():
+            if why := budget.why_stop():
                 return Unavailable(_AGENCY, why)
-            answer = await self._replayer.replay(question.url, question.near)
-            return self._noted(answer, self._budgets[question.job])
+            return self._noted(await self._replayer.replay(question.url, question.near), budget)
 
     async def _search(self, question: Captures) -> tuple[Capture, ...] | Unavailable:
         """Asks the index, since the availability API misses archived pages. A status of "-" is a repeat capture."""
@@ -108,17 +106,17 @@ class Wayback(Registry):
         if question.since:
             query["from"] = stamp(question.since)
         options = replace(AS_JSON, timeout=INDEX_PATIENCE * self.context.client.settings.timeout, retry=False)
-        async with self._index_turns[question.job]:
-            if why := self._budgets[question.job].why_stop():
+        budget = self._budgets[question.job]
+        async with budget.turn:
+            if why := budget.why_stop():
                 return Unavailable(_AGENCY, why)
             response = await self.context.get(ARCHIVE, f"/cdx/search/cdx?{urlencode(query)}", options)
             if response.status == 403 and b"AccessControlException" in response.body:  # the site opted out
                 return ()
-            answer = read_json(_AGENCY, response, lambda rows: self._listed(rows, question.url))
-            return self._noted(answer, self._budgets[question.job])
+            return self._noted(read_json(_AGENCY, response, lambda rows: self._listed(rows, question.url)), budget)
 
     async def _save(self, question: SaveCapture) -> Capture | Unavailable:
-        async with self._save_turn:
+        async with self._save_budget.turn:
             if why := self._save_budget.why_stop():
                 return Unavailable(_AGENCY, why)
             return self._noted(await self._save_page(question.url), self._save_budget)

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from provenance.checks.events.interface import EventCase
 from provenance.checks.interface import Edit, Gap
 from provenance.checks.suggestions import identifier_suggestion, suggest
+from provenance.judge.authors import Agreement, compare_authors
 from provenance.model.codes import Code, Rule, Verdict
 from provenance.model.outcomes import CitationOutcome, RunContext
 from provenance.model.questions import Lookup, Publication
 from provenance.model.records import Event
 from provenance.model.registries import Record, RegisteredWork, Unavailable
 from provenance.model.report import Suggestion
-from provenance.text.authors import Agreement, compare_authors
 from provenance.text.urls import as_address, is_doi_resolver
 
 _NO_PUBLICATION = "no published version was looked up"

@@ -43,18 +43,17 @@ class AbstractPages:
         self._host = context.client.host(context.address(SITE))
         self._budget = Budget(context.settings.time_budget)
         self._answers: dict[ArxivId, PageAnswer] = {}
-        self._turn = asyncio.Lock()
         self._optional_turn = asyncio.Lock()
 
     async def needed(self, name: ArxivId) -> PageAnswer:
-        async with self._turn:
+        async with self._budget.turn:
             return await self._read(name, needed=True)
 
     async def if_time_allows(self, name: ArxivId) -> PageAnswer | None:
         """A thorough check waits for it. A plain one does only while other pages are being fetched."""
         async with self._optional_turn:
             await asyncio.sleep(0)  # so that the needed pages of the same batch queue first
-            async with self._turn:
+            async with self._budget.turn:
                 if name in self._answers or self._context.thorough or await self._turn_comes_soon():
                     return await self._read(name, needed=False)
         return None

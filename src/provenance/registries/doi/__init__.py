@@ -1,6 +1,5 @@
 """DOIs: Crossref in batches, DataCite for the rest, and doi.org for those of other agencies."""
 
-import asyncio
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -44,7 +43,6 @@ class Doi(Registry):
         self._crossref_host = context.client.host(context.address(CROSSREF))
         self._crossref = Batcher(self._crossref_batch, BATCH, lambda: self._crossref_host.wait, context.tasks)
         self._search_budget = Budget(context.settings.time_budget)
-        self._search_turn = asyncio.Lock()
 
     @classmethod
     def identify(cls, url: str, page: Page | None) -> Ref | None:
@@ -95,7 +93,7 @@ class Doi(Registry):
         names = [author.family for author in work.authors[:SEARCH_AUTHORS]]
         words = text(" ".join([work.title, *names, str(work.year or "")]))[:LONGEST_QUERY]
         query = urlencode({"query.bibliographic": words, "rows": SEARCH_ROWS, "select": _FIELDS})
-        async with self._search_turn:
+        async with self._search_budget.turn:
             if why := self._search_budget.why_stop():
                 return Unavailable("Crossref", why)
             response = await self._get_crossref(f"/works?{query}")

@@ -1,7 +1,7 @@
 import pytest
 
+from provenance.judge.authors import Agreement, compare_authors
 from provenance.model.records import Author
-from provenance.text.authors import Agreement, compare_authors
 
 US = "Example, Ada; Sample, Bo; Specimen, Cy"
 

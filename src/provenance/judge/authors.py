@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Protocol
 
+from provenance.model.records import Author
 from provenance.text.titles import fold, plain
 from provenance.text.words import listed
 
@@ -25,16 +25,6 @@ _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+[^\W\d_]?|[A-Z](?:-?[A-Z])?")
 _SPELLED_OUT = re.compile(r"(?<=[aou])e|(?<=a)a|(?<=d)j")  # as ü, å and đ are in plain letters
 
 
-class Name(Protocol):
-    """With no `given` name, `family` is a group's name, or a person's with no surname marked."""
-
-    @property
-    def family(self) -> str: ...
-
-    @property
-    def given(self) -> str: ...
-
-
 class Agreement(Enum):
     """How two lists of authors stand to each other."""
 
@@ -43,7 +33,7 @@ class Agreement(Enum):
     UNKNOWN = auto()  # one of them names no person, or they are in different scripts
 
 
-def compare_authors(cited: Sequence[Name], actual: Sequence[Name]) -> Agreement:
+def compare_authors(cited: Sequence[Author], actual: Sequence[Author]) -> Agreement:
     """They differ when most of the cited people are not the work's. Order and omissions do not count."""
     ours, theirs = _read(cited[:MOST_CITED]), _read(actual)
     # A lone word, such as "OpenAI", is more often a group's name than a person's.
@@ -62,7 +52,7 @@ def compare_authors(cited: Sequence[Name], actual: Sequence[Name]) -> Agreement:
     return Agreement.DIFFER if wrong and not is_partial else Agreement.UNKNOWN
 
 
-def in_words(authors: Sequence[Name]) -> str:
+def in_words(authors: Sequence[Author]) -> str:
     return listed([f"{author.given} {author.family}".strip() for author in authors], most=MOST_SHOWN)
 
 
@@ -92,11 +82,12 @@ class _Folded:
         )
 
 
-def _read(authors: Iterable[Name]) -> list[_Folded]:
+def _read(authors: Iterable[Author]) -> list[_Folded]:
     return [name for name in map(_folded, authors) if name]
 
 
-def _folded(author: Name) -> _Folded | None:
+def _folded(author: Author) -> _Folded | None:
+    """With no `given` name, `family` is a group's name, or a person's with no surname marked."""
     given, family = _words(author.given), _words(author.family)
     whole = _words(f"{author.given} {author.family}")
     if not family or whole != given + family:  # "et al." or "Jr." was taken for the surname
