@@ -1,6 +1,5 @@
 """Reading a body with a cap that holds after decompression."""
 
-import asyncio
 import zlib
 from collections.abc import Awaitable, Callable, Mapping
 
@@ -86,29 +85,3 @@ class _Brotli:
             return bytes(self._decompressor.process(chunk, output_buffer_limit=room))
         except brotli.error:
             raise Undecodable from None
-
-
-class Allowance:
-    """A semaphore for the bytes of large bodies that are in memory at once.
-
-    Takers are served in order, and one that wants more than all of it goes alone.
-    """
-
-    def __init__(self, most: int) -> None:
-        self._most = self._free = most
-        self._turn = asyncio.Lock()
-        self._returned = asyncio.Event()
-
-    async def take(self, size: int) -> int:
-        """Returns the amount to give back."""
-        size = min(size, self._most)
-        async with self._turn:
-            while self._free < size:
-                self._returned.clear()
-                await self._returned.wait()
-            self._free -= size
-        return size
-
-    def give_back(self, size: int) -> None:
-        self._free += size
-        self._returned.set()

@@ -5,22 +5,20 @@ import contextlib
 import json
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from urllib.parse import urlencode
-
-import tenacity
 
 from provenance.config.keys import Network
 from provenance.model.codes import Reason
 from provenance.model.web import Hop, Response, Traffic, split_headers
 from provenance.net.addresses import Target, redirect_target, requestable
-from provenance.net.bodies import GLIMPSE_BYTES, PAGE_BYTES, Allowance, Undecodable, read_body
+from provenance.net.bodies import GLIMPSE_BYTES, PAGE_BYTES, Undecodable, read_body
 from provenance.net.connection import BROKEN, Connection
 from provenance.net.guard import Unreachable
 from provenance.net.hosts import LONGEST_PAUSE, Host, Pace, http_date, is_transient, retry_after
-from provenance.net.session import Session, seconds_left
+from provenance.net.session import Allowance, Session, seconds_left
 from provenance.net.transport import Request, Transport
 from provenance.text.urls import makes_capture, site
 from provenance.version import USER_AGENT
@@ -146,32 +144,20 @@ class Client:
     async def _send(self, request: Request, options: RequestOptions, session: Session) -> Response:
         """One request, tried again while its failure may pass."""
         host = options.host or self.host(request.target.url)
-        attempt = partial(self._attempt, host, request, options, session)
-        response = await attempt()
-        if options.retry:
-            host.note_first_response(response)
-            if is_transient(response):  # tenacity round every request would add a fifth to its cost
-                response = await self._retried(response, attempt, host)
-            host.note_final_response(response)
+        first = last = await self._attempt(host, request, options, session)
+        if not options.retry:
+            return first
+        host.note_first_response(first)
+        for retry in range(self.settings.retries):
+            if not (is_transient(last) and host.worth_retrying and (retry_after(last) or 0) <= LONGEST_PAUSE):
+                break
+            await asyncio.sleep(min(self.settings.retry_wait * 2**retry, LONGEST_PAUSE))
+            last = await self._attempt(host, request, options, session)
+            if first.failure in _STALLED:  # each stall costs a whole deadline
+                break
+        response = first if last.failure is Reason.NOT_ASKED else last
+        host.note_final_response(response)
         return response
-
-    async def _retried(self, first: Response, attempt: Callable[[], Awaitable[Response]], host: Host) -> Response:
-        responses: list[Response] = []
-
-        async def is_worth_another() -> bool:
-            responses.append(last := await attempt() if responses else first)
-            if first.failure in _STALLED and len(responses) > 1:
-                return False  # each stall costs a whole deadline
-            return is_transient(last) and host.worth_retrying and (retry_after(last) or 0) <= LONGEST_PAUSE
-
-        await tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_result(bool),
-            stop=tenacity.stop_after_attempt(self.settings.retries + 1),
-            wait=tenacity.wait_exponential(self.settings.retry_wait, max=LONGEST_PAUSE),
-            retry_error_callback=lambda _: None,
-        )(is_worth_another)
-        last = responses.pop()  # tenacity's state is a cycle, which would keep its body until the next collection
-        return first if last.failure is Reason.NOT_ASKED else last
 
     async def _attempt(self, host: Host, request: Request, options: RequestOptions, session: Session) -> Response:
         url = request.target.url

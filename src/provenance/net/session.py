@@ -10,7 +10,32 @@ from io import BytesIO
 from typing import Any
 
 from provenance.model.web import Hop
-from provenance.net.bodies import Allowance
+
+
+class Allowance:
+    """A semaphore for the bytes of large bodies that are in memory at once.
+
+    Takers are served in order, and one that wants more than all of it goes alone.
+    """
+
+    def __init__(self, most: int) -> None:
+        self._most = self._free = most
+        self._turn = asyncio.Lock()
+        self._returned = asyncio.Event()
+
+    async def take(self, size: int) -> int:
+        """Returns the amount to give back."""
+        size = min(size, self._most)
+        async with self._turn:
+            while self._free < size:
+                self._returned.clear()
+                await self._returned.wait()
+            self._free -= size
+        return size
+
+    def give_back(self, size: int) -> None:
+        self._free += size
+        self._returned.set()
 
 
 class Session:
