@@ -42,6 +42,15 @@ class Block:
     links: tuple[LexborNode, ...] = ()
 
     @property
+    def is_own(self) -> bool:
+        """The page's, and not its site's."""
+        return self.watched or not self.boilerplate
+
+    @property
+    def is_paragraph(self) -> bool:
+        return self.prose and self.tag not in HEADINGS
+
+    @property
     def is_row(self) -> bool:
         return self.tag == "tr" and CELL in self.shown
 
@@ -60,6 +69,13 @@ class Region:
     end: int
     suspect: bool
     asks: bool = False  # a form with something to fill in, or a field's label
+
+    @property
+    def places(self) -> range:
+        return range(self.start, self.end)
+
+    def holds(self, place: int | None) -> bool:
+        return place is not None and self.start <= place < self.end
 
 
 def flatten(body: LexborNode) -> tuple[list[Block], list[Region]]:

@@ -37,6 +37,10 @@ class Content:
     has_empty_mount: bool = False
     acts_by_itself: bool = False
 
+    @property
+    def is_of_a_paper(self) -> bool:
+        return bool(self.meta.get("citation_title") or self.meta.get("citation_doi"))
+
     @cached_property
     def own_words(self) -> int:
         """All that is not boilerplate or links, so that a page is not taken for empty where its prose was missed."""

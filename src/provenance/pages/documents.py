@@ -1,12 +1,16 @@
-"""Plain text, JSON and PDF to content."""
+"""A response's body to content, whether it is HTML, plain text, JSON or PDF."""
 
+import codecs
 import json
 import re
 import threading
 from dataclasses import replace
 
+import webencodings
+
 from provenance.pages.blocks import Block
 from provenance.pages.content import Content
+from provenance.pages.html import read_html
 from provenance.pages.layout import SHORT_SENTENCE
 from provenance.text.volatile import strip_volatile
 from provenance.text.words import count_words
@@ -16,6 +20,46 @@ _PDFIUM = threading.Lock()  # it crashes if two threads use it, and diffs are ma
 _JSON = json.JSONEncoder(ensure_ascii=False).encode
 # Publishers stamp each copy with who fetched it and when.
 _DOWNLOAD_STAMP = re.compile(r"(?im)^.{0,80}\bdownloaded (?:from|on|by)\b.{0,200}$")
+_TAG = re.compile(rb"<(?:html|head|body|title|meta|div|p)\b", re.I)
+_MARKUP = re.compile(rb"\s*<(?:!doctype html|html|head|body|title|script|meta|!--)", re.I)
+# In the header, which is put first, in a <meta> or in an XML declaration. A script's `charset` is not the page's.
+_LABEL = re.compile(
+    rb"(?:(?:\A.{0,200}?|<meta[^>]{0,200}?)charset|<\?xml[^>]{0,100}encoding)\s*=\s*[\"']?([\w:.-]+)", re.I
+)
+_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+def read_content(body: bytes, content_type: str) -> Content:
+    """The bytes outrank the label, since error pages are often served with the type that was asked for."""
+    start, label = body[:1024], content_type.partition(";")[0].strip().lower()
+    if b"%PDF-" in start and not _MARKUP.match(start):
+        return _read_pdf(body)
+    is_markup = _MARKUP.match(start) and label != "text/plain"
+    is_binary = b"\0" in start and not start.startswith((b"\xff\xfe", b"\xfe\xff"))
+    if is_binary and not is_markup and not ("html" in label and _TAG.search(start)):
+        return Content("opaque")
+    if is_markup or "html" in label:
+        return read_html(_decoded(body, content_type))
+    if label.startswith("text/") or label.endswith(("json", "xml")) or not label or not body.strip():
+        return read_text(_decoded(body, content_type))
+    return Content("opaque")
+
+
+def _decoded(body: bytes, content_type: str) -> str:
+    """By its BOM, as UTF-8 if it is valid, by its label, or else by detection."""
+    if body.startswith(_BOMS):
+        return str(webencodings.decode(body, "utf-8")[0])
+    try:
+        return body.decode()  # text in another encoding is almost never valid UTF-8, so this outranks a label
+    except UnicodeDecodeError:
+        label = _LABEL.search(content_type.encode(errors="replace") + b"\n" + body[:65536])
+    encoding = webencodings.lookup(label[1].decode()) if label else None
+    if encoding:
+        return str(webencodings.decode(body, encoding)[0])
+
+    import charset_normalizer  # slow to import, and seldom needed
+
+    return str(charset_normalizer.from_bytes(body).best() or body.decode("cp1252", "replace"))
 
 
 def read_text(text: str) -> Content:
@@ -28,7 +72,7 @@ def read_text(text: str) -> Content:
     return Content("text", blocks, headings=(first_line,) if first_line else ())
 
 
-def read_pdf(body: bytes) -> Content:
+def _read_pdf(body: bytes) -> Content:
     """A damaged, encrypted or scanned PDF is a download like any other."""
     import pypdfium2
 

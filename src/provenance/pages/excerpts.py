@@ -8,8 +8,7 @@ from provenance.model.excerpts import AboutText, FindFigures, FindPassages, Find
 from provenance.model.web import Response
 from provenance.pages.blocks import HEADINGS, Block
 from provenance.pages.content import Content
-from provenance.pages.documents import read_text
-from provenance.pages.extract import read_content
+from provenance.pages.documents import read_content, read_text
 from provenance.text.passages import best_passages, figure_passages
 from provenance.text.quotes import Quote, nearest_wording, places_of, shortened
 from provenance.text.sentences import fold, whole_sentences, without_footnote
@@ -53,14 +52,14 @@ def _all_sentences(content: Content) -> list[str]:
 
 
 def _passages(content: Content, claims: tuple[str, ...]) -> Passages:
-    own = [block for block in content.blocks if block.watched or not block.boilerplate]
-    sentences = (each for block in own if block.tag not in HEADINGS for each in whole_sentences(block.shown))
+    own = [block for block in content.blocks if block.is_own]
+    sentences = (sentence for block in own if block.tag not in HEADINGS for sentence in whole_sentences(block.shown))
     return Passages(*best_passages(claims, sentences, [block.shown for block in own if block.tag in HEADINGS]))
 
 
 def _located(quote: Quote, content: Content) -> Located:
     sentences = [sentence for block in content.blocks for sentence in _sentences(block)]
-    shown, compared = [each.shown for each in sentences], [each.compared for each in sentences]
+    shown, compared = [sentence.shown for sentence in sentences], [sentence.compared for sentence in sentences]
     places = places_of(quote, shown) or _without_clocks(quote, compared)
     if not places:
         return Located((), nearest_wording(str(quote), shown))
@@ -79,7 +78,7 @@ def _sentences(block: Block) -> list[_Sentence]:
     compared = shown if block.text == block.shown else whole_sentences(block.text)
     if len(compared) != len(shown):  # a clock was a sentence, or held a full stop
         compared = [strip_volatile(each, is_data=block.words >= BESIDE_A_COUNTER) for each in shown]
-    return [_Sentence(*pair, block.watched or not block.boilerplate) for pair in zip(shown, compared, strict=True)]
+    return [_Sentence(*pair, block.is_own) for pair in zip(shown, compared, strict=True)]
 
 
 def _without_clocks(quote: Quote, compared: list[str]) -> list[range]:

@@ -1,18 +1,16 @@
 """A reply to the `Page` that is judged and stored, or to the sentences that a diff shows."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import urljoin
 
 from provenance.model.web import Page, Response, Sign
-from provenance.pages.blocks import HEADINGS, Block
-from provenance.pages.charset import decode
+from provenance.pages.blocks import Block
 from provenance.pages.content import LONG_NOTICE, Content
-from provenance.pages.documents import read_pdf, read_text
+from provenance.pages.documents import read_content
 from provenance.pages.forwarding import refresh_target, stub_target
-from provenance.pages.html import read_html
-from provenance.pages.phrases import ABSTRACT, EDITORIAL_NOTICE, NOTICE_HINTS
+from provenance.pages.layout import abstract_label
+from provenance.pages.phrases import EDITORIAL_NOTICE, NOTICE_HINTS
 from provenance.pages.signs import read_signs
 from provenance.text.numbers import spellings
 from provenance.text.places import place_of
@@ -21,25 +19,8 @@ from provenance.text.urls import as_doi
 from provenance.text.words import WORD, checksum, pack, plain_line
 
 MOST_LINKS = 300
+_NOT_A_STUB = frozenset({Sign.WALL, Sign.PARKED, Sign.SAYS_MISSING, Sign.HEADED_MISSING})
 _ABSTRACT_TAGS = ("citation_abstract", "dc.description", "dcterms.abstract")
-_TAG = re.compile(rb"<(?:html|head|body|title|meta|div|p)\b", re.I)
-_MARKUP = re.compile(rb"\s*<(?:!doctype html|html|head|body|title|script|meta|!--)", re.I)
-
-
-def read_content(body: bytes, content_type: str) -> Content:
-    """The bytes outrank the label, since error pages are often served with the type that was asked for."""
-    start, label = body[:1024], content_type.partition(";")[0].strip().lower()
-    if b"%PDF-" in start and not _MARKUP.match(start):
-        return read_pdf(body)
-    is_markup = _MARKUP.match(start) and label != "text/plain"
-    is_binary = b"\0" in start and not start.startswith((b"\xff\xfe", b"\xfe\xff"))
-    if is_binary and not is_markup and not ("html" in label and _TAG.search(start)):
-        return Content("opaque")
-    if is_markup or "html" in label:
-        return read_html(decode(body, content_type))
-    if label.startswith("text/") or label.endswith(("json", "xml")) or not label or not body.strip():
-        return read_text(decode(body, content_type))
-    return Content("opaque")
 
 
 def read_page(response: Response) -> Page:
@@ -49,12 +30,11 @@ def read_page(response: Response) -> Page:
     prose: list[int] = []
     other: list[int] = []
     for block in content.blocks:
-        (prose if block.watched else other).extend(_checksums(block))
-    own = [block for block in content.blocks if block.watched or not block.boilerplate]
+        (prose if block.watched else other).extend(_checksums(_units(block, block.text)))
+    own = [block.text for block in content.blocks if block.is_own]
     signs = read_signs(content, response)
-    said = (
-        " ".join([content.title, *(block.text for block in own)])[:50_000] if content.prose_words < LONG_NOTICE else ""
-    )
+    is_short = content.prose_words < LONG_NOTICE
+    said = " ".join([content.title, *own])[:50_000] if is_short else ""
     return Page(
         kind=content.kind,
         title=plain_line(content.title),
@@ -66,7 +46,7 @@ def read_page(response: Response) -> Page:
         language=content.language or response.headers.get("content-language", "").lower()[:2],
         translations=_translations(content, response),
         alternates=tuple(f"{code} {_absolute(href, response)}" for code, href in content.translations if code != "x"),
-        figures=tuple(sorted(spellings(" ; ".join(block.text for block in own)))),
+        figures=tuple(sorted(spellings(" ; ".join(own)))),
         signs=signs,
         prose=pack(prose),
         other_text=pack(other),
@@ -77,9 +57,7 @@ def read_page(response: Response) -> Page:
         vocabulary=pack(checksum(word) for word in WORD.findall(said.casefold()) if not word.isdigit()),
         canonical=_absolute(content.canonical, response),
         refresh=refresh_target(content, response),
-        forwards_to=None
-        if {Sign.WALL, Sign.PARKED, Sign.SAYS_MISSING, Sign.HEADED_MISSING}.intersection(signs)
-        else stub_target(content, response),
+        forwards_to=stub_target(content, response) if _NOT_A_STUB.isdisjoint(signs) else None,
     )
 
 
@@ -90,7 +68,7 @@ def read_text_of(response: Response) -> Text:
     elsewhere: set[int] = set()
     for block in content.blocks:
         if not block.watched:
-            elsewhere.update(_checksums(block))
+            elsewhere.update(_checksums(_units(block, block.text)))
             continue
         compared, shown = _units(block, block.text), _units(block, block.shown)
         if len(shown) != len(compared):
@@ -102,15 +80,12 @@ def read_text_of(response: Response) -> Text:
 
 def _abstract(content: Content) -> tuple[int, ...]:
     """A paper's abstract: the prose after that word, or else what its metadata gives, or else its first paragraph."""
-    blocks = content.blocks
-    label = next((n for n, block in enumerate(blocks) if block.words < 3 and ABSTRACT.fullmatch(block.text)), None)
-    if label is None and not (content.meta.get("citation_doi") or content.meta.get("citation_title")):
+    label = abstract_label(content.blocks)
+    if label is None and not content.is_of_a_paper:
         return ()
     declared = next(filter(None, map(content.meta.get, _ABSTRACT_TAGS)), "") if label is None else ""
-    paragraphs = (block.text for block in blocks[label or 0 :] if block.prose and block.tag not in HEADINGS)
-    return tuple(
-        checksum(folded) for each in split_sentences(declared or next(paragraphs, "")) if (folded := fold(each))
-    )[:20]
+    paragraphs = (block.text for block in content.blocks[label or 0 :] if block.is_paragraph)
+    return tuple(_checksums(split_sentences(declared or next(paragraphs, "")))[:20])
 
 
 def _notices(content: Content) -> tuple[int, ...]:
@@ -138,8 +113,8 @@ def _units(block: Block, text: str) -> list[str]:
     return [text] if block.is_row else split_sentences(text)
 
 
-def _checksums(block: Block) -> Iterator[int]:
-    return (checksum(folded) for unit in _units(block, block.text) if (folded := fold(unit)))
+def _checksums(units: list[str]) -> list[int]:
+    return [checksum(folded) for folded in map(fold, units) if folded]
 
 
 def _translations(content: Content, response: Response) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from provenance.pages import phrases
 from provenance.pages.blocks import CELL, HEADINGS, Block, Region
-from provenance.pages.layout import Layout, Totals
+from provenance.pages.layout import Layout, Totals, abstract_label, prose_totals
 from provenance.text.sentences import whole_sentences
 from provenance.text.words import count_words
 
@@ -56,14 +56,14 @@ _AUTHORS_SAY = re.compile(
 
 def furniture(blocks: list[Block], regions: list[Region], layout: Layout, *, is_paper: bool) -> list[Block]:
     """Of the blocks that are watched so far. A notice of a retraction counts wherever it stands."""
-    prose = Totals(block.words * block.prose for block in blocks)
+    prose = prose_totals(blocks)
     places = {*_forms(blocks, regions, layout, prose), *_calendars(blocks, regions), *_appeals(blocks)}
-    found = [blocks[place] for place in places if not phrases.EDITORIAL_WORDS.search(blocks[place].text)]
-    found += [blocks[place] for place in _comments(blocks, prose)]
+    of_the_site = [blocks[place] for place in places if not phrases.EDITORIAL_WORDS.search(blocks[place].text)]
+    of_the_site += [blocks[place] for place in _comments(blocks, prose)]
     if is_paper:
         terms = _platform(blocks, layout, prose)
-        found += [block for block in terms if not _is_editorial(block.text) and not _is_the_authors(block.text)]
-    return found
+        of_the_site += [block for block in terms if not _is_editorial(block.text) and not _is_the_authors(block.text)]
+    return of_the_site
 
 
 def _is_editorial(text: str) -> bool:
@@ -85,11 +85,11 @@ def _forms(blocks: list[Block], regions: list[Region], layout: Layout, prose: To
     reached = len(blocks)
     for region in reversed(regions):
         if region.asks and region.end <= reached:
-            places, held = range(region.start, region.end), prose.within(region)
+            held = prose.within(region)
             is_minor = held < prose.all if region.tag == "label" else 2 * held < prose.all
-            if is_minor and held < FORM_WORDS and (layout.headline is None or layout.headline not in places):
+            if is_minor and held < FORM_WORDS and not region.holds(layout.headline):
                 reached = region.start
-                yield from (place for place in places if not blocks[place].is_data)
+                yield from (place for place in region.places if not blocks[place].is_data)
 
 
 def _calendars(blocks: list[Block], regions: list[Region]) -> Iterator[int]:
@@ -100,7 +100,7 @@ def _calendars(blocks: list[Block], regions: list[Region]) -> Iterator[int]:
             cells = (cell.strip() for row in rows for cell in row.shown.split(CELL.strip()))
             days = [cell for cell in cells if cell.isdigit()]
             if 28 <= len(days) <= 31 and days == [str(day + 1) for day in range(len(days))]:
-                yield from range(region.start, region.end)
+                yield from region.places
 
 
 def _appeals(blocks: list[Block]) -> Iterator[int]:
@@ -129,9 +129,9 @@ def _comments(blocks: list[Block], prose: Totals) -> Iterator[int]:
 
 def _platform(blocks: list[Block], layout: Layout, prose: Totals) -> Iterator[Block]:
     """What a publisher says of access, rights, downloads and citing. The abstract is never that."""
-    label = next((n for n, block in enumerate(blocks) if block.words < 3 and phrases.ABSTRACT.fullmatch(block.text)), 0)
+    label = abstract_label(blocks) or 0
     after = blocks[label or layout.headline or 0 :]
-    abstract = next((block for block in after if block.prose and block.tag not in HEADINGS), None)
+    abstract = next((block for block in after if block.is_paragraph), None)
     if label:
         yield blocks[label]
     is_service, is_landing_page = False, prose.all < LANDING_PAGE
@@ -144,7 +144,7 @@ def _platform(blocks: list[Block], layout: Layout, prose: Totals) -> Iterator[Bl
         elif is_service and block.words < 3 * REMARK:
             # Amid a paper's own text, "Metrics" or "Access" may head one of its sections.
             is_amid = not is_landing_page and REMARK * 5 < prose.between(0, place) < BACK_MATTER * prose.all
-            if not (is_amid and block.prose and block.tag not in HEADINGS) or _is_a_remark(block):
+            if not (is_amid and block.is_paragraph) or _is_a_remark(block):
                 yield block
         elif is_landing_page and block.watched and block.words < REMARK and _is_a_remark(block):
             yield block

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from provenance.pages.anchors import anchors_of, sections_of
 from provenance.pages.blocks import flatten
 from provenance.pages.content import LONG_NOTICE, Content
 from provenance.pages.labels import is_suspect
@@ -15,6 +14,8 @@ from provenance.pages.watched import mark_watched
 
 MAX_DEPTH = 1000
 MAX_TAGS = 200_000
+MOST_HEADINGS = 2000
+_MOST_ANCESTORS = 12
 LONGEST_STUB_SCRIPT = 2000  # characters; a longer script does more than forward
 _CONTAINER = re.compile(
     r"<(/?)(?:div|section|article|main|nav|aside|header|footer|figure|details|[uod]l|blockquote|center|fieldset|span)"
@@ -27,14 +28,9 @@ _CHALLENGE_SCRIPT = re.compile(r"document\.cookie|location\.reload|\.submit\(\)|
 
 def read_html(markup: str) -> Content:
     tree = LexborHTMLParser(_bounded(markup))
-    meta: dict[str, str] = {}
-    for node in tree.tags("meta"):
-        attributes = node.attributes
-        name = attributes.get("name") or attributes.get("property") or attributes.get("http-equiv")
-        if name and not (name.lower() == "refresh" and node.parent and node.parent.tag == "noscript"):
-            meta.setdefault(name.lower(), " ".join((attributes.get("content") or "").split())[:2000])
-    sections = sections_of(tree)
-    anchors = anchors_of(tree) if sections else ()
+    meta = _meta(tree)
+    sections = _sections(tree)
+    anchors = _anchors(tree) if sections else ()
     _drop_menus(tree)
     _drop_struck_text(tree)
     if "data-cfemail" in markup:
@@ -64,8 +60,11 @@ def read_html(markup: str) -> Content:
         sections=sections,
         anchors=anchors,
     )
-    if content.prose_words >= LONG_NOTICE:
-        return content
+    return _with_short_page_traits(content, tree, markup) if content.prose_words < LONG_NOTICE else content
+
+
+def _with_short_page_traits(content: Content, tree: LexborHTMLParser, markup: str) -> Content:
+    """Those by which a wall, a shell or a stub is told from a page."""
     scripts = tree.tags("script")
     on_load = [node.attrs.get("onload") or "" for node in tree.css("body[onload], frameset[onload]")]
     return replace(
@@ -80,14 +79,58 @@ def read_html(markup: str) -> Content:
         has_media=tree.css_first("frame, embed, object, video, audio, img, iframe") is not None and not scripts,
         has_password_field=any(map(_in_the_open, tree.css('input[type="password" i]')[:10])),
         has_empty_mount=any(len(_text(node)) < 40 for node in tree.css(_MOUNTS)[:10]),
-        acts_by_itself="refresh" in meta
+        acts_by_itself="refresh" in content.meta
         or tree.css_first("form, iframe, noscript, script[src]") is not None
         or any(_CHALLENGE_SCRIPT.search(script.text()) for script in scripts[:20]),
     )
 
 
+def _meta(tree: LexborHTMLParser) -> dict[str, str]:
+    meta: dict[str, str] = {}
+    for node in tree.tags("meta"):
+        attributes = node.attributes
+        name = attributes.get("name") or attributes.get("property") or attributes.get("http-equiv")
+        if name and not (name.lower() == "refresh" and node.parent and node.parent.tag == "noscript"):
+            meta.setdefault(name.lower(), " ".join((attributes.get("content") or "").split())[:2000])
+    return meta
+
+
 def _language(tag: str | None) -> str:
     return (tag or "").strip().lower().replace("_", "-").partition("-")[0][:8]
+
+
+def _anchors(tree: LexborHTMLParser) -> tuple[str, ...]:
+    """The places that an address's fragment can name."""
+    nodes = tree.css("[id], a[name]")
+    names = (node.attrs.get(name) for node in nodes for name in ("id", "name") if name == "id" or node.tag == "a")
+    return tuple(filter(None, names))
+
+
+def _sections(tree: LexborHTMLParser) -> dict[str, str]:
+    """The words of each heading that has an id of its own, by that id. A headline or a widget's does not count."""
+    named = ((_id_of(heading), heading) for heading in tree.css("h2, h3, h4, h5, h6")[:MOST_HEADINGS])
+    return {name: heading.text() for name, heading in named if name and not _is_of_the_site(heading)}
+
+
+def _id_of(heading: LexborNode) -> str | None:
+    """Site generators put it on the heading, inside it, on a link after it, or on a section that it links to."""
+    inner, after, parent = heading.css_first("[id], a[name]"), heading.next, heading.parent
+    if named := inner or (after if after and after.tag == "a" else None):
+        return heading.id or named.id or named.attrs.get("name")
+    link = heading.css_first('a[href^="#"]')
+    links_to_its_section = link and parent and link.attrs.get("href") == f"#{parent.id}"
+    return heading.id or (parent.id if parent and links_to_its_section else None)
+
+
+def _is_of_the_site(heading: LexborNode) -> bool:
+    node: LexborNode | None = heading
+    for _ in range(_MOST_ANCESTORS):
+        if node is None or node.tag in ("main", "article", "body"):
+            return False
+        if is_suspect(node.tag or "", node.attributes):
+            return True
+        node = node.parent
+    return False
 
 
 def _frames(tree: LexborHTMLParser, *, has_script: bool) -> tuple[str, ...]:

@@ -58,12 +58,15 @@ def lay_out(blocks: list[Block], regions: list[Region]) -> Layout:
     return Layout(headline, main)
 
 
-def _prose_totals(blocks: list[Block]) -> Totals:
+def prose_totals(blocks: list[Block]) -> Totals:
     return Totals(block.words * block.prose for block in blocks)
 
 
-def _holds(region: Region, place: int | None) -> bool:
-    return place is not None and region.start <= place < region.end
+def abstract_label(blocks: list[Block]) -> int | None:
+    """The place of the word "Abstract"."""
+    return next(
+        (n for n, block in enumerate(blocks) if block.words < 3 and phrases.ABSTRACT.fullmatch(block.text)), None
+    )
 
 
 def _main_regions(regions: list[Region]) -> list[Region]:
@@ -74,19 +77,19 @@ def _headline(blocks: list[Block], regions: list[Region]) -> int | None:
     """The place of the page's own h1. A dialog may have one too, and one that is a link is usually the site's name."""
     places = [place for place, block in enumerate(blocks) if block.tag == "h1"][:20]
     main = _main_regions(regions)
-    prose = _prose_totals(blocks)
+    prose = prose_totals(blocks)
     minor = [region for region in regions if region.suspect and prose.within(region) < 0.2 * prose.all]
 
     def doubts(place: int) -> tuple[bool, bool, bool]:
-        outside_main = not any(_holds(region, place) for region in main)
-        return outside_main, blocks[place].linked > MOSTLY_LINKS, any(_holds(region, place) for region in minor)
+        outside_main = not any(region.holds(place) for region in main)
+        return outside_main, blocks[place].linked > MOSTLY_LINKS, any(region.holds(place) for region in minor)
 
     return min(places, key=doubts, default=None)
 
 
 def _mark_boilerplate(blocks: list[Block], regions: list[Region], headline: int | None) -> None:
     """Labels are often wrong, so an element that holds the headline or most of the prose is never boilerplate."""
-    prose = _prose_totals(blocks)
+    prose = prose_totals(blocks)
     words = Totals(block.words for block in blocks)
     data = Totals(block.words * block.is_data for block in blocks)
     main = _main_regions(regions)
@@ -96,7 +99,7 @@ def _mark_boilerplate(blocks: list[Block], regions: list[Region], headline: int 
         if region.tag in BOILERPLATE_TAGS:
             return held < max(0.9 * prose.all, 300)
         if region.tag == "header":
-            return held < 100 and not any(each.start <= region.start and region.end <= each.end for each in main)
+            return held < 100 and not any(outer.start <= region.start and region.end <= outer.end for outer in main)
         if not region.suspect or data.within(region) > words.within(region) / 2:  # a table in a closed tab is content
             return False
         if headline is None or region.start < headline:
@@ -105,7 +108,7 @@ def _mark_boilerplate(blocks: list[Block], regions: list[Region], headline: int 
         before_it = prose.between(headline, region.start)
         return held < max((0.6 if before_it else 0.4) * prose.all, 60) or before_it >= 60
 
-    candidates = [region for region in regions if not _holds(region, headline)]
+    candidates = [region for region in regions if not region.holds(headline)]
     labelled = _covered(len(blocks), [region for region in candidates if is_labelled(region)])
     teasers = _covered(
         len(blocks),
@@ -146,10 +149,10 @@ def _is_teaser(blocks: list[Block], region: Region, words: int) -> bool:
 
 def _main_content(blocks: list[Block], regions: list[Region], headline: int | None) -> range:
     """The main element, or what surrounds the headline and most of the prose."""
-    prose = _prose_totals(blocks)
-    around = [region for region in regions if headline is None or _holds(region, headline)]
+    prose = prose_totals(blocks)
+    around = [region for region in regions if headline is None or region.holds(headline)]
     for tags, share in _MAIN_CONTENT if headline is not None else _MAIN_CONTENT[:2]:
         for region in around:
             if region.tag in tags and prose.within(region) >= share * prose.all:
-                return range(region.start, region.end)
+                return region.places
     return range(len(blocks))

@@ -14,7 +14,7 @@ MOST = 0.75
 
 def mark_watched(blocks: list[Block], regions: list[Region], layout: Layout, *, is_paper: bool) -> None:
     """Sets each block's `watched`."""
-    prose = [place for place in layout.main if blocks[place].prose and blocks[place].tag not in HEADINGS]
+    prose = [place for place in layout.main if blocks[place].is_paragraph]
     is_brief = sum(blocks[place].words for place in prose) < LITTLE_PROSE
     # Bylines, buttons and tags stand before and after the prose, so short lines count only within it.
     amid_prose = layout.main if is_brief else range(prose[0], prose[-1])
@@ -39,11 +39,14 @@ def _unwatch(blocks: list[Block]) -> None:
 
 def _watch_despite_labels(blocks: list[Block], regions: list[Region]) -> None:
     """Rules that leave next to nothing of a page are wrong about it. Then the element with its text is watched."""
+    watched = sum(block.words for block in blocks if block.watched)
+    if watched >= NEXT_TO_NOTHING * sum(block.words for block in blocks):
+        return  # as on most pages, with no need to tell which blocks are text
     is_text = [block.linked < MOSTLY_LINKS and is_running_text(block) for block in blocks]
     text = Totals(block.words * flag for block, flag in zip(blocks, is_text, strict=True))
-    if text.all < LONG_PAGE or sum(block.words for block in blocks if block.watched) >= NEXT_TO_NOTHING * text.all:
+    if text.all < LONG_PAGE or watched >= NEXT_TO_NOTHING * text.all:
         return
-    innermost = (range(each.start, each.end) for each in regions if text.within(each) >= MOST * text.all)
+    innermost = (region.places for region in regions if text.within(region) >= MOST * text.all)
     for place in next(innermost, range(len(blocks))):
         blocks[place].watched |= is_text[place] or not blocks[place].linked
 

@@ -20,7 +20,7 @@ _OTHER_WORKS = re.compile(r"references|bibliography|cited by|(?:related|similar|
 def describes_a_work(content: Content) -> bool:
     """In a paper's metadata, Open Graph or JSON-LD. Templates give every page Open Graph's "article"."""
     kinds = [content.meta.get("og:type", "").replace("article", ""), *_linked_types(content)]
-    return _is_a_papers_page(content) or any(map(_KIND_OF_WORK.fullmatch, kinds))
+    return content.is_of_a_paper or any(map(_KIND_OF_WORK.fullmatch, kinds))
 
 
 def taken_back(content: Content) -> Mark | None:
@@ -36,13 +36,9 @@ def taken_back(content: Content) -> Mark | None:
             lists_others = _OTHER_WORKS.fullmatch(block.shown) is not None
         if not block.boilerplate and not lists_others and (mark := mark_in_banner(block.shown)):
             return mark
-        if block.prose and block.tag not in HEADINGS and not _is_a_papers_page(content):
+        if block.is_paragraph and not content.is_of_a_paper:
             break  # on other pages a banner stands above the text
     return None
-
-
-def _is_a_papers_page(content: Content) -> bool:
-    return bool(content.meta.get("citation_title") or content.meta.get("citation_doi"))
 
 
 def _linked_types(content: Content) -> Iterator[str]:
