@@ -53,6 +53,19 @@ def test_a_helper_finds_the_standard_library_first():
     assert path.index(sysconfig.get_path("stdlib")) < path.index(sysconfig.get_path("purelib"))
 
 
+def test_a_crash_amid_a_long_backlog_costs_one_call_and_the_answers_stay_in_order():
+    sums = [f"{n} + 1" for n in range(15 * parser_pool.SENT_AHEAD)]
+    sums[5] = "__import__('os')._exit(1)"
+
+    async def run():
+        async with contextlib.aclosing(ParserPool()) as pool:
+            return await asyncio.gather(*(pool.run(eval, text) for text in sums))
+
+    answers = asyncio.run(run())
+    assert "crashed" in answers.pop(5).why
+    assert answers == [n + 1 for n in range(len(sums)) if n != 5]
+
+
 def test_a_helper_that_was_killed_gets_one_more_try(tmp_path):
     once = f"test -e {tmp_path}/tried || {{ touch {tmp_path}/tried; kill -9 $PPID; }}"
     assert run_in_a_helper(os.system, once) == 0

@@ -34,24 +34,24 @@ class Excerpter:
         if text.abstract:
             return parser_calls.excerpt(question, None)
         if text.snapshot:
-            found = await self._in_snapshot(question, text.snapshot)
-            if found is None and text.is_current:  # the pull-request gate stores nothing, so it has to ask again
+            excerpt = await self._in_snapshot(question, text.snapshot)
+            if excerpt is None and text.is_current:  # the pull-request gate stores nothing, so it has to ask again
                 return await self._in_response(question, await self._get(text.url))
-            return found
+            return excerpt
         async with self._downloads[text.url]:
             readings = (await self._writer.other_history(text.url)).readings
-            found = await self._in_snapshot(question, readings[-1].snapshot) if readings else None
-            return await self._in_new_full_text(question) if found is None else found
+            excerpt = await self._in_snapshot(question, readings[-1].snapshot) if readings else None
+            return await self._in_new_full_text(question) if excerpt is None else excerpt
 
     async def _in_snapshot(self, question: AboutText[Any], snapshot: str) -> object:
         excerpts = self._writer.store.excerpts
-        if (found := excerpts.get(snapshot, question)) is not None:
-            return found
+        if (excerpt := excerpts.get(snapshot, question)) is not None:
+            return excerpt
         async with self._turns:
-            found = await self._in_response(question, await self._writer.snapshot(snapshot))
-        if found is not None:
-            excerpts.put(snapshot, question, found)
-        return found
+            excerpt = await self._in_response(question, await self._writer.snapshot(snapshot))
+        if excerpt is not None:
+            excerpts.put(snapshot, question, excerpt)
+        return excerpt
 
     async def _in_new_full_text(self, question: AboutText[Any]) -> object:
         url = question.text.url
@@ -62,13 +62,13 @@ class Excerpter:
         reading = new_reading(fetched, self._now, Origin.LIVE)
         await self._writer.add(Additions(readings=((url, reading),), snapshots=(fetched.snapshot,)))
         await self._writer.save()  # so that the next question finds it
-        if (found := await self._in_response(question, response)) is not None:
-            self._writer.store.excerpts.put(reading.snapshot, question, found)
-        return found
+        if (excerpt := await self._in_response(question, response)) is not None:
+            self._writer.store.excerpts.put(reading.snapshot, question, excerpt)
+        return excerpt
 
     async def _in_response(self, question: AboutText[Any], response: Response | None) -> object:
-        found = await self._parsers.run(parser_calls.excerpt, question, response) if response else None
-        return None if isinstance(found, TooMuch) else found
+        excerpt = await self._parsers.run(parser_calls.excerpt, question, response) if response else None
+        return None if isinstance(excerpt, TooMuch) else excerpt
 
     async def _get(self, url: str) -> Response | None:
         response = await self._context.client.get(url)

@@ -11,7 +11,6 @@ from provenance.model.history import Reading
 from provenance.model.questions import Fetch, Probe
 from provenance.model.web import Fetched, Hop, Response
 from provenance.net.client import Client, RequestOptions
-from provenance.net.session import Session
 from provenance.pages.vendors import wall_vendor
 from provenance.run import parser_calls
 from provenance.run.parser_pool import ParserPool
@@ -50,27 +49,21 @@ class Fetcher:
         return await self._read(response, None, keep=True)
 
     async def _visit(self, url: str, options: RequestOptions, known: Reading | None, *, keep: bool) -> Fetched:
-        with contextlib.closing(self._client.session()) as session:
-            return await self._follow(url, options, session, known, keep=keep)
-
-    async def _follow(
-        self, url: str, options: RequestOptions, session: Session, known: Reading | None, *, keep: bool
-    ) -> Fetched:
         followed_script = False
-        while True:
-            response = await self._client.get(url, options, session)
-            fetched = await self._read(response, known, keep=keep)
-            if followed_script:
-                fetched = replace(fetched, followed_script=True)
-            page = fetched.page if response.ok and not fetched.unchanged else None
-            target = page and (page.refresh or page.forwards_to)
-            if not page or not target:
-                return fetched
-            if sum(hop.url == response.url for hop in session.hops) > 1:
-                return replace(fetched, page=None, failure=Reason.REDIRECT_LOOP, detail="it forwards in a circle")
-            session.hops.append(Hop(response.url, response.status))
-            followed_script |= not page.refresh
-            url = target
+        with contextlib.closing(self._client.session()) as session:
+            while True:
+                response = await self._client.get(url, options, session)
+                fetched = await self._read(response, known, keep=keep)
+                if followed_script:
+                    fetched = replace(fetched, followed_script=True)
+                page = fetched.page if response.ok and not fetched.unchanged else None
+                if not page or not (target := page.refresh or page.forwards_to):
+                    return fetched
+                if sum(hop.url == response.url for hop in session.hops) > 1:
+                    return replace(fetched, page=None, failure=Reason.REDIRECT_LOOP, detail="it forwards in a circle")
+                session.hops.append(Hop(response.url, response.status))
+                followed_script |= not page.refresh
+                url = target
 
     async def _read(self, response: Response, known: Reading | None, *, keep: bool) -> Fetched:
         received, response = response, _without_secrets(response)

@@ -23,7 +23,8 @@ GATE_CHANGED = "This change edits a file that decides what is checked and what m
 def check_change(ref: str, chronicle: Chronicle, config: Config, run: RunContext, progress: Progress) -> Report:
     """It writes nothing, since the change may be a stranger's and may have rewritten the configuration."""
     change = Change(ref)
-    touched = change.citations(chronicle.cited, ReadOptions.of(config, run.today))
+    options = ReadOptions.of(config, run.today)
+    touched = change.citations(chronicle.cited, options)
     # Rewording a citation does not make its old death this change's fault.
     added = {without_fragment(citation.url) for _, citation in touched.added}
     excuse = Decision("It was cited before this change", run.today, run.today)
@@ -32,7 +33,7 @@ def check_change(ref: str, chronicle: Chronicle, config: Config, run: RunContext
     run = replace(run, decisions=replace(run.decisions, waived=waived))
 
     urls = cited_urls([*touched.added, *touched.edited], config.exclude, config.living)
-    entries = change.entries(chronicle.unlinked, ReadOptions.of(config, run.today))
+    entries = change.entries(chronicle.unlinked, options)
 
     def check(store: Store) -> Report:
         return conclude(chronicle, check_urls(urls, config, store, run, progress, entries), run, (), Noticed())

@@ -3,9 +3,10 @@
 import asyncio
 import contextlib
 import logging
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -34,19 +35,19 @@ from provenance.net.client import Client, RequestOptions
 from provenance.registries import PACES
 from provenance.registries.interface import Context
 from provenance.run.fetcher import Fetcher
-from provenance.run.host_queues import by_host, run_hosts
 from provenance.run.parser_pool import ParserPool
 from provenance.run.sources import Sources
 from provenance.run.store_writer import StoreWriter
 from provenance.run.unlinked import UnlinkedEntries, not_looked_up
 from provenance.run.versions import StoredVersions
 from provenance.store.interface import Store
-from provenance.text.urls import site
+from provenance.text.urls import is_doi_resolver, site
 from provenance.text.words import counted
 
 log = logging.getLogger(__name__)
 Progress = Callable[[int, int], None]
 OPEN_FILES = 8192
+RESOLVER_FAN_OUT = 8  # a resolver answers at once, and the time is spent at many publishers
 EVENTS_AT_ONCE = 8  # each may hold a whole source in memory
 
 
@@ -92,7 +93,7 @@ class _Run:
         self._done = 0
         self._run = run
         self._progress = progress
-        self._queues = by_host(urls, store.postponed())
+        self._queues = _by_host(urls, store.postponed())
         self._client = Client(config.network, PACES)
         self._parsers = ParserPool()
         self._writer = StoreWriter(store, [cited.url for queue in self._queues for cited in queue])
@@ -138,15 +139,26 @@ class _Run:
             with contextlib.suppress(Exception):  # it is raised again, and logged, when the address has its turn
                 for ref in () if cited.excluded else self._run.identify(cited.url, None):
                     self._sources.start_lookup(ref)
-        async with asyncio.TaskGroup() as tasks:
+        waiting = iter(self._queues)
+        checks = asyncio.TaskGroup()
 
-            async def start(cited: CitedUrl) -> None:
-                """Holds the site's queue only for the first request. The rest may wait on other hosts."""
+        async def work_through(queue: deque[CitedUrl]) -> None:
+            """An address holds its site's queue only for its first request. The rest may wait on other hosts."""
+            while queue:
                 released = asyncio.Event()
-                tasks.create_task(self._check_url(cited, released))
+                checks.create_task(self._check_url(queue.popleft(), released))
                 await released.wait()
 
-            await run_hosts(self._queues, self._client, start)
+        async def take_sites() -> None:
+            """Site by site, so that a site's connections stay open while it is being asked."""
+            for queue in waiting:
+                url = queue[0].url
+                at_once = self._client.host(url).pace.concurrency * (RESOLVER_FAN_OUT if is_doi_resolver(url) else 1)
+                await _together(min(len(queue), at_once), partial(work_through, queue))
+
+        async with checks:
+            # More sites are open than there are request slots, to fill the pauses that pacing leaves.
+            await _together(min(len(self._queues), 2 * self._client.settings.concurrency), take_sites)
             self._pages_fetched.set()
 
     async def _check_url(self, cited: CitedUrl, released: asyncio.Event) -> None:
@@ -167,7 +179,7 @@ class _Run:
             log.exception("could not check %r", cited.url)
             outcome = check_citations(replace(seen, met_a_bug=True), run, Evidence(), checks=())
         released.set()
-        self._citations |= {each.key: each for each in outcome.citations}
+        self._citations |= {citation.key: citation for citation in outcome.citations}
         self._updates.append(outcome.update)
         self._notes.update(outcome.notes)
         self._step()
@@ -177,20 +189,15 @@ class _Run:
         events = {event.key: event for cited in self._urls for event, _ in cited.cited_by}
         waiting = iter(events.values())
         wanted = (publications_wanted(event, self._outcomes(event), self._run) for event in events.values())
-        await self._sources.start_publications([question for each in wanted for question in each])
+        await self._sources.start_publications([question for questions in wanted for question in questions])
 
         async def work() -> None:
             for event in waiting:
-                await self._check_event(event)
+                if outcomes := self._outcomes(event):
+                    rule = partial(check_event, event, outcomes, self._run)
+                    self._events[event.key] = await self._sources.settle(rule, event.id)
 
-        async with asyncio.TaskGroup() as tasks:
-            for _ in range(EVENTS_AT_ONCE):
-                tasks.create_task(work())
-
-    async def _check_event(self, event: Event) -> None:
-        if outcomes := self._outcomes(event):
-            rule = partial(check_event, event, outcomes, self._run)
-            self._events[event.key] = await self._sources.settle(rule, event.id)
+        await _together(EVENTS_AT_ONCE, work)
 
     def _outcomes(self, event: Event) -> list[CitationOutcome]:
         """Empty if only some of its citations were to be checked."""
@@ -205,6 +212,21 @@ class _Run:
             if reach.wants_canaries(self._client.traffic()):
                 await self._client.get(canary, RequestOptions(retry=False))
         return reach.inconclusive_reason(self._client.traffic(), set(map(site, canaries)))
+
+
+def _by_host(urls: Sequence[CitedUrl], postponed: Mapping[str, datetime]) -> list[deque[CitedUrl]]:
+    """The longest queues come first, since they decide when the run ends. In each, those that have waited longest."""
+    queues: dict[str, deque[CitedUrl]] = {}
+    never = datetime.max.replace(tzinfo=UTC)
+    for cited in sorted(urls, key=lambda cited: postponed.get(cited.url, never)):
+        queues.setdefault(site(cited.url), deque()).append(cited)
+    return sorted(queues.values(), key=len, reverse=True)
+
+
+async def _together(count: int, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    async with asyncio.TaskGroup() as workers:
+        for _ in range(count):
+            workers.create_task(work())
 
 
 def _allow_many_sockets() -> None:

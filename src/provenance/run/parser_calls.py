@@ -5,11 +5,18 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from provenance.model.excerpts import AboutText
 from provenance.model.web import Page, Response, Snapshot
 from provenance.text.urls import site
+
+
+class Sitemap(NamedTuple):
+    """Its addresses are compressed, so that a run can keep many sitemaps."""
+
+    is_index: bool
+    packed: bytes
 
 
 def get_ready() -> None:
@@ -40,18 +47,18 @@ def excerpt(question: AboutText[Any], response: Response | None) -> object:
     return excerpts.excerpt(question, response)
 
 
-def sitemap(body: bytes) -> tuple[bool, bytes]:
-    """Whether it is an index, and its addresses, compressed so that a run can keep many sitemaps."""
+def sitemap(body: bytes) -> Sitemap:
     from provenance.pages.sitemaps import read_sitemap
 
     is_index, urls = read_sitemap(body)
-    return is_index, zlib.compress("\n".join(urls).encode(), 1)
+    return Sitemap(is_index, zlib.compress("\n".join(urls).encode(), 1))
 
 
-def rank(sitemaps: Sequence[bytes], lost: str, titles: Sequence[str], most: int, of_indexes: bool) -> list[str]:
+def rank(sitemaps: Sequence[Sitemap], lost: str, titles: Sequence[str], most: int) -> list[str]:
     """An index may name sitemaps anywhere and by any name. A sitemap speaks only for its own host's pages."""
     from provenance.pages.sitemaps import most_alike
 
-    urls = [url for each in sitemaps for url in zlib.decompress(each).decode().split()]
-    urls = urls if of_indexes else [url for url in urls if site(url) == site(lost)]
-    return list(dict.fromkeys([*most_alike(urls, lost, titles), *(urls if of_indexes else ())]))[:most]
+    urls = [url for sitemap in sitemaps for url in zlib.decompress(sitemap.packed).decode().split()]
+    if sitemaps[0].is_index:
+        return list(dict.fromkeys([*most_alike(urls, lost, titles), *urls]))[:most]
+    return most_alike([url for url in urls if site(url) == site(lost)], lost, titles)[:most]

@@ -66,5 +66,5 @@ def run_check(
 
 def _scope(named: Sequence[str | Path], config: Config) -> str:
     """Empty for the configured records, and otherwise the paths that were named."""
-    names = sorted(redacted(each) if is_address(each) else display_name(Path(each)) for each in named)
+    names = sorted(redacted(path) if is_address(path) else display_name(Path(path)) for path in named)
     return "" if names == sorted(map(display_name, default_paths(config))) else "\n".join(names)

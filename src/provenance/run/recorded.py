@@ -53,14 +53,14 @@ def check_and_record(
             urls = with_former_urls(urls, last)
         whole = _to_merge_into(earlier, run) if pending else None
         earlier.clear()  # they may be large, and the check is long
-        found = check_urls(urls, config, store, run, progress, entries)
-        found = replace(found, notes=(*notes, *found.notes))
-        report = conclude(chronicle, found, run, () if pending else runs.trend(state, scope), noticed)
+        outcome = check_urls(urls, config, store, run, progress, entries)
+        outcome = replace(outcome, notes=(*notes, *outcome.notes))
+        report = conclude(chronicle, outcome, run, () if pending else runs.trend(state, scope), noticed)
         report = replace(report, partial=report.partial or pending)
         if not state.writable:
             return report
         report = replace(report, name=_name(report, state))
-        save = partial(runs.save_run, state, runs.PENDING if whole else scope, report, found.updates)
+        save = partial(runs.save_run, state, runs.PENDING if whole else scope, report, outcome.updates)
         if whole is None or report.inconclusive:
             save(compressed(without_page_text(report)))
             report = with_diffs(report, state)

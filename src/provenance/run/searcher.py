@@ -17,6 +17,7 @@ from provenance.registries.budget import MOST_FAILURES, Budget
 from provenance.registries.interface import Context
 from provenance.run import parser_calls
 from provenance.run.fetcher import Fetcher
+from provenance.run.parser_calls import Sitemap
 from provenance.run.parser_pool import ParserPool
 from provenance.run.store_writer import StoreWriter
 from provenance.text.urls import matches, other_www, site, split
@@ -29,7 +30,6 @@ ROBOTS_BYTES = 2**19  # RFC 9309 asks that at least 500 KiB be read
 ROBOT_NAME = "provenance"  # not the whole User-Agent, any word of which would match another robot's rules
 _OPTIONS = RequestOptions(retry=False, follow_up=True, most_bytes=SITEMAP_BYTES)
 _SITE = "its site"
-Sitemap = tuple[bool, bytes]  # whether it is an index, and its packed addresses
 
 
 class Searcher:
@@ -95,17 +95,15 @@ class Searcher:
         listings = []
         for _ in range(MOST_SITEMAPS):
             sitemap = await self._sitemap(waiting.pop(0)) if waiting else None
-            if sitemap and sitemap[0]:
-                waiting[:0] = _addresses(
-                    url, await self._ranked([sitemap[1]], question, MOST_SITEMAPS, of_indexes=True)
-                )
+            if sitemap and sitemap.is_index:
+                waiting[:0] = _addresses(url, await self._ranked([sitemap], question, MOST_SITEMAPS))
             elif sitemap:
-                listings.append(sitemap[1])
-        pages = await self._ranked(listings, question, MOST_PAGES, of_indexes=False) if listings else []
+                listings.append(sitemap)
+        pages = await self._ranked(listings, question, MOST_PAGES) if listings else []
         return tuple(page for page in pages if robots.can_fetch(page, ROBOT_NAME))
 
-    async def _ranked(self, packed: list[bytes], question: SimilarPages, most: int, *, of_indexes: bool) -> list[str]:
-        ranked = await self._parsers.run(parser_calls.rank, packed, question.url, question.titles, most, of_indexes)
+    async def _ranked(self, sitemaps: list[Sitemap], question: SimilarPages, most: int) -> list[str]:
+        ranked = await self._parsers.run(parser_calls.rank, sitemaps, question.url, question.titles, most)
         return ranked if isinstance(ranked, list) else []
 
     async def _robots_of(self, url: str) -> Protego | None:
@@ -126,7 +124,7 @@ class Searcher:
             if url not in self._sitemaps:
                 response = await self._get(url)
                 read = await self._parsers.run(parser_calls.sitemap, response.body) if response.ok else None
-                self._sitemaps[url] = read if isinstance(read, tuple) else None
+                self._sitemaps[url] = read if isinstance(read, Sitemap) else None
         return self._sitemaps[url]
 
     async def _get(self, url: str) -> Response:
@@ -153,7 +151,7 @@ class Searcher:
 
 def _addresses(base: str, written: Iterable[str]) -> list[str]:
     """Sitemaps' addresses made whole, without those that are malformed."""
-    urls = (redirect_target(base, quote(each, safe="%/:?&=[]")) for each in written)
+    urls = (redirect_target(base, quote(address, safe="%/:?&=[]")) for address in written)
     return [url for url in urls if requestable(url)]
 
 

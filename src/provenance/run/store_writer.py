@@ -55,10 +55,10 @@ class StoreWriter:
 
     async def histories(self, urls: Sequence[str]) -> dict[str, UrlHistory]:
         """The same for many. Those with no history are left out."""
-        found: dict[str, UrlHistory] = {}
+        histories: dict[str, UrlHistory] = {}
         for start in range(0, len(urls), HISTORIES_AT_ONCE):
-            found |= await self.run(self.store.histories, urls[start : start + HISTORIES_AT_ONCE])
-        return found
+            histories |= await self.run(self.store.histories, urls[start : start + HISTORIES_AT_ONCE])
+        return histories
 
     def lend(self, snapshot: Snapshot) -> None:
         """Lets a snapshot be read for as long as some rule holds it, since a rule's additions come only at its end."""
@@ -69,10 +69,13 @@ class StoreWriter:
         return self.run(_unpacked, unsaved) if unsaved else self.run(self.store.snapshot, sha256)
 
     async def add(self, *additions: Additions, versions: Sequence[VersionUpdate] = ()) -> None:
-        self._additions += [each for each in additions if each != _NOTHING]
         self._versions += versions
-        self._unsaved |= {snapshot.sha256: snapshot for each in additions for snapshot in each.snapshots}
-        self._bytes += sum(len(snapshot.record) for each in additions for snapshot in each.snapshots)
+        for addition in additions:
+            if addition != _NOTHING:
+                self._additions.append(addition)
+            for snapshot in addition.snapshots:
+                self._unsaved[snapshot.sha256] = snapshot
+                self._bytes += len(snapshot.record)
         is_large = len(self._additions) >= BATCH or self._bytes > BATCH_BYTES
         if is_large or time.monotonic() - self._saved_at > BATCH_SECONDS:
             await self.save()
