@@ -2,7 +2,6 @@
 
 from provenance.checks import (
     access_date,
-    anchors,
     content,
     history,
     living,
@@ -34,7 +33,7 @@ CHECKS: tuple[Check, ...] = (
     content.own_up_to_unread_text,
     living.offer_living,
     moved.offer_new_address,
-    anchors.find_anchor,
+    moved.find_anchor,
     pin.offer_version,
     pin.offer_capture,
     statement.offer_quote,

@@ -83,7 +83,8 @@ class ArchiveReadings:
         }
         if new:
             self._remember(FIRST_ACCESSED, {**known, **new})
-            self.notes += [] if self.run.thorough else [_THOROUGH_WOULD]
+            if not self.run.thorough:
+                self.notes.append(_THOROUGH_WOULD)
         return {**known, **new}
 
     def _fetch_again(self, lost: Reading) -> None:
@@ -119,11 +120,10 @@ class ArchiveReadings:
         if isinstance(answer, Unavailable):
             self.gaps.append(Gap.outage(answer, "earlier changes may be missed"))
             return
-        is_useful = answer is not None and (not own or answer.at < own[0].at)
-        found = self._store(answer) if answer and is_useful else None
-        self._remember(topic, found.snapshot if found else None)
+        capture = self._store(answer) if answer and (not own or answer.at < own[0].at) else None
+        self._remember(topic, capture.snapshot if capture else None)
         # Its own date may have been refreshed since, and another citation's capture may be nearer that date.
-        wanted = found or (own[0] if own else None)
+        wanted = capture or (own[0] if own else None)
         current = baseline(self.seen.history, citation.accessed_at)
         nobody_accepted_a_change = current not in own[1:]
         if wanted and current != wanted and nobody_accepted_a_change:

@@ -21,16 +21,15 @@ _WHOSE = {Origin.ARCHIVE: "the Wayback Machine's copy of ", Origin.EDITOR: "the 
 
 
 def compare_text(case: Case) -> Iterator[Found]:
-    seen = case.seen
     before = case.baseline
     if before is None:
         return
-    if before != seen.history.readings[0] and not case.recall(KEPT.of(before.snapshot)):
+    if before != case.history.readings[0] and not case.recall(KEPT.of(before.snapshot)):
         yield case.memo(KEPT.of(before.snapshot), True)
     if case.verdict in (Verdict.DEAD, Verdict.SKIPPED):
         return
     current = current_reading(case)
-    if seen.reading and not current:
+    if case.seen.reading and not current:
         yield Gap("a document that used to be readable no longer is")
     after = current or _last_seen(case)
     lost = not (before.page.is_comparable and after.page.is_comparable)
@@ -43,10 +42,7 @@ def compare_text(case: Case) -> Iterator[Found]:
     if findings:
         yield TextCompared("changed")
     elif current and not lost:
-        is_first_sight = (
-            before.at >= seen.stand_in_at if seen.stand_in_at else before.at >= case.run.now and before.id is None
-        )
-        yield TextCompared("not_compared_yet" if is_first_sight else "unchanged")
+        yield TextCompared("not_compared_yet" if _is_first_sight(case, before) else "unchanged")
 
 
 def own_up_to_unread_text(case: Case) -> Iterator[Found]:
@@ -58,12 +54,18 @@ def own_up_to_unread_text(case: Case) -> Iterator[Found]:
         yield Gap("it was served in another language, so its text was not compared")
 
 
+def _is_first_sight(case: Case, baseline: Reading) -> bool:
+    """Whether the baseline is the very text that it was to be compared with."""
+    if case.seen.stand_in_at:
+        return baseline.at >= case.seen.stand_in_at
+    return baseline.at >= case.run.now and baseline.id is None
+
+
 def _last_seen(case: Case) -> Reading:
     """While a page is closed to us its last reading stands for it, so that a change stays reported."""
-    seen = case.seen
-    last = with_text(seen.history.readings)[-1]
-    if shows_another_page(case) and seen.fetched and seen.fetched.page:
-        return replace(last, page=seen.fetched.page, snapshot="", origin=Origin.LIVE)
+    last, fetched = with_text(case.history.readings)[-1], case.seen.fetched
+    if shows_another_page(case) and fetched and fetched.page:
+        return replace(last, page=fetched.page, snapshot="", origin=Origin.LIVE)
     return last
 
 

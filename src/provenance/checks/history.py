@@ -46,7 +46,7 @@ def note_long_silence(case: Case) -> Iterator[Found]:
 
 def go_first_next_time(case: Case) -> Iterator[Found]:
     """Otherwise an address listed after those that make us leave a site alone would never be requested."""
-    seen = case.seen
-    skipped = Reason.NOT_ASKED in (seen.verdict.reason, seen.fetched and seen.fetched.failure)
+    fetched = case.seen.fetched
+    skipped = Reason.NOT_ASKED in (case.reason, fetched and fetched.failure)
     if skipped != bool(case.recall(POSTPONED)):
         yield case.memo(POSTPONED, skipped or None)

@@ -77,19 +77,12 @@ class OtherVersion:
 
 
 @dataclass(frozen=True, slots=True)
-class ArchivedAt:
-    """Where a copy of a dead source can be read."""
-
-    url: str
-
-
-@dataclass(frozen=True, slots=True)
 class QuotesIntact:
     """The citation has quotes, and all the sentences that hold them are still there."""
 
 
 # For later checks to read.
-Marker = Acceptable | TextCompared | TitleConfirmed | OtherVersion | ArchivedAt | QuotesIntact
+Marker = Acceptable | TextCompared | TitleConfirmed | OtherVersion | QuotesIntact
 Found = Finding | Edit | Choice | Gap | Passages | Statement | Marker | Memo | Note
 
 

@@ -51,11 +51,11 @@ def _marked(case: Case) -> Notice | None:
         return None
     if record and (notice := notice_in_title(record)):
         return notice
-    seen = case.seen
-    if seen.fetched and seen.fetched.page and seen.verdict.reason in (Reason.READ, Reason.LOOKS_MISSING):
-        signs = seen.fetched.page.signs
+    fetched, readings = case.seen.fetched, case.history.readings
+    if fetched and fetched.page and case.reason in (Reason.READ, Reason.LOOKS_MISSING):
+        signs = fetched.page.signs
     else:
-        signs = seen.history.readings[-1].page.signs if seen.history.readings else ()
+        signs = readings[-1].page.signs if readings else ()
     code = next((code for sign, code in _MARKS.items() if sign in signs), None)
     return Notice(code, f"Its own page marks it as {code}.") if code else None
 
@@ -68,4 +68,4 @@ def _needs_a_person(case: Case, notice: Notice) -> bool:
 
 
 def _is_cited(case: Case, doi: str) -> bool:
-    return any(ref.id == doi for citation in case.event.citations for ref in case.run.identify(citation.url, None))
+    return any(ref.id == doi for citation in case.event.citations for ref in case.run.identify(citation.url))

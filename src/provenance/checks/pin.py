@@ -8,6 +8,7 @@ from provenance.checks.living import is_living
 from provenance.checks.suggestions import suggest
 from provenance.judge.captures import good_capture, may_tell_the_archive
 from provenance.judge.drift import has_changed
+from provenance.judge.visit import Visit
 from provenance.model.codes import Code, Rule
 from provenance.model.memos import SAME_CAPTURE
 from provenance.model.questions import Job
@@ -33,18 +34,15 @@ def offer_capture(case: Case) -> Iterator[Found]:
     is_worth_pinning = case.has(Code.CONTENT_CHANGED) and (case.has_warning or not is_living(case))
     if not is_worth_pinning or case.all(Choice) or before is None or not before.page.is_comparable:
         return
+
+    def has_its_text(visit: Visit) -> bool:
+        return not has_changed(before.page, visit.page)
+
     topic = SAME_CAPTURE.of(before.text_id)
     capture = case.recall(topic)
     may_ask = case.run.thorough and case.run.archive_baselines and may_tell_the_archive(case.url)
     if capture is None and may_ask and not case.history.is_recent(topic, case.run.now):
-        answer = good_capture(
-            case.seen,
-            case.run,
-            case.evidence,
-            Job.BASELINE,
-            before.at,
-            also=lambda visit: not has_changed(before.page, visit.page),
-        )
+        answer = good_capture(case.seen, case.run, case.evidence, Job.BASELINE, before.at, also=has_its_text)
         if isinstance(answer, Unavailable):
             yield Gap.outage(answer, "no copy to pin was looked up")
             return

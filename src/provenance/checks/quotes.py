@@ -38,7 +38,7 @@ def _trouble(case: Case, quote: Quote, editions: Editions) -> Finding | Gap | No
     if now is None:
         return _NOT_READ
     if then and then.places:
-        return None if _keeps(then, now) else _gone(case, quote, then, now)
+        return _loss(case, quote, then, now)
     if now.places and editions.cited != editions.latest and then is None:
         return _COPY_LOST
     # It was quoted from another text than the one that is cited: the first later one, or else an earlier one.
@@ -50,21 +50,23 @@ def _trouble(case: Case, quote: Quote, editions: Editions) -> Finding | Gap | No
         then = _find(case, quote, edition)
         is_all_read &= then is not None
         if then and then.places:
-            return None if _keeps(then, now) else _gone(case, quote, then, now)
+            return _loss(case, quote, then, now)
     if not editions.latest.is_whole:
         return _NOT_IN_FULL
     message = "The quote was never seen in this source." if is_all_read else "The quote is not in this source."
     return warning(Code.QUOTE_GONE, message, str(quote), now.wording)
 
 
-def _gone(case: Case, quote: Quote, then: Located, now: Located) -> Finding:
-    """Its `since` is when it went, which an earlier confirmation cannot have covered."""
+def _loss(case: Case, quote: Quote, then: Located, now: Located) -> Finding | None:
+    """None if it is still there. The finding's `since` is when it went, which no earlier confirmation covers."""
+    if _keeps(then, now):
+        return None
     editions = editions_of(case, every_version=True)
     assert editions
     went = editions.latest.since
     for edition in reversed(editions.all[:-1]):
-        found = _find(case, quote, edition, then)
-        if found and _keeps(then, found):
+        there = _find(case, quote, edition, then)
+        if there and _keeps(then, there):
             break
         went = edition.since
     message = (

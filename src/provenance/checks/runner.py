@@ -10,7 +10,6 @@ from provenance.checks import CHECKS
 from provenance.checks.archive_readings import ArchiveReadings
 from provenance.checks.interface import (
     FAILED,
-    ArchivedAt,
     Case,
     Check,
     Edit,
@@ -85,7 +84,7 @@ def _result(case: Case) -> Result:
         final_url=fetched.url if fetched and fetched.hops else "",
         content=next((compared.result for compared in case.all(TextCompared)), "not_compared"),
         snapshot=readings[-1].snapshot if readings else "",
-        capture=next((copy.url for copy in case.all(ArchivedAt)), ""),
+        capture=next((edit.value for edit in case.all(Edit) if edit.offer == "copy"), ""),
         waiver=waiver.in_words if waiver else "",
         confirmation=case.confirmation.in_words if case.confirmation else "",
         text_id=readings[-1].text_id if readings else "",

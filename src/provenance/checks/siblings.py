@@ -9,7 +9,7 @@ from provenance.model.questions import Lookup
 from provenance.model.records import Citation
 from provenance.model.registries import Answer, Record, Ref, Unavailable
 from provenance.text.titles import plain
-from provenance.text.urls import matches, without_fragment
+from provenance.text.urls import matches
 from provenance.text.words import WORD
 
 MOST_SIBLINGS = 8
@@ -18,9 +18,8 @@ LEAST_SHARED_WORDS = 1 / 3  # of the shorter title, between a preprint and its p
 
 def work_cited(case: Case, citation: Citation) -> tuple[Ref, Answer] | None:
     """For another citation. Its own check asks the same question, so this costs no request in a full run."""
-    url = without_fragment(citation.url)
-    ref = next((ref for ref in case.run.identify(url, None) if ref.is_work), None)
-    return (ref, case.evidence[Lookup(ref)]) if ref and not matches(url, case.run.exclude) else None
+    ref = next((ref for ref in case.run.identify(citation.address) if ref.is_work), None)
+    return (ref, case.evidence[Lookup(ref)]) if ref and not matches(citation.address, case.run.exclude) else None
 
 
 def described_elsewhere(case: Case, ref: Ref, record: Record) -> bool:

@@ -95,7 +95,7 @@ def _found(entry: UnlinkedEntry, match: Match, run: RunContext, evidence: Eviden
 def _as_if_cited(entry: UnlinkedEntry, match: Match, run: RunContext, evidence: Evidence) -> Iterator[_Found]:
     """The record is read in every check, since a retraction may come after the search."""
     doi = match.doi
-    for ref in run.identify(as_address(doi), None)[:1]:
+    for ref in run.identify(as_address(doi))[:1]:
         answer = evidence[Lookup(ref)]
         if isinstance(answer, Unavailable):
             yield Gap.outage(answer, _NO_NOTICES)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from provenance.model.codes import TEXT_CODES, Code, Reason, Verdict
+from provenance.model.groups import grouped
 from provenance.model.report import Choice, ChoiceKind, Report, Result
-from provenance.text.urls import without_fragment
 from provenance.text.words import short_hash
 
 _NOT_FOR_A_PERSON = (Reason.INTERNAL_ERROR, Reason.INVALID_URL)
@@ -13,10 +13,8 @@ _NOT_FOR_A_PERSON = (Reason.INTERNAL_ERROR, Reason.INVALID_URL)
 def choices_of(report: Report) -> tuple[Choice, ...]:
     if report.inconclusive:
         return ()
-    by_url: dict[str, list[Result]] = {}
-    for result in report.citations:
-        if result.findings or result.verdict is not Verdict.ALIVE:
-            by_url.setdefault(without_fragment(result.url), []).append(result)
+    troubled = (result for result in report.citations if result.findings or result.verdict is not Verdict.ALIVE)
+    by_url = grouped(troubled, lambda result: result.address)
     about_addresses = (choice for url, results in by_url.items() for choice in _about_address(url, results))
     return (*about_addresses, *_reviews(report), *_dismissals(report))
 
@@ -40,7 +38,7 @@ def _about_address(url: str, results: Sequence[Result]) -> Iterator[Choice]:
         of = warned[0][0] if warned else first
         message = f"Record that you opened {url} and that it is sound."
         yield choice("confirm", of, message, of.text_id, *sorted(news), text_id=of.text_id)
-    if restless := next((r for r in results if any(each.code is Code.CHANGES_OFTEN for each in r.findings)), None):
+    if restless := next((result for result in results if result.has(Code.CHANGES_OFTEN)), None):
         yield choice("living", restless, f"Record that {url} is meant to change.")
 
 

@@ -10,10 +10,11 @@ from provenance.judge.news import Noticed, with_news
 from provenance.judge.pending import entry_fingerprint
 from provenance.judge.standing import reference_of, with_standings
 from provenance.model.codes import Code, Reason, Verdict
+from provenance.model.groups import grouped
 from provenance.model.outcomes import EventOutcome, RunContext, RunOutcome
 from provenance.model.records import Chronicle, Citation, CitedUrl, Event, Problem
 from provenance.model.report import Choice, EventSummary, Health, Outcome, Report, Result, Suggestion
-from provenance.text.urls import matches, without_fragment
+from provenance.text.urls import matches
 from provenance.text.words import counted, short_hash
 
 MOST_ENDED = 10
@@ -23,48 +24,46 @@ T = TypeVar("T", Result, EventSummary)
 def cited_urls(
     cited: Sequence[tuple[Event, Citation]], exclude: Sequence[str] = (), living: Sequence[str] = ()
 ) -> list[CitedUrl]:
-    by_url: dict[str, list[tuple[Event, Citation]]] = {}
-    for event, citation in cited:
-        by_url.setdefault(without_fragment(citation.url), []).append((event, citation))
+    by_url = grouped(cited, lambda pair: pair[1].address)
     return [CitedUrl(url, tuple(by), matches(url, exclude), matches(url, living)) for url, by in by_url.items()]
 
 
 def conclude(
-    chronicle: Chronicle, found: RunOutcome, run: RunContext, trend: Sequence[Health], noticed: Noticed
+    chronicle: Chronicle, checked: RunOutcome, run: RunContext, trend: Sequence[Health], noticed: Noticed
 ) -> Report:
     results: list[Result] = []
     suggestions: list[Suggestion] = []
     choices: list[Choice] = []
     events = []
     for event in chronicle.events:
-        own = found.citations_of(event)
+        own = checked.citations_of(event)
         results += [each.result for each in own]
         suggestions += [suggestion for each in own for suggestion in each.suggestions]
         choices += [choice for each in own for choice in each.choices]
-        whole = found.events.get(event.key, EventOutcome())
+        whole = checked.events.get(event.key, EventOutcome())
         suggestions += whole.suggestions
         if own:
             is_confirmed = any(each.registered is not None for each in own)
             reference = reference_of(event, [each.result for each in own], is_confirmed=is_confirmed)
             events.append(summary_of(event, replace(whole, reference=reference), run))
-    for entry, whole in found.unlinked:
+    for entry, whole in checked.unlinked:
         suggestions += whole.suggestions
         events.append(replace(summary_of(entry.event, whole, run), fingerprint=entry_fingerprint(entry)))
-    if found.inconclusive:
+    if checked.inconclusive:
         results = [_disbelieved(result) for result in results]
         suggestions, choices = [], []
     offered = [each for each in _with_distinct_ids(suggestions) if each.id not in run.decisions.dismissed]
     report = Report(
         checked_at=run.now,
-        outcome=outcome_of(chronicle.problems, results, found.inconclusive),
+        outcome=outcome_of(chronicle.problems, results, checked.inconclusive),
         citations=tuple(results),
         suggestions=in_order(_with_reach(offered)),
         problems=chronicle.problems,
-        inconclusive=found.inconclusive,
+        inconclusive=checked.inconclusive,
         partial=run.partial,
-        notes=(*chronicle.notes, *found.notes, *_ended_warnings(found), *gap_notes(results, events)),
+        notes=(*chronicle.notes, *checked.notes, *_ended_warnings(checked), *gap_notes(results, events)),
         events=tuple(events),
-        trend=(*trend, *([] if found.inconclusive else [_health(results, run)])),
+        trend=(*trend, *([] if checked.inconclusive else [_health(results, run)])),
     )
     return completed(report, _merged(choices), noticed, run)
 
@@ -89,20 +88,31 @@ def gap_notes(results: Sequence[Result], events: Sequence[EventSummary]) -> list
     ]
 
 
-def _ended_warnings(found: RunOutcome) -> list[str]:
+def _ended_warnings(checked: RunOutcome) -> list[str]:
     ended = sorted(
-        f"{Code(code).label.lower()} at {each.url}" for each in found.updates for code in each.warnings_ended
+        f"{Code(code).label.lower()} at {each.url}" for each in checked.updates for code in each.warnings_ended
     )
     more = f"; and {len(ended) - MOST_ENDED:,} more" if ended[MOST_ENDED:] else ""
     listed = f"{counted(len(ended), 'warning has', 'warnings have')} ended: {'; '.join(ended[:MOST_ENDED])}{more}"
-    return [listed] if ended and not found.inconclusive else []
+    return [listed] if ended and not checked.inconclusive else []
 
 
-def summary_of(event: Event, found: EventOutcome, run: RunContext) -> EventSummary:
-    findings = tuple(finding for finding in found.findings if finding.id not in run.decisions.dismissed)
-    recorded = (event.id, event.file, event.level, event.status, dict(event.title), dict(event.claim), event.line)
+def summary_of(event: Event, outcome: EventOutcome, run: RunContext) -> EventSummary:
+    findings = tuple(finding for finding in outcome.findings if finding.id not in run.decisions.dismissed)
     return EventSummary(
-        *recorded, findings, found.figures, found.gaps, event.kind, inspected=found.inspected, reference=found.reference
+        id=event.id,
+        file=event.file,
+        evidence_level=event.level,
+        status=event.status,
+        title=dict(event.title),
+        claim=dict(event.claim),
+        line=event.line,
+        findings=findings,
+        figures=outcome.figures,
+        gaps=outcome.gaps,
+        kind=event.kind,
+        inspected=outcome.inspected,
+        reference=outcome.reference,
     )
 
 
@@ -128,9 +138,7 @@ def _disbelieved(result: Result) -> Result:
 
 def _merged(choices: Sequence[Choice]) -> list[Choice]:
     """Equal choices for several places are one, which edits them all."""
-    by_id: dict[str, list[Choice]] = {}
-    for choice in choices:
-        by_id.setdefault(choice.id, []).append(choice)
+    by_id = grouped(choices, lambda choice: choice.id)
     return [replace(equal[0], patch=tuple(step for each in equal for step in each.patch)) for equal in by_id.values()]
 
 
@@ -166,6 +174,6 @@ def with_failures(report: Report, fail_on: Collection[Code]) -> Report:
         return replace(holder, findings=findings)
 
     citations, events = tuple(map(marked, report.citations)), tuple(map(marked, report.events))
-    findings = [*(each.findings for each in citations), *(each.findings for each in events)]
-    fails = report.outcome == "passed" and any(each.fails for own in findings for each in own)
+    holders: list[Result | EventSummary] = [*citations, *events]
+    fails = report.outcome == "passed" and any(finding.fails for holder in holders for finding in holder.findings)
     return replace(report, citations=citations, events=events, outcome="failed" if fails else report.outcome)

@@ -6,7 +6,6 @@ from datetime import datetime
 
 from provenance.model.codes import Code, Rule, Verdict
 from provenance.model.report import EventSummary, Finding, Report, Result, Suggestion
-from provenance.text.urls import without_fragment
 
 _OF_A_TEXT = (Code.CONTENT_CHANGED, Code.CONTENT_REPLACED)
 _REWORDED_AS_TIME_PASSES = (Code.CHANGES_OFTEN, Code.LONG_UNCONFIRMED)
@@ -23,10 +22,9 @@ class Noticed:
         self._states: dict[tuple[str, str], dict[str, datetime]] = {}
         for report in reversed(known):
             for result in report.citations:
-                url = without_fragment(result.url)
-                self._note(url, "verdict", result.verdict, result.noticed_at)
+                self._note(result.address, "verdict", result.verdict, result.noticed_at)
                 for finding in result.findings:
-                    self._note(url, finding.code, _state(finding, result), finding.noticed_at)
+                    self._note(result.address, finding.code, _state(finding, result), finding.noticed_at)
             for suggestion in report.suggestions:
                 self._note(suggestion.id, "", "", suggestion.noticed_at or report.checked_at)
             for finding in (finding for event in report.events for finding in event.findings):
@@ -44,7 +42,7 @@ class Noticed:
         def of_citation(result: Result) -> Result:
             if not result.findings and result.verdict not in _TROUBLED:
                 return result
-            url = without_fragment(result.url)
+            url = result.address
             findings = tuple(
                 replace(each, noticed_at=each.noticed_at or at(url, each.code, _state(each, result), each.since))
                 for each in result.findings

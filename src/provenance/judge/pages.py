@@ -3,17 +3,20 @@
 import re
 from collections.abc import Callable
 
+from provenance.judge.drift import surviving
 from provenance.judge.neighbours import beside_its_neighbour, neighbour_answered
 from provenance.judge.readings import comparable
 from provenance.judge.redirects import sent_elsewhere
 from provenance.judge.statuses import because, status_verdict
-from provenance.judge.translations import is_translation_of
-from provenance.judge.visit import LITTLE_TEXT, Visit, carries_cited_title
+from provenance.judge.visit import LITTLE_TEXT, SAME_TEXT, Visit, carries_cited_title
 from provenance.model.codes import Reason, Verdict
+from provenance.model.history import Reading
 from provenance.model.outcomes import UrlVerdict
+from provenance.model.questions import Probe
 from provenance.model.web import Sign
 from provenance.text.titles import fold
-from provenance.text.urls import is_root, site, split
+from provenance.text.urls import is_root, is_web, same_page, same_site, site, split
+from provenance.text.words import checksum
 
 Rule = Callable[[Visit], UrlVerdict | None]
 A_FEW_WORDS = 25
@@ -128,7 +131,7 @@ def translation(visit: Visit) -> UrlVerdict | None:
         return None
     last = readings[-1]
     detail = f"{page.language}, and not {last.page.language}"
-    return because(Reason.TRANSLATED, detail) if is_translation_of(last, visit) else None
+    return because(Reason.TRANSLATED, detail) if _is_translation_of(last, visit) else None
 
 
 def page_instead_of_a_document(visit: Visit) -> UrlVerdict | None:
@@ -157,7 +160,7 @@ def recognised(visit: Visit) -> UrlVerdict | None:
 
 def nothing_to_compare_with(visit: Visit) -> UrlVerdict | None:
     """A site's root has no neighbours, and a repository's host can be trusted to answer 404."""
-    in_repository = any(ref.is_repository for ref in visit.run.identify(visit.fetched.url, None))
+    in_repository = visit.run.repository_at(visit.fetched.url) is not None
     is_exempt = (is_root(visit.start) or in_repository) and not visit.shows(Sign.HEADED_MISSING)
     return because(Reason.READ) if is_exempt else None
 
@@ -196,4 +199,37 @@ def _is_the_cited_notice(visit: Visit) -> bool:
 
 def _is_headed_as_cited(visit: Visit) -> bool:
     headline = fold(visit.page.headline)
-    return any(fold(citation.title) == headline for _, citation in visit.cited.cited_by)
+    return any(fold(citation.title) == headline for citation in visit.cited.citations)
+
+
+def _is_translation_of(last: Reading, visit: Visit) -> bool:
+    """Whether a page in another language is the page that we read before. A new owner's page may claim to be.
+
+    Where the page names another address for the old language, what is there decides. Else a declaration does.
+    """
+    page, url = visit.page, visit.fetched.url
+    if last.page.language in ("", page.language) or not same_site(last.final_url, url):
+        return False
+    alternates = (each.partition(" ") for each in page.alternates)
+    original = next((address for language, _, address in alternates if language == last.page.language), url)
+    if original != url and is_web(original) and same_site(original, url):
+        there = visit.evidence[Probe(original)]
+        if there.status in (404, 410):
+            return False
+        # It may be closed to us, or be served in the new language too.
+        if there.status == 200 and there.page and there.page.prose_words and there.page.language != page.language:
+            return surviving(last.page, there.page) >= SAME_TEXT
+    in_common = set(page.alternates).intersection(last.page.alternates)
+    if same_page(url, last.final_url):
+        # Any page can say that its own address has other languages, so the earlier page must have said so too.
+        both_vary = checksum(url) in page.translations and checksum(last.final_url) in last.page.translations
+        return both_vary or any(not same_page(each.partition(" ")[2], url) for each in in_common)
+    names_it_as_canonical = not same_page(url, page.canonical) and any(
+        same_page(page.canonical, address) for address in (last.final_url, visit.start)
+    )
+    return (
+        names_it_as_canonical
+        or checksum(last.final_url) in page.translations
+        or checksum(url) in last.page.translations
+        or bool(in_common)
+    )

@@ -6,9 +6,9 @@ from datetime import date
 
 from provenance.judge.pointers import quotes_of
 from provenance.model.codes import Code, Reason, Verdict
+from provenance.model.groups import grouped
 from provenance.model.records import Citation, CitedUrl, Decisions, Event, UnlinkedEntry
 from provenance.model.report import Report, Result
-from provenance.text.urls import without_fragment
 from provenance.text.words import short_hash
 
 
@@ -38,9 +38,7 @@ class EarlierResults:
     def __init__(self, report: Report, decisions: Decisions) -> None:
         self._decisions = decisions
         self._claims = {(event.file, event.id): event.claim for event in report.events}
-        self._results: dict[tuple[str, str, str], list[Result]] = {}
-        for result in report.citations:
-            self._results.setdefault((result.event, result.kind, result.url), []).append(result)
+        self._results = grouped(report.citations, lambda result: (result.event, result.kind, result.url))
 
     def of(self, event: Event, citation: Citation) -> Result | None:
         """None if the citation is new or edited. Moving it to another line or file is no edit."""
@@ -62,7 +60,7 @@ class EarlierResults:
 def _is_routine_date(result: Result, citation: Citation) -> bool:
     """A later date for a source that had not changed leaves it with the same text as its baseline."""
     is_later = (citation.accessed_at or date.min) > (result.accessed_at or date.min)
-    accepts_a_change = result.content == "changed" or any(each.code is Code.NEW_VERSION for each in result.findings)
+    accepts_a_change = result.content == "changed" or result.has(Code.NEW_VERSION)
     return is_later and not accepts_a_change
 
 
@@ -74,7 +72,7 @@ def pending_urls(
     if whole is None:
         return list(urls)
     earlier = EarlierResults(whole, decisions)
-    left_open = {without_fragment(each.url) for report in reports for each in report.citations if _is_open(each)}
+    left_open = {each.address for report in reports for each in report.citations if _is_open(each)}
     # What one pending check took stays pending until the next full one.
     left_open.update(postponed, whole.rechecked)
 

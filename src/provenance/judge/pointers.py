@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from provenance.model.records import Citation, CitedUrl, Decisions
 from provenance.model.web import Page
 from provenance.text.quotes import DIRECTIVE, Quote, quotes_in_address
-from provenance.text.urls import split, without_fragment
+from provenance.text.urls import split
 from provenance.text.volatile import strip_volatile
 from provenance.text.words import checksum, short_hash
 
@@ -18,7 +18,7 @@ _FORGE_PREFIX = "user-content-"  # GitHub and GitLab put it before a document's 
 
 
 def quotes_of(citation: Citation, decisions: Decisions) -> tuple[Quote, ...]:
-    pinned = (*citation.quotes, *decisions.quoted.get(without_fragment(citation.url), ()))
+    pinned = (*citation.quotes, *decisions.quoted.get(citation.address, ()))
     return tuple(dict.fromkeys([*quotes_in_address(citation.url), *map(Quote, pinned)]))
 
 
@@ -62,8 +62,8 @@ def pointed_at(cited: CitedUrl, page: Page, decisions: Decisions) -> tuple[objec
 
 
 def _quotes(cited: CitedUrl, decisions: Decisions) -> list[Quote]:
-    return [quote for _, citation in cited.cited_by for quote in quotes_of(citation, decisions)]
+    return [quote for citation in cited.citations for quote in quotes_of(citation, decisions)]
 
 
 def _anchors(cited: CitedUrl) -> list[str]:
-    return [anchor for _, citation in cited.cited_by if (anchor := anchor_of(citation))]
+    return [anchor for citation in cited.citations if (anchor := anchor_of(citation))]

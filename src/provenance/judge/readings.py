@@ -7,7 +7,7 @@ from provenance.judge.drift import has_changed
 from provenance.model.history import Origin, Reading, UrlHistory
 from provenance.model.memos import ARCHIVE_BASELINE, BASELINE, CITED_ON, FIRST_ACCESSED, KEPT, Topic, topic_of
 from provenance.model.records import Citation, CitedUrl, Decision, Event
-from provenance.text.urls import split, without_fragment
+from provenance.text.urls import split
 
 
 def with_text(readings: Sequence[Reading]) -> list[Reading]:
@@ -23,8 +23,7 @@ def accepted_on(event: Event, citation: Citation) -> date | None:
     """An artifact has no date of its own, so it goes by that of the event's source at the same address, if any."""
     if citation.kind == "source":
         return citation.accessed_at
-    url = without_fragment(citation.url)
-    days = (each.accessed_at for each in event.citations if without_fragment(each.url) == url)
+    days = (each.accessed_at for each in event.citations if each.address == citation.address)
     return max(filter(None, days), default=None)
 
 

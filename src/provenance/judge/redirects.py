@@ -31,7 +31,7 @@ def sent_elsewhere(visit: Visit) -> UrlVerdict | None:
     elif is_root(start):
         is_lost = False  # a new owner and a new name look alike
     else:
-        is_paper = any(citation.is_paper for _, citation in visit.cited.cited_by)
+        is_paper = any(citation.is_paper for citation in visit.cited.citations)
         is_lost = is_paper or same_site(visit.neighbour.url, final)
     return because(Reason.SENT_HOME if is_lost else Reason.LOOKS_MISSING, where)
 
@@ -57,15 +57,14 @@ def _folders(url: str) -> list[str]:
 def _keeps_its_name(visit: Visit) -> bool:
     """A project that gets a domain of its own usually takes its name along, in that domain or in its title."""
     start = visit.start
-    in_title = [fold(registered_domain(start).partition(".")[0])] if is_root(start) else []
-    old_names = _labels(start) if is_root(start) else [fold(part) for part in _folders(start)[-2:]]
-    new_names = _labels(visit.fetched.url)
-    return any(
-        min(len(old), len(new)) >= SHORTEST_NAME and old in new
-        for olds, news in ((old_names, new_names), (in_title, [fold(visit.page.title)]))
-        for old in olds
-        for new in news
-    )
+
+    def is_in(old: str, new: str) -> bool:
+        return len(old) >= SHORTEST_NAME and old in new
+
+    if is_root(start) and is_in(fold(registered_domain(start).partition(".")[0]), fold(visit.page.title)):
+        return True
+    old_names = _labels(start) if is_root(start) else map(fold, _folders(start)[-2:])
+    return any(is_in(old, new) for old in old_names for new in _labels(visit.fetched.url))
 
 
 def _labels(url: str) -> list[str]:

@@ -33,13 +33,13 @@ def ask_registries(
     alive = verdict.verdict is Verdict.ALIVE
     refs = {ref.registry: ref for ref in run.identify(cited.url, fetched.page if alive else None)}
     # A work may also be named by a redirect or an earlier reading, so that a wall hides no retraction.
-    elsewhere = [run.identify(url, None) for url in fetched.route[1:]]
+    elsewhere = [run.identify(url) for url in fetched.route[1:]]
     if not alive:
         elsewhere += [run.identify(cited.url, reading.page) for reading in reversed(history.readings)]
-    for ref in (ref for found in elsewhere for ref in found if ref.is_work):
+    for ref in (ref for names in elsewhere for ref in names if ref.is_work):
         named = refs.setdefault(ref.registry, replace(ref, authoritative=False, replaces_page=False))
         is_alias = ref.authoritative and not ref.replaces_page and named.is_work and named.id != ref.id
-        if is_alias and not isinstance(evidence[Lookup(named, Want.RECORD)], Record):
+        if is_alias and not isinstance(evidence[Lookup(named)], Record):
             refs[ref.registry] = replace(ref, authoritative=named.authoritative)  # the resolver gave its full name
     wants = {ref: Want.OPTIONAL if alive and not ref.is_work else Want.RECORD for ref in refs.values()}
     return tuple((ref, evidence[Lookup(ref, want)]) for ref, want in wants.items())
@@ -52,7 +52,7 @@ def with_registry(verdict: UrlVerdict, fetched: Fetched, ref: Ref, answer: Answe
     if verdict.verdict is Verdict.ALIVE:
         return verdict
     # A registry has the last word on its own site, and not on one that it redirected us to.
-    at_the_end = run.identify(fetched.url, None)
+    at_the_end = run.identify(fetched.url)
     if ref.authoritative and any(other.registry == ref.registry and other.authoritative for other in at_the_end):
         return _on_its_own_site(verdict, fetched, ref, answer)
     is_closed = verdict.reason.group is Group.CLOSED

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from provenance.model.codes import Code, Reason, Verdict
+from provenance.model.groups import grouped
 from provenance.model.records import Event
 from provenance.model.report import EventSummary, Reference, Report, Result, Standing
 
@@ -11,20 +12,18 @@ _DIFFERENCES = (Code.TITLE_MISMATCH, Code.AUTHORS_MISMATCH, Code.DATE_MISMATCH)
 
 
 def with_standings(report: Report) -> Report:
-    results: dict[tuple[str, str], list[Result]] = {}
-    for result in report.citations:
-        results.setdefault((result.file, result.event), []).append(result)
+    results = grouped(report.citations, lambda result: (result.file, result.event))
     awaiting = {(each.file, each.event) for each in report.suggestions if each.approval == "editor"}
 
     def with_standing(event: EventSummary) -> EventSummary:
         place = event.file, event.id
-        standing = standing_of(event, results.get(place, ()), has_suggestion=place in awaiting)
+        standing = _standing_of(event, results.get(place, ()), has_suggestion=place in awaiting)
         return replace(event, standing="unchecked" if report.inconclusive else standing)
 
     return replace(report, events=tuple(map(with_standing, report.events)))
 
 
-def standing_of(event: EventSummary, results: Sequence[Result], *, has_suggestion: bool) -> Standing:
+def _standing_of(event: EventSummary, results: Sequence[Result], *, has_suggestion: bool) -> Standing:
     has_open_finding = any(map(event.is_open_for, event.findings))
     if has_open_finding or has_suggestion or any(result.awaits_a_person for result in results):
         return "open"
@@ -42,7 +41,7 @@ def reference_of(event: Event, results: Sequence[Result], *, is_confirmed: bool)
     """Of an entry that has addresses. `is_confirmed` if a registry has a work of its title."""
     if event.kind != "entry" or not any(citation.is_paper for citation in event.citations):
         return ""
-    if any(finding.code in _DIFFERENCES for result in results for finding in result.findings):
+    if any(result.has(*_DIFFERENCES) for result in results):
         return "differing"
     if is_confirmed:
         return "confirmed"

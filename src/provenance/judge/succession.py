@@ -7,6 +7,7 @@ from provenance.judge.additions import with_current_extractor
 from provenance.judge.drift import REPLACED_BELOW, surviving
 from provenance.judge.evidence import Evidence
 from provenance.model.codes import Rule
+from provenance.model.groups import grouped
 from provenance.model.history import Additions, UrlHistory
 from provenance.model.memos import topic_of
 from provenance.model.questions import History
@@ -41,11 +42,11 @@ def _is_same(before: Page, after: Page) -> bool:
 def with_former_urls(urls: Sequence[CitedUrl], last: Report) -> list[CitedUrl]:
     """A former address is one that the same event cited then and does not now."""
     events = {event.id: event for cited in urls for event, _ in cited.cited_by}
-    cited_now = {(event.id, each.url) for event in events.values() for each in event.citations}
-    dropped: dict[str, list[Result]] = {}
-    for result in last.citations:
-        if result.event in events and (result.event, result.url) not in cited_now:
-            dropped.setdefault(result.event, []).append(result)
+    cited_now = {(event.id, citation.url) for event in events.values() for citation in event.citations}
+    gone = (old for old in last.citations if old.event in events and (old.event, old.url) not in cited_now)
+    dropped = grouped(gone, lambda old: old.event)
+    if not dropped:
+        return list(urls)
     offered = {
         (without_fragment(url), without_fragment(str(step.value)))
         for suggestion in last.suggestions
@@ -54,20 +55,17 @@ def with_former_urls(urls: Sequence[CitedUrl], last: Report) -> list[CitedUrl]:
         for step in suggestion.patch
         if step.op == "replace"
     }
-    return [
-        replace(cited, formerly=(*cited.formerly, *_former(cited, dropped, offered))) if dropped else cited
-        for cited in urls
-    ]
+    return [replace(cited, formerly=(*cited.formerly, *_former(cited, dropped, offered))) for cited in urls]
 
 
 def _former(
     cited: CitedUrl, dropped: Mapping[str, list[Result]], offered: set[tuple[str, str]]
 ) -> tuple[FormerUrl, ...]:
-    found = {}
+    former = {}
     for event, citation in cited.cited_by:
         for old in dropped.get(event.id, ()):
-            url = without_fragment(old.url)
+            url = old.address
             was_seen = old.final_url == cited.url or (url, cited.url) in offered
             if url != cited.url and (was_seen or (old.kind, old.id) == (citation.kind, citation.id)):
-                found[url] = FormerUrl(url, was_seen)
-    return tuple(found.values())
+                former[url] = FormerUrl(url, was_seen)
+    return tuple(former.values())

@@ -29,7 +29,7 @@ def judge_url(
     """The verdict with what it rests on, and what there is to store."""
     if verdict := _without_asking(cited):
         return Observation(cited, history, verdict), []
-    for ref in run.identify(cited.url, None):
+    for ref in run.identify(cited.url):
         if ref.replaces_page:
             answer = evidence[Lookup(ref)]
             verdict = _unless_template(_ripened(from_registry(answer), history, run), cited)
@@ -55,7 +55,7 @@ def judge_url(
         reading, taken = take_reading(cited, history, fetched, run)
         history = including(with_additions(history, taken), reading)
         additions.append(taken)
-    if fetched.snapshot:
+    if fetched.snapshot:  # too large to keep; the additions have it if it is new
         fetched = replace(fetched, snapshot=None)
     return Observation(cited, history, verdict, fetched, answers, reading, met_a_bug=bool(evidence.bugs)), additions
 
@@ -81,9 +81,8 @@ def _from_page(cited: CitedUrl, history: UrlHistory, run: RunContext, evidence: 
         fetched = evidence[Fetch(cited.url, again=True)]
         verdict = assess(Visit(cited, fetched, history, run, evidence))
     was_dead = bool(history.streaks) and history.streaks[-1].verdict is Verdict.DEAD
-    if verdict.reason is Reason.NO_SUCH_HOST and evidence[MostSitesUnreached()]:
-        doubted = because(Reason.UNRESOLVABLE, f"{verdict.detail}, but most other sites could not be reached either")
-        verdict = verdict if was_dead else doubted
+    if verdict.reason is Reason.NO_SUCH_HOST and evidence[MostSitesUnreached()] and not was_dead:
+        verdict = because(Reason.UNRESOLVABLE, f"{verdict.detail}, but most other sites could not be reached either")
     return verdict, fetched
 
 

@@ -66,7 +66,7 @@ class Visit:
 
     @cached_property
     def has_registered_title(self) -> bool:
-        works = (ref for ref in self.run.identify(self.cited.url, None) if ref.is_work)
+        works = (ref for ref in self.run.identify(self.cited.url) if ref.is_work)
         records = (answer for ref in works if isinstance(answer := self.evidence[Lookup(ref)], Record))
         return _carries_any((title for record in records for title in record.titles), self.page)
 
@@ -89,7 +89,7 @@ def judged_address(cited: str, fetched: Fetched) -> str:
 
 
 def carries_cited_title(cited: CitedUrl, page: Page) -> bool:
-    return _carries_any((citation.title for _, citation in cited.cited_by), page)
+    return _carries_any((citation.title for citation in cited.citations), page)
 
 
 def _carries_any(titles: Iterable[str], page: Page) -> bool:

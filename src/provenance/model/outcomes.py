@@ -1,8 +1,9 @@
 """What a run works out, step by step: about an address, then each citation of it, then each event."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Protocol
 
 from provenance.model.codes import Code, Reason, Verdict
 from provenance.model.history import Additions, HistoryUpdate, Reading, UrlHistory
@@ -12,12 +13,18 @@ from provenance.model.report import Choice, Figure, Finding, Reference, Result, 
 from provenance.model.web import Fetched, Page
 
 
+class Identify(Protocol):
+    """Gives an address's names in the registries. Its page may give more."""
+
+    def __call__(self, url: str, page: Page | None = None) -> tuple[Ref, ...]: ...
+
+
 @dataclass(frozen=True, slots=True)
 class RunContext:
     """What is the same for every citation of a run."""
 
     now: datetime
-    identify: Callable[[str, Page | None], tuple[Ref, ...]]  # an address's names in the registries
+    identify: Identify
     decisions: Decisions
     exclude: tuple[str, ...] = ()  # patterns of addresses that are never requested
     thorough: bool = False
@@ -32,6 +39,9 @@ class RunContext:
     @property
     def today(self) -> date:
         return self.now.date()
+
+    def repository_at(self, url: str) -> Ref | None:
+        return next((ref for ref in self.identify(url) if ref.is_repository), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,9 +102,6 @@ class CitationOutcome:
     choices: tuple[Choice, ...] = ()
     changed_at: datetime | None = None  # when its text last became another
     first_read_at: datetime | None = None
-
-    def has(self, *codes: Code) -> bool:
-        return any(finding.code in codes for finding in self.result.findings)
 
 
 @dataclass(frozen=True, slots=True)

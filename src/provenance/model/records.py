@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal
 
+from provenance.text.urls import without_fragment
+
 Kind = Literal["source", "artifact"]
 EventKind = Literal["event", "entry", "file"]  # a chronicle's record; one of a bibliography or table; a text with links
 Placeholder = Literal["example", "template"]  # in a document: on example.com, or with a part to fill in
@@ -63,6 +65,11 @@ class Citation:
     # Editable fields exactly as the file has them, for the guards of a patch. Absent fields are absent here.
     written: Mapping[str, Any] = field(default_factory=dict)
     derived: tuple[str, ...] = ()  # those of them that do not stand in the file, such as the address of an `eprint`
+
+    @property
+    def address(self) -> str:
+        """What is requested for it, which leaves out the fragment."""
+        return without_fragment(self.url)
 
     @property
     def title(self) -> str:
@@ -181,9 +188,13 @@ class CitedUrl:
     living: bool = False
     formerly: tuple[FormerUrl, ...] = ()
 
+    @property
+    def citations(self) -> list[Citation]:
+        return [citation for _, citation in self.cited_by]
+
     def is_only(self, placeholder: Placeholder) -> bool:
         """Whether all that cite it mean it so."""
-        return {citation.placeholder for _, citation in self.cited_by} == {placeholder}
+        return {citation.placeholder for citation in self.citations} == {placeholder}
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from provenance.model.codes import Code, Reason, Rule, Verdict
 from provenance.model.records import EventKind, Kind, Problem
 from provenance.model.web import Hop
+from provenance.text.urls import without_fragment
 
 Outcome = Literal["passed", "failed", "inconclusive", "invalid"]
 Offer = Literal["", "address", "copy"]
@@ -121,6 +122,18 @@ class Result:
     fingerprint: str = ""  # of its other recorded fields, so that a pending check can tell an edit
 
     @property
+    def address(self) -> str:
+        """What was requested, which leaves out the fragment."""
+        return without_fragment(self.url)
+
+    def has(self, *codes: Code) -> bool:
+        return any(finding.code in codes for finding in self.findings)
+
+    @property
+    def is_sound(self) -> bool:
+        return self.verdict is Verdict.ALIVE and not self.warnings
+
+    @property
     def warnings(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "warning"]
 
@@ -162,7 +175,7 @@ class Suggestion:
     @property
     def replaces(self) -> str:
         """The address that an offer would replace."""
-        return self.urls[0].partition("#")[0] if self.offer and self.urls else ""
+        return without_fragment(self.urls[0]) if self.offer and self.urls else ""
 
     @property
     def choice(self) -> str:

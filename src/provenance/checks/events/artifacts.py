@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from provenance.checks.events.interface import EventCase
-from provenance.model.codes import Verdict
 from provenance.model.questions import CodeOfPaper, Lookup, Want
 from provenance.model.records import Citation
 from provenance.model.registries import Record, Ref
@@ -33,7 +32,7 @@ class Release:
 
 def holds_work(case: EventCase, url: str, want: Want) -> bool | None:
     """None if a repository's files could not be listed. Anything else is taken as the editor listed it."""
-    ref = repository_at(case, url)
+    ref = case.run.repository_at(url)
     if ref is None:
         return True
     answer = case.evidence[Lookup(ref, want)]
@@ -43,9 +42,9 @@ def holds_work(case: EventCase, url: str, want: Want) -> bool | None:
 
 
 def unlisted_release(case: EventCase) -> Release | None:
-    listed = {ref.id.lower() for citation, _ in case.artifacts if (ref := repository_at(case, citation.url))}
+    listed = {ref.id.lower() for artifact in case.artifacts if (ref := case.run.repository_at(artifact.url))}
     for url, named_by in _candidates(case):
-        ref = repository_at(case, url)
+        ref = case.run.repository_at(url)
         if ref and ref.id.lower() not in listed and holds_work(case, url, Want.FILES):
             return Release(url, ref, named_by)
     return None
@@ -53,17 +52,17 @@ def unlisted_release(case: EventCase) -> Release | None:
 
 def _candidates(case: EventCase) -> Iterator[tuple[str, str]]:
     papers = [
-        (citation.url, *each.work)
-        for citation, each in case.sources
-        if citation.primary and each.registered is not None and each.work
+        (source.url, *source.outcome.work)
+        for source in case.sources
+        if source.citation.primary and source.outcome.registered is not None and source.outcome.work
     ]
     for url, _, record in papers:
         for text in (record.latest.abstract, record.latest.comment):
             yield from ((link, url) for link in own_links(text))
-    for citation, each in case.sources:
-        is_sound = each.result.verdict is Verdict.ALIVE and not each.result.warnings
-        if citation.type == "repository" and is_sound and _is_theirs(case, citation, papers):
-            yield citation.url, citation.url
+    for source in case.sources:
+        is_repository = source.citation.type == "repository"
+        if is_repository and source.result.is_sound and _is_theirs(case, source.citation, papers):
+            yield source.url, source.url
     for url, ref, record in papers:
         listed = case.evidence[CodeOfPaper(ref)] if case.run.thorough else None
         if listed and (not listed.is_guess or _names_the_paper(case, listed.url, ref, record)):
@@ -74,10 +73,10 @@ def _is_theirs(case: EventCase, source: Citation, papers: list[tuple[str, Ref, R
     """Being primary is not enough: the library that a result was merged into is a primary source too."""
     if _CALLED_THEIRS.search(source.title):
         return True
-    ref = repository_at(case, source.url)
+    ref = case.run.repository_at(source.url)
     if not source.primary or ref is None:
         return False
-    if not any(other.primary for other, _ in case.sources if other is not source):
+    if not any(other.citation.primary for other in case.sources if other.citation is not source):
         return ref.vouches  # the claim is made by the repository as a whole, and not on a page in it
     return any(_names_the_paper(case, source.url, paper, record) for _, paper, record in papers)
 
@@ -90,11 +89,7 @@ def own_links(text: str) -> Iterator[str]:
 
 
 def _names_the_paper(case: EventCase, url: str, paper: Ref, record: Record) -> bool:
-    ref = repository_at(case, url)
+    ref = case.run.repository_at(url)
     answer = case.evidence[Lookup(ref, Want.README)] if ref else None
     readme = " ".join(answer.readme.lower().split()) if isinstance(answer, Record) else ""
     return any(name.lower() in readme for name in (paper.id, *record.titles))
-
-
-def repository_at(case: EventCase, url: str) -> Ref | None:
-    return next((ref for ref in case.run.identify(url, None) if ref.is_repository), None)

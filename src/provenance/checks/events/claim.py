@@ -20,7 +20,7 @@ def compare_figures(case: EventCase) -> Iterator[Figure | Finding | Gap]:
     wanted = claimed(claim)
     if not wanted:
         return
-    found: dict[int, Figure] = {}
+    borne_out: dict[int, Figure] = {}
     read_in_full = set()
 
     def take(url: str, passages: FigurePassages | None, *, is_whole: bool) -> None:
@@ -29,29 +29,29 @@ def compare_figures(case: EventCase) -> Iterator[Figure | Finding | Gap]:
             read_in_full.add(url)
         for each in wanted:
             passage, resembles = (passages or {}).get(each.start, ("", False))
-            if passage and (each.start not in found or (resembles and not found[each.start].resembles_claim)):
-                found[each.start] = Figure(each.text, each.start, url, passage, resembles)
+            if passage and (each.start not in borne_out or (resembles and not borne_out[each.start].resembles_claim)):
+                borne_out[each.start] = Figure(each.text, each.start, url, passage, resembles)
 
     # The costliest texts come last.
-    papers = [(citation.url, *each.work) for citation, each in case.sources if each.work]
+    papers = [(source.url, *source.outcome.work) for source in case.sources if source.outcome.work]
     for url, _, record in papers:
         take(url, figure_passages(claim, _descriptions(record)), is_whole=False)
-    for citation, outcome in case.citations:
-        is_settled = len(found) == len(wanted) and all(each.resembles_claim for each in found.values())
-        if not is_settled and outcome.result.reason is Reason.READ and outcome.result.snapshot:
-            text = SourceText(citation.url, outcome.result.snapshot, is_current=True)
-            take(citation.url, case.evidence[FindFigures(text, claim)], is_whole=not outcome.is_landing_page)
+    for cited in case.citations:
+        is_settled = len(borne_out) == len(wanted) and all(each.resembles_claim for each in borne_out.values())
+        if not is_settled and cited.result.reason is Reason.READ and cited.result.snapshot:
+            text = SourceText(cited.url, cited.result.snapshot, is_current=True)
+            take(cited.url, case.evidence[FindFigures(text, claim)], is_whole=not cited.outcome.is_landing_page)
     for url, ref, record in papers:
         full_text = _full_text(ref, record)
-        if full_text and case.run.thorough and len(found) < len(wanted):
+        if full_text and case.run.thorough and len(borne_out) < len(wanted):
             take(url, case.evidence[FindFigures(SourceText(full_text), claim)], is_whole=True)
 
-    yield from (found.get(each.start, Figure(each.text, each.start)) for each in wanted)
-    missing = ", ".join(dict.fromkeys(each.text for each in wanted if each.start not in found))
-    said_already = any(each.has(Code.FIGURE_GONE) for _, each in case.sources)
+    yield from (borne_out.get(each.start, Figure(each.text, each.start)) for each in wanted)
+    missing = ", ".join(dict.fromkeys(each.text for each in wanted if each.start not in borne_out))
+    said_already = any(source.result.has(Code.FIGURE_GONE) for source in case.sources)
     if not missing or not case.sources or said_already:
         return
-    if all(each.url in read_in_full for each, _ in case.sources):
+    if all(source.url in read_in_full for source in case.sources):
         message = f"The claim cites {missing}, and none of its sources does."
         yield case.finding(Code.FIGURE_UNSUPPORTED, message, missing)
     else:

@@ -15,7 +15,6 @@ from provenance.model.report import Step, Suggestion
 from provenance.text.words import short_hash
 
 YEAR = 366
-Pairs = list[Checked]
 Related = dict[str, tuple[str | None, str]]  # by pointer: from which value, to which
 _ASSURANCE = "/verification/formal_assurance"
 # How a change of level, from one to another, changes the formal assurance.
@@ -29,7 +28,7 @@ _NAMES = {"status": "Status", "evidence_level": "Evidence level"}
 @dataclass(frozen=True, slots=True)
 class _Change:
     value: str
-    because: Pairs
+    because: list[Checked]
     english: str
     chinese: str
     related: Related = field(default_factory=dict)
@@ -38,7 +37,7 @@ class _Change:
 
 def suggest_status_and_level(case: EventCase) -> Iterator[Suggestion]:
     event = case.event
-    papers = [pair for pair in case.citations if pair.citation.primary and pair.citation.is_paper]
+    papers = [each for each in case.citations if each.citation.primary and each.citation.is_paper]
     status = _status(event, papers)
     retracted = "retracted" in (event.status, status and status.value)
     level = _level(case, papers, may_rise=not retracted)
@@ -58,13 +57,13 @@ def suggest_status_and_level(case: EventCase) -> Iterator[Suggestion]:
         message=" ".join(change.english for change in changes.values()),
         patch=(*_guards(event, changes), *_edits(event, changes, now, str(case.run.today))),
         file=event.file,
-        urls=tuple(dict.fromkeys(citation.url for change in changes.values() for citation, _ in change.because)),
+        urls=tuple(dict.fromkeys(each.url for change in changes.values() for each in change.because)),
     )
 
 
 def _guards(event: Event, changes: Mapping[str, _Change]) -> Iterator[Step]:
-    because = {citation.pointer("url"): citation for change in changes.values() for citation, _ in change.because}
-    yield from (guard(citation, "url") for citation in because.values())
+    because = {each.citation.pointer("url"): each for change in changes.values() for each in change.because}
+    yield from (guard(each.citation, "url") for each in because.values())
     tested = ["/verification/status", "/verification/evidence_level", *_related(event, changes)]
     level = changes.get("evidence_level")
     # Lowering E3, or adding an artifact, is right only while nobody else has added one.
@@ -97,10 +96,10 @@ def _related(event: Event, changes: Mapping[str, _Change]) -> dict[str, str]:
     }
 
 
-def _status(event: Event, papers: Pairs) -> _Change | None:
+def _status(event: Event, papers: list[Checked]) -> _Change | None:
     # A retraction behind a mismatched title is some other paper's.
-    gone = [pair for pair in papers if pair.outcome.has(*RETRACTIONS)]
-    if gone and len(gone) == len(papers) and not any(each.has(Code.TITLE_MISMATCH) for _, each in gone):
+    gone = [paper for paper in papers if paper.result.has(*RETRACTIONS)]
+    if gone and len(gone) == len(papers) and not any(paper.result.has(Code.TITLE_MISMATCH) for paper in gone):
         if event.status in ("", "retracted"):
             return None
         return _Change(
@@ -109,28 +108,29 @@ def _status(event: Event, papers: Pairs) -> _Change | None:
             f"{event.status} to retracted, as every primary paper ({_urls(gone)}) has been withdrawn or retracted.",
             f"状态由 {event.status} 改为 retracted：所有主要论文（{_urls(gone)}）均已撤回或撤稿。",
         )
-    timely = [
-        pair
-        for pair in _confirmed(papers)
-        if event.happened and any(days_from(event.happened, period) <= YEAR for period in pair.outcome.registered or ())
-    ]
-    if event.status != "claimed" or not timely:
+    paper = next((paper for paper in _confirmed(papers) if _is_timely(paper, event)), None)
+    if event.status != "claimed" or paper is None:
         return None
-    exact_days = [str(period.first) for period in timely[0].outcome.registered or () if period.first == period.last]
+    exact_days = [str(period.first) for period in paper.outcome.registered or () if period.first == period.last]
     return _Change(
         "paper_released",
-        timely[:1],
-        f"claimed to paper_released, as a registry confirms the primary paper {_urls(timely[:1])} "
+        [paper],
+        f"claimed to paper_released, as a registry confirms the primary paper {paper.url} "
         "and dates it within a year of the event.",
-        f"状态由 claimed 改为 paper_released：登记机构确认了主要论文 {_urls(timely[:1])}，其日期与事件相隔不超过一年。",
+        f"状态由 claimed 改为 paper_released：登记机构确认了主要论文 {paper.url}，其日期与事件相隔不超过一年。",
         {"/dates/paper_release": (None, exact_days[0])} if exact_days else {},
     )
 
 
-def _level(case: EventCase, papers: Pairs, *, may_rise: bool) -> _Change | None:
+def _is_timely(paper: Checked, event: Event) -> bool:
+    dates = paper.outcome.registered or ()
+    return event.happened is not None and any(days_from(event.happened, period) <= YEAR for period in dates)
+
+
+def _level(case: EventCase, papers: list[Checked], *, may_rise: bool) -> _Change | None:
     event, artifacts = case.event, case.artifacts
 
-    def change(level: str, because: Pairs, english: str, chinese: str) -> _Change:
+    def change(level: str, because: list[Checked], english: str, chinese: str) -> _Change:
         return _Change(
             level,
             because,
@@ -139,7 +139,7 @@ def _level(case: EventCase, papers: Pairs, *, may_rise: bool) -> _Change | None:
             _ASSURANCE_AT.get((event.level, level), {}),
         )
 
-    if event.level == "E3" and artifacts and all(each.result.verdict is Verdict.DEAD for _, each in artifacts):
+    if event.level == "E3" and artifacts and all(each.result.verdict is Verdict.DEAD for each in artifacts):
         urls = _urls(artifacts)
         return change("E2", artifacts, f"every artifact ({urls}) is gone", f"所有公开产物（{urls}）均已无法访问")
     if not may_rise:
@@ -150,11 +150,11 @@ def _level(case: EventCase, papers: Pairs, *, may_rise: bool) -> _Change | None:
     if event.level != "E2":
         return None
     for artifact in artifacts:
-        url, result = artifact.citation.url, artifact.outcome.result
-        if result.verdict is Verdict.ALIVE and not result.warnings and holds_work(case, url, Want.FILES):
+        url = artifact.url
+        if artifact.result.is_sound and holds_work(case, url, Want.FILES):
             return change("E3", [artifact], f"the artifact {url} is open to inspection", f"产物 {url} 可供公开查验")
     if isinstance(event.written.get("/artifacts"), list) and (release := unlisted_release(case)):
-        naming = [pair for pair in case.sources if pair.citation.url == release.named_by][:1]
+        naming = [source for source in case.sources if source.url == release.named_by][:1]
         english = f"the authors' release {release.url} is open to inspection"
         raised = change("E3", naming, english, f"作者发布的 {release.url} 可供公开查验")
         return replace(raised, artifact=_as_artifact(release))
@@ -168,9 +168,9 @@ def _as_artifact(release: Release) -> dict[str, str]:
     return {"id": slug, "kind": kind, "title": name.removeprefix("datasets/"), "url": release.url}
 
 
-def _confirmed(papers: Pairs) -> Pairs:
-    return [pair for pair in papers if pair.outcome.registered is not None and not pair.outcome.has(*RETRACTIONS)]
+def _confirmed(papers: list[Checked]) -> list[Checked]:
+    return [paper for paper in papers if paper.outcome.registered is not None and not paper.result.has(*RETRACTIONS)]
 
 
-def _urls(pairs: Pairs) -> str:
-    return ", ".join(citation.url for citation, _ in pairs)
+def _urls(citations: list[Checked]) -> str:
+    return ", ".join(each.url for each in citations)

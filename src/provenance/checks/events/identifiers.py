@@ -18,7 +18,7 @@ _NO_PUBLICATION = "no published version was looked up"
 
 
 def offer_publication(case: EventCase) -> Iterator[Suggestion | Gap]:
-    preprint = _preprint(case.event, [outcome for _, outcome in case.citations], case.run)
+    preprint = _preprint(case.event, [each.outcome for each in case.citations], case.run)
     if preprint is None:
         return
     ref, record = preprint
@@ -29,7 +29,7 @@ def offer_publication(case: EventCase) -> Iterator[Suggestion | Gap]:
             yield Gap.outage(indexed, _NO_PUBLICATION)
         else:
             doi, agency = indexed.doi, indexed.agency
-    named = next(iter(case.run.identify(as_address(doi), None)), None) if doi and doi != ref.id else None
+    named = next(iter(case.run.identify(as_address(doi))), None) if doi and doi != ref.id else None
     if named is None or not named.is_work or named.replaces_page:
         return
     paper = case.evidence[Lookup(named)]
@@ -47,21 +47,21 @@ def publications_wanted(event: Event, outcomes: Sequence[CitationOutcome], run: 
 
 
 def offer_doi_for_dead_address(case: EventCase) -> Iterator[Suggestion]:
-    live = [(citation, outcome) for citation, outcome in case.sources if _is_confirmed(outcome)]
+    if case.event.kind != "entry":
+        return
+    with_doi = [source for source in case.sources if _is_confirmed(source.outcome) and is_doi_resolver(source.url)]
     # Only a work's first address is surely its own. Others may be those of its code or slides.
-    first = {citation.title: (citation, outcome) for citation, outcome in reversed(case.sources)}
-    for citation, outcome in first.values() if case.event.kind == "entry" else ():
-        is_lost = outcome.result.verdict is Verdict.DEAD and not is_doi_resolver(citation.url)
-        if not is_lost or not citation.can_edit("url") or any(each.offer == "address" for each in outcome.suggestions):
+    first = {source.citation.title: source for source in reversed(case.sources)}
+    for title, source in first.items():
+        is_lost = source.result.verdict is Verdict.DEAD and not is_doi_resolver(source.url)
+        was_found = any(each.offer == "address" for each in source.outcome.suggestions)
+        if not is_lost or was_found or not source.citation.can_edit("url"):
             continue
         # A DOI that leads to the dead page mends nothing.
-        dois = (
-            other.url
-            for other, its in live
-            if is_doi_resolver(other.url) and other.title == citation.title and its.result.final_url != citation.url
-        )
+        dois = (each.url for each in with_doi if each.citation.title == title and each.result.final_url != source.url)
         if doi := next(dois, None):
-            yield suggest(case.event, citation, Edit(Rule.URL, "url", doi, f"Cite its DOI: {doi}", offer="address"))
+            edit = Edit(Rule.URL, "url", doi, f"Cite its DOI: {doi}", offer="address")
+            yield suggest(case.event, source.citation, edit)
 
 
 def _preprint(event: Event, outcomes: Sequence[CitationOutcome], run: RunContext) -> RegisteredWork | None:
@@ -71,12 +71,12 @@ def _preprint(event: Event, outcomes: Sequence[CitationOutcome], run: RunContext
         return None
     preprint = works[0]
     dois = (each.url for each in event.citations if is_doi_resolver(each.url))
-    is_own = all(ref.id == preprint.ref.id for doi in dois for ref in run.identify(doi, None))
+    is_own = all(ref.id == preprint.ref.id for doi in dois for ref in run.identify(doi))
     return preprint if is_own else None
 
 
 def _is_confirmed(outcome: CitationOutcome) -> bool:
-    return outcome.registered is not None and not outcome.has(Code.AUTHORS_MISMATCH)
+    return outcome.registered is not None and not outcome.result.has(Code.AUTHORS_MISMATCH)
 
 
 def _is_its_publication(case: EventCase, preprint: Record, paper: Record) -> bool:

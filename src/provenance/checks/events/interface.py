@@ -2,20 +2,30 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from provenance.checks.interface import Gap
 from provenance.judge.evidence import Evidence
 from provenance.model.codes import Code
 from provenance.model.outcomes import CitationOutcome, RunContext
 from provenance.model.records import Citation, Event
-from provenance.model.report import Figure, Finding, Suggestion
+from provenance.model.report import Figure, Finding, Result, Suggestion
 from provenance.text.words import short_hash
 
 
-class Checked(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """A citation, and what became of it."""
+
     citation: Citation
     outcome: CitationOutcome
+
+    @property
+    def url(self) -> str:
+        return self.citation.url
+
+    @property
+    def result(self) -> Result:
+        return self.outcome.result
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +39,11 @@ class EventCase:
 
     @property
     def sources(self) -> list[Checked]:
-        return [pair for pair in self.citations if pair.citation.kind == "source"]
+        return [each for each in self.citations if each.citation.kind == "source"]
 
     @property
     def artifacts(self) -> list[Checked]:
-        return [pair for pair in self.citations if pair.citation.kind == "artifact"]
+        return [each for each in self.citations if each.citation.kind == "artifact"]
 
     def finding(self, code: Code, message: str, about: str) -> Finding:
         """`about` goes into its id, so that a dismissal covers this case and no later one."""

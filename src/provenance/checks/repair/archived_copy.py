@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from provenance.checks.interface import ArchivedAt, Case, Edit, Found, Gap
+from provenance.checks.interface import Case, Edit, Found, Gap
 from provenance.checks.repair.lost import is_due, is_lost
 from provenance.judge.captures import good_capture, noon
 from provenance.judge.drift import Drift, drift
@@ -33,7 +33,6 @@ def offer_copy(case: Case) -> Iterator[Found]:
             yield case.memo(topic, capture)
     if capture:
         address = case.with_fragment(capture.url)
-        yield ArchivedAt(address)
         yield Edit(Rule.URL, "url", address, f"Cite the copy archived on {capture.at.date()}: {address}", offer="copy")
 
 

@@ -1,7 +1,7 @@
 """Following the leads to a lost page, and offering the address at which it is found."""
 
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from provenance.checks.interface import Case, Edit, Found, Gap, info
 from provenance.checks.repair.archived_copy import capture_as_cited
@@ -16,18 +16,11 @@ from provenance.model.memos import FOUND_AT, FoundAt
 from provenance.model.outcomes import UrlVerdict
 from provenance.model.questions import Candidate, SearchTurn
 from provenance.model.registries import Replayed, Unavailable
-from provenance.model.web import Fetched, Page
+from provenance.model.web import Fetched
 from provenance.text.redaction import has_secret
 from provenance.text.urls import last_part
 
 MOST_CANDIDATES = 10  # with robots.txt and the sitemaps, about 15 requests
-
-
-@dataclass(frozen=True, slots=True)
-class _Match:
-    url: str
-    page: Page
-    evidence: str
 
 
 def offer_found_address(case: Case) -> Iterator[Found]:
@@ -64,7 +57,7 @@ def _search(case: Case, *, afresh: bool) -> Generator[Found, None, FoundAt | Non
         if isinstance(answer, Unavailable):
             yield Gap(f"the search for a new address was cut short ({answer.registry}: {answer.why})")
         elif answer:
-            return FoundAt(answer.url, answer.evidence)
+            return answer
         else:
             yield case.memo(topic, None)
         if no_turn:
@@ -74,15 +67,15 @@ def _search(case: Case, *, afresh: bool) -> Generator[Found, None, FoundAt | Non
 
 def _lost_page(case: Case) -> LostPage:
     seen = case.seen
-    read = comparable(baselines(seen.cited, seen.history, case.confirmation))
+    read = comparable(baselines(seen.cited, case.history, case.confirmation))
     page = min(read, key=lambda reading: reading.at).page if read else None
     if page is None and isinstance(capture := capture_as_cited(case), Replayed):
         page = capture.fetched.page
-    titles = tuple(dict.fromkeys(citation.title for _, citation in seen.cited.cited_by if citation.title))
+    titles = tuple(dict.fromkeys(citation.title for citation in seen.cited.citations if citation.title))
     return LostPage(judged_address(case.url, seen.fetched) if seen.fetched else case.url, titles, page)
 
 
-def _follow(case: Case, lost: LostPage, finders: Sequence[Finder]) -> _Match | Unavailable | None:
+def _follow(case: Case, lost: LostPage, finders: Sequence[Finder]) -> FoundAt | Unavailable | None:
     tried = {case.url, lost.url}
     trouble = None
     for finder in finders:
@@ -90,29 +83,31 @@ def _follow(case: Case, lost: LostPage, finders: Sequence[Finder]) -> _Match | U
         if isinstance(leads, Unavailable):
             trouble = leads
             continue
-        urls = [url for url in leads.urls if url not in tried][: max(0, MOST_CANDIDATES + 1 - len(tried))]
         if not (leads.is_proof or lost.titles or lost.page):
             continue  # nothing could tell it from any other page
+        urls = [url for url in leads.urls if url not in tried][: max(0, MOST_CANDIDATES + 1 - len(tried))]
         tried.update(urls)
         answer = _best(case, lost, replace(leads, urls=urls))
-        if isinstance(answer, _Match):
+        if isinstance(answer, FoundAt):
             return answer
         trouble = answer or trouble
     return trouble
 
 
-def _best(case: Case, lost: LostPage, leads: Leads) -> _Match | Unavailable | None:
+def _best(case: Case, lost: LostPage, leads: Leads) -> FoundAt | Unavailable | None:
     """A title is weaker than a text: it counts only if no other page has it too, or this one alone kept its name."""
-    titled: dict[bytes, _Match] = {}
+    titled: dict[bytes, FoundAt] = {}
     for url in leads.urls:
         fetched = case.evidence[Candidate(url)]
         if isinstance(fetched, Unavailable):
             return fetched
-        evidence = fetched.page and (leads.how if leads.is_proof else lost.evidence_in(fetched.page))
-        if not fetched.page or not evidence or not _is_citable(case, url, fetched):
+        if fetched.page is None:
+            continue
+        evidence = leads.how if leads.is_proof else lost.evidence_in(fetched.page)
+        if not evidence or not _is_citable(case, url, fetched):
             continue
         address = fetched.url if moved_for_good(fetched) else url
-        match = _Match(address, fetched.page, evidence if leads.is_proof else f"{leads.how}, and {evidence}")
+        match = FoundAt(address, evidence if leads.is_proof else f"{leads.how}, and {evidence}")
         if evidence != HAS_ITS_TITLE:
             return match
         titled.setdefault(fetched.page.prose, match)
