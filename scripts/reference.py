@@ -35,7 +35,7 @@ def commands() -> Iterator[str]:
     group: Any = typer.main.get_command(app)
     for name, command in group.commands.items():
         yield f"## {name}\n\n{command.help}"
-        if rows := [parameter(item) for item in command.params if item.name != "config"]:
+        if rows := [parameter(item) for item in command.params if item.name != "config_file"]:
             yield table("| Argument | Meaning |", rows)
 
 

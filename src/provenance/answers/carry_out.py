@@ -94,7 +94,8 @@ def carry_out(
     decisions_file = FileEdit("")
     if decisions:  # first, so that a file which cannot take them stops everything
         file, text = with_decisions(config.decisions, decisions)
-        decisions_file = FileEdit(text, file=config.decisions.as_posix(), before=file.text * config.decisions.exists())
+        before = file.text if config.decisions.exists() else ""
+        decisions_file = FileEdit(text, file=config.decisions.as_posix(), before=before)
         if not dry_run:
             record_decisions(config.decisions, decisions)
     edits = list(apply(report, accepted, config, dry_run=dry_run))

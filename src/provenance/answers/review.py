@@ -10,10 +10,9 @@ from provenance.config.keys import Config
 from provenance.model.codes import Code, Rule
 from provenance.model.report import Answer, Choice, Report, Suggestion
 from provenance.report.applied import without_answered
-from provenance.report.entries import Entry
+from provenance.report.entries import AnyEntry, Entry
 from provenance.report.files import plain_outline
 from provenance.report.offers import contradictions
-from provenance.report.outline import AnyEntry
 
 _DONE = {
     "dismiss": "dismissed",
@@ -92,7 +91,8 @@ class Review:
                     choices.append(Choice("", "living", urls=(entry.url,)))
             yield Item(entry, offers, choices)
         if isinstance(entry, Entry):
-            yield from [] if rivals else [Item(entry, (), entry.choices)]
+            if not rivals:
+                yield Item(entry, (), entry.choices)
             return
         for finding in entry.open_findings:
             reviews = entry.choices if finding.code is Code.REVIEW_DUE else ()

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from provenance.cli import checking, edit, lookup, starting, unattended
+from provenance.cli import check, edit, lookup, start, unattended
 from provenance.cli.options import ConfigFile
 from provenance.errors import ProvenanceError
 from provenance.version import VERSION
@@ -20,7 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _PANELS = {
-    "Check": (checking.check, checking.report, lookup.show, lookup.diff, lookup.export),
+    "Check": (check.check, check.report, lookup.show, lookup.diff, lookup.export),
     "Edit": (
         edit.review,
         edit.apply,
@@ -32,7 +32,7 @@ _PANELS = {
         edit.reviewed,
     ),
     "Run unattended": (unattended.daemon, unattended.status, unattended.verify, unattended.prune, unattended.history),
-    "Start": (starting.demo, starting.init),
+    "Start": (start.demo, start.init),
 }
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
@@ -48,7 +48,7 @@ def _version(wanted: bool) -> None:
 @app.callback()
 def provenance(
     context: typer.Context,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
     ] = False,
@@ -61,8 +61,8 @@ def provenance(
     - `provenance check data/events` checks every citation
     - `provenance review` goes through the suggestions
     """
-    if config and context.invoked_subcommand:
-        context.default_map = {context.invoked_subcommand: {"config": config}}
+    if config_file and context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"config_file": config_file}}
 
 
 def main() -> None:

@@ -44,7 +44,7 @@ def apply(
         str | None, typer.Option(help="The reason to record with the decisions, if not the usual one.")
     ] = None,
     source: FromReport = None,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Carry out any mixture of a report's suggestions and choices, changing no other byte.
 
@@ -60,20 +60,20 @@ def apply(
     from provenance.answers.carry_out import Terms, carry_out
     from provenance.answers.selection import load_report, named, routine_dates
 
-    chosen, ids = settings(config), ids or []
+    config, ids = settings(config_file), ids or []
     if issue is not None:
         from provenance.cli.ticks import apply_ticks
         from provenance.report.formats.markdown import ROUTINE
 
         also = [*ids, ROUTINE] if routine else ids
-        if ticked := apply_ticks(issue, also, source, chosen, Terms(reason), proposal=proposal, dry_run=dry_run):
+        if ticked := apply_ticks(issue, also, source, config, Terms(reason), proposal=proposal, dry_run=dry_run):
             _tell(ticked.done, list(ticked.taken), dry_run=dry_run, left_some_out=bool(ticked.left_out))
         return
     if proposal:
         raise InputError("--proposal goes with --issue")
-    report = load_report(source, chosen)
-    answers = [*named(report, ids), *(routine_dates(report, chosen) if routine or not ids else ())]
-    _tell(carry_out(answers, report, chosen, Terms(reason), dry_run=dry_run), ids, dry_run=dry_run)
+    report = load_report(source, config)
+    answers = [*named(report, ids), *(routine_dates(report, config) if routine or not ids else ())]
+    _tell(carry_out(answers, report, config, Terms(reason), dry_run=dry_run), ids, dry_run=dry_run)
 
 
 def _tell(done: "Done", ids: list[str], *, dry_run: bool, left_some_out: bool = False) -> None:
@@ -89,7 +89,7 @@ def _tell(done: "Done", ids: list[str], *, dry_run: bool, left_some_out: bool = 
     raise typer.Exit(int(left_some_out or any(edit.failed(ids) for edit in done.edits)))
 
 
-def review(source: FromReport = None, config: ConfigFile = None) -> None:
+def review(source: FromReport = None, config_file: ConfigFile = None) -> None:
     """Go through everything that is open, what is new first, and answer or skip each.
 
     Examples:
@@ -99,7 +99,7 @@ def review(source: FromReport = None, config: ConfigFile = None) -> None:
     """
     from provenance.cli.review import review_open_things
 
-    review_open_things(source, settings(config))
+    review_open_things(source, settings(config_file))
 
 
 def dismiss(
@@ -108,7 +108,7 @@ def dismiss(
     days: Days = USUAL_TERMS["dismiss"].days,
     until: Until = None,
     source: FromReport = None,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Stop offering a suggestion.
 
@@ -119,13 +119,17 @@ def dismiss(
     from provenance.answers.by_name import dismissal
     from provenance.answers.selection import load_report
 
-    chosen, terms = settings(config), _terms(reason, days, until)
-    report = load_report(source, chosen)
-    _decide([dismissal(id, report)], terms, chosen, report)
+    config, terms = settings(config_file), _terms(reason, days, until)
+    report = load_report(source, config)
+    _decide([dismissal(id, report)], terms, config, report)
 
 
 def waive(
-    url: Url, reason: Because, days: Days = USUAL_TERMS["waive"].days, until: Until = None, config: ConfigFile = None
+    url: Url,
+    reason: Because,
+    days: Days = USUAL_TERMS["waive"].days,
+    until: Until = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Let a dead source stop failing CI. It is still reported.
 
@@ -135,8 +139,8 @@ def waive(
     """
     from provenance.answers.by_name import about_address
 
-    chosen, terms = settings(config), _terms(reason, days, until)
-    _decide([about_address("waive", url, chosen)], terms, chosen)
+    config, terms = settings(config_file), _terms(reason, days, until)
+    _decide([about_address("waive", url, config)], terms, config)
 
 
 def confirm(
@@ -147,7 +151,7 @@ def confirm(
     ] = None,
     days: Days = USUAL_TERMS["confirm"].days,
     until: Until = None,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Record that you opened a page yourself today and found it sound.
 
@@ -160,17 +164,21 @@ def confirm(
     from provenance.answers.saved_page import share_saved_page
     from provenance.cli.screen import Screen
 
-    chosen, terms = settings(config), _terms(reason, days, until)
+    config, terms = settings(config_file), _terms(reason, days, until)
     if saved is None:
-        _decide(confirmations(urls, chosen), terms, chosen)
+        _decide(confirmations(urls, config), terms, config)
         return
-    choice, page = saved_confirmation(urls, saved, chosen)
-    _decide([choice], terms, chosen)
-    Screen().say(share_saved_page(page, chosen))
+    choice, page = saved_confirmation(urls, saved, config)
+    _decide([choice], terms, config)
+    Screen().say(share_saved_page(page, config))
 
 
 def living(
-    url: Url, reason: Because, days: Days = USUAL_TERMS["living"].days, until: Until = None, config: ConfigFile = None
+    url: Url,
+    reason: Because,
+    days: Days = USUAL_TERMS["living"].days,
+    until: Until = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Record that a page is meant to change, so that its edits are information and not warnings.
 
@@ -180,15 +188,15 @@ def living(
     """
     from provenance.answers.by_name import about_address
 
-    chosen, terms = settings(config), _terms(reason, days, until)
-    _decide([about_address("living", url, chosen)], terms, chosen)
+    config, terms = settings(config_file), _terms(reason, days, until)
+    _decide([about_address("living", url, config)], terms, config)
 
 
 def quote(
     url: Url,
     text: Annotated[str, typer.Argument(metavar="TEXT", help=f"Its own words, up to {MAX_QUOTE_LENGTH:,} characters.")],
     reason: Annotated[str | None, typer.Option(help="Why, for whoever reads the decision later.")] = None,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Pin the words that a source is cited for. Then only a change to their sentence is a warning.
 
@@ -201,13 +209,13 @@ def quote(
     from provenance.answers.by_name import quotation
     from provenance.answers.carry_out import Terms
 
-    chosen, terms = settings(config), Terms(reason or USUAL_TERMS["quote"].reason)
-    _decide([quotation(url, text, chosen)], terms, chosen)
+    config, terms = settings(config_file), Terms(reason or USUAL_TERMS["quote"].reason)
+    _decide([quotation(url, text, config)], terms, config)
 
 
 def reviewed(
     events: Annotated[list[str], typer.Argument(metavar="EVENT_ID...", help="Events that you have reviewed.")],
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Set `editorial.last_reviewed` to today, changing no other byte.
 
@@ -218,8 +226,8 @@ def reviewed(
     from provenance.answers.by_name import reviews
     from provenance.answers.carry_out import carry_out
 
-    chosen = settings(config)
-    _tell(carry_out(reviews(events, chosen), None, chosen), events, dry_run=False)
+    config = settings(config_file)
+    _tell(carry_out(reviews(events, config), None, config), events, dry_run=False)
 
 
 def _terms(reason: str, days: int | None, until: datetime | None) -> "Terms":

@@ -21,7 +21,7 @@ def show(
         datetime | None,
         typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="Print the copy of that day, or the earliest."),
     ] = None,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Show a citation's verdict with its evidence, its history and its snapshots; or an event's dossier.
 
@@ -40,13 +40,13 @@ def show(
     from provenance.report.stored import report_of_event
     from provenance.store.database import open_state
 
-    chosen = settings(config)
-    with open_state(chosen) as state:
-        if report := report_of_event(url, state, chosen):
-            report = with_standings(replace(report, citations=tuple(as_they_stand(report.citations, chosen, state))))
-            print_dossier(plain_outline(report, chosen))
+    config = settings(config_file)
+    with open_state(config) as state:
+        if report := report_of_event(url, state, config):
+            report = with_standings(replace(report, citations=tuple(as_they_stand(report.citations, config, state))))
+            print_dossier(plain_outline(report, config))
             return
-        copies = Copies(url, chosen, state)
+        copies = Copies(url, config, state)
         if text or raw or at:
             print_page(copies, copies.at(at.date() if at else None), raw=raw)
         else:
@@ -59,7 +59,7 @@ def diff(
         datetime | None,
         typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="From the copy of that day, or the earliest."),
     ] = None,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Show, word by word, what has changed since a citation's baseline.
 
@@ -71,9 +71,9 @@ def diff(
     from provenance.evidence.copies import Copies
     from provenance.store.database import open_state
 
-    chosen = settings(config)
-    with open_state(chosen) as state:
-        print_change(Copies(url, chosen, state).change(since.date() if since else None))
+    config = settings(config_file)
+    with open_state(config) as state:
+        print_change(Copies(url, config, state).change(since.date() if since else None))
 
 
 class ExportFormat(StrEnum):
@@ -93,7 +93,7 @@ def export(
         ExportFormat,
         typer.Option("--format", help="Receipts as data or as web pages, or the stored copies as a web archive."),
     ] = ExportFormat.JSON,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Write what was cited in a form that others can read. It uses no network.
 
@@ -107,7 +107,7 @@ def export(
     from provenance.export import exporter
 
     with progress_bar("Exporting") as progress:
-        exported = exporter.export(events or (), form, output, settings(config), progress)
+        exported = exporter.export(events or (), form, output, settings(config_file), progress)
     Screen().say(f"Wrote {exported.what} to {output}.")
     for note in exported.notes:
         Screen(errors=True).say(note)

@@ -66,7 +66,7 @@ def _ask(review: Review, item: Item, screen: Screen) -> None:
     offers, keys = list(item.offers), _keys(item)
     while True:
         key = _key(f"{', '.join(keys)}? ")
-        if not any(f"[{key}]" in each for each in keys):
+        if not any(f"[{key}]" in label for label in keys):
             continue
         if key in "a12":
             _say_refusals(review.give([offers[-1] if key == "2" else offers[0]]), screen)

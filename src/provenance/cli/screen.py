@@ -8,7 +8,8 @@ from rich.console import Console
 from rich.text import Text
 
 from provenance.report.escaping import printable
-from provenance.report.formats.terminal import wrapped
+from provenance.report.formats.terminal import render_terminal, wrapped
+from provenance.report.outline import Outline
 
 
 class Screen:
@@ -25,6 +26,9 @@ class Screen:
 
     def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
         self._console.print(wrapped([(text, style)], self.width, indent))
+
+    def show_outline(self, outline: Outline) -> None:
+        self.show(render_terminal(outline, self.width))
 
     def show_diff(self, lines: Iterable[str]) -> None:
         styles = {"+": "green", "-": "red", "@": "cyan"}

@@ -37,11 +37,12 @@ def print_account(copies: Copies) -> None:
         screen.show(finding_lines(finding, screen.width, 2))
     citations = copies.citations()
     cited_by: list[Line] = []
-    for each in citations:
-        name = f" {each.event}" if each.event != each.file else ""
-        accessed = f", accessed {each.accessed_at}" if each.accessed_at else ""
-        cited_by += f"{each.file}:{each.line}{name}{accessed}", *_passages(each)
-        cited_by += [_Indented(NO_PASSAGE)] if lacks_passage(each) else []
+    for result in citations:
+        name = f" {result.event}" if result.event != result.file else ""
+        accessed = f", accessed {result.accessed_at}" if result.accessed_at else ""
+        cited_by += f"{result.file}:{result.line}{name}{accessed}", *_passages(result)
+        if lacks_passage(result):
+            cited_by.append(_Indented(NO_PASSAGE))
     quotes = [f"“{quote}”" for quote in dict.fromkeys(quote for each in citations for quote in each.quotes)]
     streaks = [
         f"{s.first.date()} to {s.last.date()}: {s.verdict} ({s.reason}), {counted(s.runs, 'check')}"

@@ -28,7 +28,7 @@ class Direction(StrEnum):
 
 def daemon(
     log_format: Annotated[LogFormat, typer.Option(help="How to log, on standard error.")] = LogFormat.TEXT,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Check and deliver digests on the configured schedule, until stopped.
 
@@ -39,14 +39,14 @@ def daemon(
     from provenance.daemon.service import Daemon, start_logging
 
     start_logging(as_json=log_format is LogFormat.JSON)
-    Daemon(settings(config)).run()
+    Daemon(settings(config_file)).run()
 
 
 def status(
     grace: Annotated[
         int, typer.Option(min=0, metavar="MINUTES", help="How late a run may be before it is overdue.")
     ] = 60,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Show the last and next runs. Exits 1 when one is overdue or none is conclusive, to serve as a health check.
 
@@ -57,14 +57,14 @@ def status(
     from provenance.cli.screen import Screen
     from provenance.daemon import status as health
 
-    lines = health.status(settings(config), datetime.now(UTC), timedelta(minutes=grace))
+    lines = health.status(settings(config_file), datetime.now(UTC), timedelta(minutes=grace))
     screen = Screen()
     for line in lines:
         screen.say(line.text, "bold red" if line.unhealthy else "")
     raise typer.Exit(int(any(line.unhealthy for line in lines)))
 
 
-def verify(config: ConfigFile = None) -> None:
+def verify(config_file: ConfigFile = None) -> None:
     """Check the database, and every snapshot against its hash. Exits 1 on damage.
 
     Examples:
@@ -74,7 +74,7 @@ def verify(config: ConfigFile = None) -> None:
     from provenance.cli.screen import Screen
     from provenance.evidence.verify import verify_state
 
-    faults, remarks = verify_state(settings(config))
+    faults, remarks = verify_state(settings(config_file))
     screen = Screen()
     for fault in faults:
         screen.say(fault, "red")
@@ -89,7 +89,7 @@ def prune(
         typer.Argument(metavar="[PATH]...", help="Record files or folders, if not the configured ones."),
     ] = None,
     keep_days: Annotated[int, typer.Option(min=0, max=36500, help="Keep everything from this many days.")] = 180,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Drop old readings, snapshots and reports. Every copy that was ever a baseline stays, and each latest one.
 
@@ -101,7 +101,7 @@ def prune(
     from provenance.evidence.prune import prune_state
     from provenance.text.words import counted
 
-    pruned, reports = prune_state(paths or (), settings(config), datetime.now(UTC), keep_days)
+    pruned, reports = prune_state(paths or (), settings(config_file), datetime.now(UTC), keep_days)
     screen = Screen()
     for file in pruned.damaged:
         screen.say(f"{file} is damaged and was left alone; see `provenance verify`.", "yellow")
@@ -117,7 +117,7 @@ def history(
     force: Annotated[
         bool, typer.Option("--force", help="Restore over a history that was written to, and set that one aside.")
     ] = False,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Keep the history on a git branch and the snapshots in their store, or bring both to this machine.
 
@@ -138,7 +138,7 @@ def history(
         raise InputError(
             "--force goes with `history restore`; a save never replaces a history that it does not continue"
         )
-    transfer = Transfer(settings(config), remote, branch, print, warn)
+    transfer = Transfer(settings(config_file), remote, branch, print, warn)
     if direction is Direction.RESTORE:
         transfer.restore(force=force)
     else:

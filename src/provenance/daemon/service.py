@@ -116,8 +116,8 @@ class _Formatter(logging.Formatter):
         self._as_json = as_json
 
     def format(self, record: logging.LogRecord) -> str:
-        time = f"{datetime.fromtimestamp(record.created, UTC):%Y-%m-%dT%H:%M:%SZ}"
-        fields = {"time": time, "level": record.levelname.lower(), "message": one_line(record.getMessage())}
+        at = f"{datetime.fromtimestamp(record.created, UTC):%Y-%m-%dT%H:%M:%SZ}"
+        fields = {"time": at, "level": record.levelname.lower(), "message": one_line(record.getMessage())}
         trace = self.formatException(record.exc_info) if record.exc_info else ""
         if self._as_json:
             return json.dumps(fields | ({"traceback": trace} if trace else {}))

@@ -63,14 +63,14 @@ class Issues:
 
     def ours(self) -> Issue | None:
         """One that the workflow or the token's own user opened. Of several: an open one, the workflow's, the newest."""
-        found = self._digests(labels=LABEL)
+        digests = self._digests(labels=LABEL)
         authors = {WORKFLOW_LOGIN, self._user() or WORKFLOW_LOGIN}
-        if any(issue.author.endswith("[bot]") and issue.author not in authors for issue in found):
+        if any(issue.author.endswith("[bot]") and issue.author not in authors for issue in digests):
             authors.add(self._app() or WORKFLOW_LOGIN)
         for author in sorted(authors):  # GitHub silently drops the labels of a token that may not push
-            found += self._digests(creator=author)
+            digests += self._digests(creator=author)
         return max(
-            (issue for issue in found if issue.author in authors),
+            (issue for issue in digests if issue.author in authors),
             key=lambda issue: (issue.is_open, issue.author == WORKFLOW_LOGIN, issue.number),
             default=None,
         )

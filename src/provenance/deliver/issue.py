@@ -96,8 +96,8 @@ def _with_latest_ticks(issues: Issues, issue: Issue, outline: Outline, edition: 
     """An edit replaces the whole body and cannot be conditional, so the issue is read again just before it."""
     body = body_of(outline, edition, issue.body)
     for _ in range(_REREADINGS):
-        seen, issue = issue, issues.read(issue.number)
-        if ticks_in(issue.body) == ticks_in(seen.body):
+        earlier, issue = issue, issues.read(issue.number)
+        if ticks_in(issue.body) == ticks_in(earlier.body):
             break
         body = body_of(outline, edition, issue.body)
     return body

@@ -1,6 +1,5 @@
 """The issue's body: the digest with its boxes, the ticks in them, and hidden lines for the next delivery."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 from provenance.model.report import Answer
 from provenance.report.formats.markdown import ROUTINE, box_for, box_line, render_markdown
 from provenance.report.outline import Outline
-from provenance.text.words import counted
+from provenance.text.words import counted, short_hash
 
 BODY_LIMIT = 65_536
 _SPARE = 1000
@@ -33,7 +32,7 @@ class Edition:
 
 
 def key_of(*parts: str) -> str:
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:7]
+    return short_hash(*parts)[:7]
 
 
 def holds_a_digest(body: str) -> bool:

@@ -27,7 +27,7 @@ def apprise_channels(urls: str) -> list[Channel]:
     # With its own time limit it would send from a thread that Python waits for at exit. Channel sets ours.
     app_id = USER_AGENT.partition(" ")[0]
     asset = apprise.AppriseAsset(app_id=app_id, app_desc="provenance", async_mode=False, service_timeout=0)
-    found = []
+    channels = []
     for number, url in enumerate(dict.fromkeys(_NEXT_URL.split(urls.strip())), 1):
         service = apprise.Apprise.instantiate(url, asset=asset)
         if service is None:
@@ -37,8 +37,8 @@ def apprise_channels(urls: str) -> list[Channel]:
             service.socket_read_timeout = SECONDS_A_REPLY
         if "cto=" not in url:
             service.socket_connect_timeout = SECONDS_A_REPLY
-        found.append(Channel(f"{service.service_name} (URL {number})", url, partial(_send, service)))
-    return found
+        channels.append(Channel(f"{service.service_name} (URL {number})", url, partial(_send, service)))
+    return channels
 
 
 def _send(service: Any, outline: Outline) -> None:

@@ -61,10 +61,10 @@ def answer(web: Web, host: str, target: str) -> Served:
     if page := web.pages.get(host + path) or web.pages.get(host):
         return page
     if host == "export.arxiv.org":
-        entries = [_entry(*found) for name in query["id_list"].split(",") if (found := _version(web, name))]
+        entries = [_entry(*version) for name in query["id_list"].split(",") if (version := _version(web, name))]
         return 200, {"Content-Type": "application/atom+xml"}, _FEED.format(len(entries), "".join(entries))
-    if host == "arxiv.org" and (found := _version(web, path.removeprefix("/abs/"))):
-        return 200, {}, _abstract_page(*found)
+    if host == "arxiv.org" and (version := _version(web, path.removeprefix("/abs/"))):
+        return 200, {}, _abstract_page(*version)
     if host == "api.crossref.org" and "filter" in query:
         asked = [item.removeprefix("doi:") for item in query["filter"].split(",")]
         return _json({"message": {"items": [{"DOI": doi, **web.works[doi]} for doi in asked if doi in web.works]}})

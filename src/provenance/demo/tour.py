@@ -11,7 +11,6 @@ import yaml
 
 from provenance import check
 from provenance.answers.carry_out import carry_out
-from provenance.answers.edits import apply
 from provenance.config.loader import DEFAULT_PATH, load_config
 from provenance.demo import story
 from provenance.demo.server import serving
@@ -48,11 +47,11 @@ def tour(folder: Path, say: Callable[[str], None]) -> Outline:
             now = first + timedelta(weeks=week - 1)
             server.web = story.web(week, now.date())
             outline = report_files.outline(check(config=config, thorough=True, now=now), config)
-            edits = apply(outline.report, outline.routine, config, dry_run=False) if week in _APPLIED_IN_WEEKS else ()
-            refreshed = sum(len(edit.applied) for edit in edits)
-            say(
-                f"Week {week}: {outline.headline}" + (f" Refreshed {refreshed} accessed_at dates." if refreshed else "")
-            )
+            news = f"Week {week}: {outline.headline}"
+            if week in _APPLIED_IN_WEEKS and outline.routine:
+                done = carry_out(outline.routine, outline.report, config)
+                news += f" Refreshed {sum(len(edit.applied) for edit in done.edits)} accessed_at dates."
+            say(news)
         with open_state(config) as state:
             report_files.write_reports(build_digest(state, now - timedelta(weeks=1), now), config)
     return outline
@@ -60,7 +59,6 @@ def tour(folder: Path, say: Callable[[str], None]) -> Outline:
 
 def offline_config(port: int, records: Sequence[str] = ("events",)) -> str:
     """Every host, the canaries included, is sent to a loopback port, so nothing can leave the machine."""
-    addresses = {service.key: service.address for service in SERVICES}
     return "\n".join(
         [
             f"records = {json.dumps(list(records))}",
@@ -69,7 +67,7 @@ def offline_config(port: int, records: Sequence[str] = ("events",)) -> str:
             f'connect_to = {{ "*" = "127.0.0.1:{port}" }}',
             *(f'hosts."{host}".interval = 0' for host in PACES),
             "\n[registries]",
-            *(f'{name} = "{url.replace("https:", "http:")}"' for name, url in addresses.items()),
+            *(f'{service.key} = "{service.address.replace("https:", "http:")}"' for service in SERVICES),
             "",
         ]
     )

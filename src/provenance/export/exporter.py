@@ -9,8 +9,7 @@ from provenance.config.keys import Config
 from provenance.errors import InputError
 from provenance.evidence.receipts import ReceiptMaker
 from provenance.export.contents import CopyFinder
-from provenance.export.folder import is_our_page
-from provenance.export.site import Site
+from provenance.export.site import is_our_page, write_site
 from provenance.export.wacz import write_wacz
 from provenance.files.atomic import discard_unfinished, whole_file
 from provenance.judge.conclusion import cited_urls
@@ -21,9 +20,8 @@ from provenance.records.interface import ReadOptions
 from provenance.records.listing import list_files
 from provenance.store.database import State, open_state
 from provenance.store.receipts import as_json
-from provenance.text.words import counted
+from provenance.text.words import counted, listed
 
-MOST_NAMED = 5  # addresses whose copies are lost
 Progress = Callable[[int, int], None]
 T = TypeVar("T")
 
@@ -46,7 +44,7 @@ def export(event_ids: Sequence[str], form: str, output: Path, config: Config, pr
             return _package(events, _file_at(output, chronicle, config), config, state, progress)
         receipts = _counting(ReceiptMaker(config, state).receipts(cited), len(cited), progress)
         if form == "html":
-            Site(output, chronicle, config.language).write(events, receipts)
+            write_site(output, events, receipts, chronicle, config.language)
         else:
             with whole_file(_file_at(output, chronicle, config)) as stream:
                 stream.writelines(as_json(receipts, leave_out={"claim_id"}))
@@ -63,8 +61,7 @@ def _package(events: tuple[Event, ...], path: Path, config: Config, state: State
             raise InputError("there are no snapshots to export; run `provenance history restore` or `provenance check`")
     notes = ["It holds other people's pages, so do not publish it."]
     if lost := sorted(packed.lost):
-        named = ", ".join(lost[:MOST_NAMED]) + (", and others" if lost[MOST_NAMED:] else "")
-        notes.append(f"Missing or damaged snapshots of {counted(len(lost), 'page')} were left out: {named}")
+        notes.append(f"Missing or damaged snapshots of {counted(len(lost), 'page')} were left out: {listed(lost)}")
     return Exported(counted(packed.copies, "copy", "copies"), notes)
 
 

@@ -1,12 +1,20 @@
-"""Receipts as static pages for a chronicle's readers: one for each event, and an index."""
+"""Receipts as static pages for a chronicle's readers: one for each event, and an index.
 
+Their folder may also hold the user's own files, so each page ends with a seal made from its name and content. Only a
+sealed page is replaced or removed, and one that was edited or renamed is the user's too.
+"""
+
+import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import islice
 from pathlib import Path
 
-from provenance.export.folder import Folder
+import jinja2
+
+from provenance.errors import InputError
+from provenance.files.atomic import discard_unfinished, whole_file
 from provenance.model.codes import Verdict
 from provenance.model.history import Origin
 from provenance.model.receipts import Receipt
@@ -16,6 +24,7 @@ from provenance.text.words import short_hash
 
 INDEX = "index.html"
 LONGEST_NAME = 80
+_SEAL = b"<!-- written by provenance export: "
 # Names that are taken, by the index and by Windows's devices.
 _PLAIN_NAME = re.compile(rf"(?!(?:index|con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9-]{{0,{LONGEST_NAME}}}")
 _READ_BY = {
@@ -36,38 +45,37 @@ _CONTENTS = {
 }
 
 
-class Site:
-    """The pages in one folder."""
+def write_site(
+    folder: Path, events: Sequence[Event], receipts: Iterator[Receipt], chronicle: Chronicle, language: str
+) -> None:
+    """`receipts` are in the order of the events' citations. The index comes last, so it never leads nowhere."""
+    names, templates = page_names(chronicle.events), _templates(language)
+    _prepare(folder, {INDEX, *(names[event.key] for event in events)})
+    for event in events:
+        sources = list(zip(event.citations, islice(receipts, len(event.citations)), strict=True))
+        _write(folder / names[event.key], templates.get_template("event.html").render(event=event, sources=sources))
+    newest_first = sorted(events, key=lambda event: event.happened or date.min, reverse=True)
+    _write(folder / INDEX, templates.get_template(INDEX).render(events=newest_first, names=names))
+    if not chronicle.problems:  # a record that cannot be read has not been withdrawn
+        current = {INDEX, *names.values()}
+        for path in folder.glob("*.html"):
+            if path.name not in current and is_our_page(path):
+                path.unlink()
 
-    def __init__(self, path: Path, chronicle: Chronicle, language: str) -> None:
-        self._folder = Folder(path)
-        self._chronicle = chronicle
-        self._language = language
-        self._names = page_names(chronicle.events)
-        self._templates = jinja_environment("provenance.export")
-        self._templates.filters.update(preferred_first=self._preferred_first, name=self._name)
-        self._templates.globals.update(READ_BY=_READ_BY, VERDICTS=_VERDICTS, CONTENTS=_CONTENTS)
 
-    def write(self, events: Sequence[Event], receipts: Iterator[Receipt]) -> None:
-        """`receipts` are in the order of the events' citations. The index comes last, so it never leads nowhere."""
-        self._folder.prepare({INDEX, *(self._names[event.key] for event in events)})
-        for event in events:
-            sources = list(zip(event.citations, islice(receipts, len(event.citations)), strict=True))
-            page = self._templates.get_template("event.html").render(event=event, sources=sources)
-            self._folder.write(self._names[event.key], page)
-        newest_first = sorted(events, key=lambda event: event.happened or date.min, reverse=True)
-        index = self._templates.get_template(INDEX).render(events=newest_first, names=self._names)
-        self._folder.write(INDEX, index)
-        if not self._chronicle.problems:  # a record that cannot be read has not been withdrawn
-            self._folder.keep_only({INDEX, *self._names.values()})
-
-    def _preferred_first(self, texts: Mapping[str, str]) -> list[tuple[str, str]]:
-        """Each language with its text, beginning with the configured one."""
+def _templates(preferred: str) -> jinja2.Environment:
+    def preferred_first(texts: Mapping[str, str]) -> list[tuple[str, str]]:
+        """Each language with its text."""
         given = [(language, text) for language, text in texts.items() if text]
-        return sorted(given, key=lambda pair: (pair[0] != self._language, pair[0] != "en"))
+        return sorted(given, key=lambda pair: (pair[0] != preferred, pair[0] != "en"))
 
-    def _name(self, event: Event) -> str:
-        return next((text for _, text in self._preferred_first(event.title)), event.id)
+    def name(event: Event) -> str:
+        return next((text for _, text in preferred_first(event.title)), event.id)
+
+    environment = jinja_environment("provenance.export")
+    environment.filters.update(preferred_first=preferred_first, name=name)
+    environment.globals.update(READ_BY=_READ_BY, VERDICTS=_VERDICTS, CONTENTS=_CONTENTS)
+    return environment
 
 
 def page_names(events: Sequence[Event]) -> dict[EventKey, str]:
@@ -85,3 +93,33 @@ def page_names(events: Sequence[Event]) -> dict[EventKey, str]:
         taken.add(name)
         names[event.key] = f"{name}.html"
     return names
+
+
+def _prepare(folder: Path, names: Collection[str]) -> None:
+    """Refuses before anything is written."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is not a folder; --format html writes several pages")
+    for path in (folder / name for name in sorted(names)):
+        if (path.is_symlink() or path.exists()) and not is_our_page(path):
+            advice = "move it away, or choose another --output"
+            raise InputError(f"{path} was not written by `provenance export`, or was edited since; {advice}")
+    discard_unfinished(folder, names)
+
+
+def _write(path: Path, page: str) -> None:
+    content = _sealed(path.name, page.encode())
+    if not path.exists() or path.read_bytes() != content:
+        with whole_file(path) as stream:
+            stream.write(content)
+
+
+def _sealed(name: str, page: bytes) -> bytes:
+    digest = hashlib.sha256(name.encode(errors="replace") + page).hexdigest()[:16]
+    return page + _SEAL + f"{digest} -->\n".encode()
+
+
+def is_our_page(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    content = path.read_bytes().replace(b"\r\n", b"\n")  # as git may check it out on Windows
+    return content == _sealed(path.name, content.rpartition(_SEAL)[0])

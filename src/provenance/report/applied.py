@@ -1,6 +1,6 @@
 """A stored report without the suggestions and choices that people have answered since."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
@@ -12,7 +12,7 @@ from provenance.config.keys import Config
 from provenance.files.textfile import Unreadable, decode, read_bytes
 from provenance.model.codes import TEXT_CODES, Code, Rule
 from provenance.model.records import Decision, Decisions
-from provenance.model.report import Answer, Choice, EventSummary, Finding, Report, Result
+from provenance.model.report import Answer, Choice, EventSummary, Report, Result
 from provenance.records.formats import parse
 from provenance.records.interface import ReadOptions
 from provenance.records.patching import events_by_id, is_applied
@@ -24,40 +24,45 @@ _Place = tuple[str, str, str]  # a file, an event in it, and an address that thi
 
 def without_answered(report: Report, config: Config) -> Report:
     decisions = load_decisions(config.decisions)
-    dismissed = decisions.dismissed
     events_in = cache(partial(events_now_in, config=config))
 
-    def was_taken(suggestion: Answer) -> bool:
-        # An entry with no key goes by its first address, which the suggestion may have changed.
-        names = (suggestion.event, str(suggestion.patch[-1].value) if suggestion.patch else "")
-        return any(
-            is_applied(event, suggestion) for name in names for event in events_in(suggestion.file).get(name, ())
-        )
+    def was_taken(answer: Answer) -> bool:
+        # An entry with no key goes by its first address, which the answer may have changed.
+        names = (answer.event, str(answer.patch[-1].value) if answer.patch else "")
+        return any(is_applied(event, answer) for name in names for event in events_in(answer.file).get(name, ()))
 
+    taken = list(filter(was_taken, report.suggestions))
     # An offer that was taken also settles the other offer for that place.
-    settled = {(each.file, each.event, each.replaces or each.id) for each in filter(was_taken, report.suggestions)}
-    waiting = (each for each in report.suggestions if (each.file, each.event, each.replaces or each.id) not in settled)
-    pinned = {(c.file, c.event, c.urls) for c in report.choices if c.kind == "pin" and was_taken(c)}
-    waiting = (
-        each for each in waiting if (each.file, each.event, each.urls) not in pinned and each.id not in dismissed
-    )
-    choices = (each for each in report.choices if (each.file, each.event, each.urls) not in pinned)
-    choices = (each for each in choices if not _is_decided(each, decisions, report.checked_at))
+    settled = {(each.file, each.event, each.replaces or each.id) for each in taken}
+    pinned = {(pin.file, pin.event, pin.urls) for pin in report.choices if pin.kind == "pin" and was_taken(pin)}
 
-    def is_answered(finding: Finding, event: EventSummary) -> bool:
-        if finding.code is Code.REVIEW_DUE and finding.id not in dismissed:
-            return was_reviewed(events_in(event.file).get(event.id, ()), report.checked_at)
-        return finding.id in dismissed
+    def is_answered(answer: Answer) -> bool:
+        if (answer.file, answer.event, answer.urls) in pinned:
+            return True
+        if isinstance(answer, Choice):
+            return _is_decided(answer, decisions, report.checked_at)
+        return answer.id in decisions.dismissed or (answer.file, answer.event, answer.replaces or answer.id) in settled
 
-    events = (replace(e, findings=tuple(f for f in e.findings if not is_answered(f, e))) for e in report.events)
-    rest = replace(report, suggestions=tuple(waiting), choices=tuple(choices), events=tuple(events))
+    def with_findings_left(event: EventSummary) -> EventSummary:
+        findings = [finding for finding in event.findings if finding.id not in decisions.dismissed]
+        due = [finding for finding in findings if finding.code is Code.REVIEW_DUE]
+        if due and was_reviewed(events_in(event.file).get(event.id, ()), report.checked_at):
+            findings = [finding for finding in findings if finding not in due]
+        return replace(event, findings=tuple(findings))
+
+    rest = replace(_without(is_answered, report), events=tuple(map(with_findings_left, report.events)))
     confirmed = {
         choice.urls[0]: decisions.confirmed[choice.urls[0]]
         for choice in report.choices
         if choice.kind == "confirm" and _is_decided(choice, decisions, report.checked_at)
     }
-    accepted = {_place(each) for each in report.suggestions if each.rule is Rule.ACCEPT_CHANGE and was_taken(each)}
+    accepted = {_place(suggestion) for suggestion in taken if suggestion.rule is Rule.ACCEPT_CHANGE}
     return _with_warnings_at_rest(rest, confirmed, accepted) if confirmed or accepted else rest
+
+
+def _without(is_unwanted: Callable[[Answer], bool], report: Report) -> Report:
+    suggestions = tuple(filterfalse(is_unwanted, report.suggestions))
+    return replace(report, suggestions=suggestions, choices=tuple(filterfalse(is_unwanted, report.choices)))
 
 
 def _place(answer: Answer) -> _Place:
@@ -94,12 +99,7 @@ def _with_warnings_at_rest(report: Report, confirmed: Mapping[str, Decision], ac
         is_for_a_warning = answer.kind in ("pin", "quote") or (answer.kind == "confirm" and place[2] not in warned)
         return place in at_rest and is_for_a_warning
 
-    return replace(
-        report,
-        citations=citations,
-        suggestions=tuple(filterfalse(is_needless, report.suggestions)),
-        choices=tuple(filterfalse(is_needless, report.choices)),
-    )
+    return replace(_without(is_needless, report), citations=citations)
 
 
 def _is_decided(choice: Choice, decisions: Decisions, checked_at: datetime) -> bool:

@@ -44,14 +44,14 @@ def with_diffs(report: Report, state: State) -> Report:
         nonlocal room
         if finding.code not in _WITH_A_DIFF or not finding.actual:
             return finding
-        found = changes(without_fragment(result.url), finding.recorded, finding.actual)
-        if found is None:
+        changed = changes(without_fragment(result.url), finding.recorded, finding.actual)
+        if changed is None:
             return replace(finding, message=f"{finding.message} No snapshot is at hand to show how.")
-        chosen = gravest(found, claims.get(result.event, ()))
-        lesser = [change for change in found if change not in chosen][: min(MOST_KEPT, room)]
+        chosen = gravest(changed, claims.get(result.event, ()))
+        lesser = [change for change in changed if change not in chosen][: min(MOST_KEPT, room)]
         room -= len(lesser)
         grave, rest = (tuple(map(diff.word_diff, each)) for each in (chosen, lesser))
-        return replace(finding, diff=grave, diff_rest=rest, diff_omitted=len(found) - len(chosen))
+        return replace(finding, diff=grave, diff_rest=rest, diff_omitted=len(changed) - len(chosen))
 
     citations = (
         replace(result, findings=tuple(shown(finding, result) for finding in result.findings))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from provenance.model.codes import Code, Verdict
-from provenance.model.report import EventSummary, Figure, Report, Result, Suggestion
+from provenance.model.report import EventSummary, Figure, Report, Result
 from provenance.report.wording import NO_PASSAGE, lacks_passage, why
 
 LEVELS = {
@@ -24,11 +24,10 @@ STANDINGS = {
 
 @dataclass(frozen=True, slots=True)
 class Dossier:
-    """An event with its citations and the suggestions that await an editor."""
+    """An event with its citations."""
 
     event: EventSummary
     results: Sequence[Result]
-    suggestions: Sequence[Suggestion]
 
     @property
     def standing(self) -> str:
@@ -72,7 +71,4 @@ def dossiers_of(report: Report) -> list[Dossier]:
     results: dict[tuple[str, str], list[Result]] = {}
     for result in report.citations:
         results.setdefault((result.file, result.event), []).append(result)
-    offered: dict[tuple[str, str], list[Suggestion]] = {}
-    for suggestion in (each for each in report.suggestions if each.approval == "editor"):
-        offered.setdefault((suggestion.file, suggestion.event), []).append(suggestion)
-    return [Dossier(e, results.get((e.file, e.id), []), offered.get((e.file, e.id), [])) for e in report.events]
+    return [Dossier(event, results.get((event.file, event.id), [])) for event in report.events]

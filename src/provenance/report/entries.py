@@ -42,8 +42,8 @@ class Entry:
     @property
     def statements(self) -> list[tuple[Statement, str]]:
         """What it is cited for, with the address. Those that a change touches come first."""
-        found = dict.fromkeys((result.statement, result.url) for result in self.results if result.statement)
-        return sorted(found, key=lambda pair: not pair[0].is_touched)
+        distinct = dict.fromkeys((result.statement, result.url) for result in self.results if result.statement)
+        return sorted(distinct, key=lambda pair: not pair[0].is_touched)
 
     @property
     def is_touched(self) -> bool:
@@ -87,12 +87,14 @@ class Entry:
 
     def records_with(self, finding: Finding) -> str:
         """Where a finding is, if it is not about every citation of the address."""
-        having = [
-            r for r in self.results if any((f.code, f.recorded) == (finding.code, finding.recorded) for f in r.findings)
-        ]
         if finding.code not in _OF_THE_RECORD or len(self.results) == 1:
             return ""
-        return f"In {listed([f'{result.file}:{result.line}' for result in having])}."
+        places = [
+            f"{result.file}:{result.line}"
+            for result in self.results
+            if any(other.code is finding.code and other.recorded == finding.recorded for other in result.findings)
+        ]
+        return f"In {listed(places)}."
 
     @property
     def tone(self) -> str:
@@ -212,6 +214,9 @@ class EventEntry:
         if not isinstance(self._first, Finding):
             return NOTHING
         return _WITH_NO_ADDRESS.get(self._first.code, self._first.code.advice)
+
+
+AnyEntry = Entry | EventEntry
 
 
 def anchor_of(event: EventSummary) -> str:

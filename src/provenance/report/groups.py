@@ -1,49 +1,53 @@
 """A report's citations gathered into one entry for each address that there is something to say about."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from provenance.model.codes import RULES_OF_EVENTS, Code, Verdict
 from provenance.model.report import Choice, Report, Result, Suggestion
-from provenance.report.entries import Entry, EventEntry, distinct_findings
+from provenance.report.entries import AnyEntry, Entry, EventEntry, distinct_findings
+from provenance.report.offers import one_of_each
 from provenance.text.urls import site, without_fragment
 
 MANY_PAGES = 3  # of one site, for the same change on all of them to be one entry
 
 
-def entries_of(
-    report: Report, suggestions: Sequence[Suggestion], recovered: frozenset[str]
-) -> tuple[list[Entry], list[EventEntry], list[Result]]:
-    """Those of addresses, most serious first; those of events; and the citations with nothing to say about them."""
-    notable = {without_fragment(result.url) for result in report.citations if _is_notable(result)}
-    notable = set() if report.inconclusive else notable | recovered
-    grouped: dict[str, list[Result]] = {}
-    quiet: list[Result] = []
+def entries_of(report: Report, recovered: frozenset[str]) -> tuple[list[AnyEntry], list[list[Result]]]:
+    """Those of addresses, most serious first, then those of events; and the citations of every other address."""
+    by_address: dict[str, list[Result]] = {}
     for result in report.citations:
-        url = without_fragment(result.url)
-        (grouped.setdefault(url, []) if url in notable else quiet).append(result)
-
+        by_address.setdefault(without_fragment(result.url), []).append(result)
+    notable = {
+        url: results
+        for url, results in by_address.items()
+        if not report.inconclusive and (url in recovered or any(map(_is_notable, results)))
+    }
     offered: dict[str, list[Suggestion]] = {}
     for_events: list[Suggestion] = []
-    for suggestion in suggestions:
+    for suggestion in one_of_each(each for each in report.suggestions if each.approval == "editor"):
         url = without_fragment(suggestion.urls[0]) if len(suggestion.urls) == 1 else ""
-        has_its_cause_there = any(result.awaits_a_person for result in grouped.get(url, ()))
-        if url in grouped and (suggestion.rule not in RULES_OF_EVENTS or has_its_cause_there):
+        has_its_cause_there = any(result.awaits_a_person for result in notable.get(url, ()))
+        if url in notable and (suggestion.rule not in RULES_OF_EVENTS or has_its_cause_there):
             offered.setdefault(url, []).append(suggestion)
         else:
             for_events.append(suggestion)
+    entries: list[AnyEntry] = [*_address_entries(report, notable, offered), *_event_entries(report, for_events)]
+    return entries, [results for url, results in by_address.items() if url not in notable]
+
+
+def _address_entries(
+    report: Report, notable: Mapping[str, list[Result]], offered: Mapping[str, list[Suggestion]]
+) -> list[Entry]:
     choices: dict[str, list[Choice]] = {}
     for choice in (choice for choice in report.choices if choice.kind != "dismiss"):
         for url in choice.urls:
             choices.setdefault(without_fragment(url), []).append(choice)
     chronicle = {(event.file, event.id) for event in report.events if event.kind == "event"}
-
-    def entry(url: str, results: list[Result]) -> Entry:
+    entries = []
+    for url, results in notable.items():
         of_events = any((result.file, result.event) in chronicle for result in results)
         answers = tuple(offered.get(url, ())), tuple(choices.get(url, ()))
-        return Entry(url, tuple(results), distinct_findings(results), *answers, of_events)
-
-    entries = _site_wide_changes_merged([entry(*each) for each in grouped.items()])
-    return sorted(entries, key=lambda each: each.rank), _event_entries(report, for_events), quiet
+        entries.append(Entry(url, tuple(results), distinct_findings(results), *answers, of_events))
+    return sorted(_site_wide_changes_merged(entries), key=lambda entry: entry.rank)
 
 
 def _is_notable(result: Result) -> bool:

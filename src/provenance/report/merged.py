@@ -179,13 +179,13 @@ def _weighed(
         return EventOutcome(figures=old.figures, gaps=old.gaps, inspected=old.inspected)
     pairs = zip(event.citations, results, strict=True)
     outcomes = [CitationOutcome(event.key_of(citation), result) for citation, result in pairs]
-    found = check_event(event, outcomes, replace(run, thorough=False), Evidence(), BY_VERDICTS)
+    outcome = check_event(event, outcomes, replace(run, thorough=False), Evidence(), BY_VERDICTS)
     if is_as_it_was:
-        still_found = {each.id for each in found.findings}
+        still_found = {each.id for each in outcome.findings}
         findings = tuple(each for each in old.findings if each.code is not Code.REVIEW_DUE or each.id in still_found)
         return EventOutcome((), findings, old.figures, old.gaps, old.inspected)
     figures = tuple(Figure(each.text, each.start) if each.url in changed else each for each in old.figures)
-    return replace(found, figures=figures, gaps=(NOT_WEIGHED,) if event.kind == "event" else ())
+    return replace(outcome, figures=figures, gaps=(NOT_WEIGHED,) if event.kind == "event" else ())
 
 
 def _still_applicable(answers: Sequence[A], event: Event) -> Iterator[A]:

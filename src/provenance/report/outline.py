@@ -11,7 +11,7 @@ from provenance.model.codes import RULES_OF_EVENTS, Code, Verdict
 from provenance.model.records import COMMAND_LINE
 from provenance.model.report import Answer, Choice, Digest, EventSummary, Report, Result, Suggestion
 from provenance.report.commands import Command, Commands
-from provenance.report.entries import Entry, EventEntry
+from provenance.report.entries import AnyEntry, EventEntry
 from provenance.report.groups import entries_of
 from provenance.report.headline import (
     EXAMPLE,
@@ -23,11 +23,8 @@ from provenance.report.headline import (
     references_line,
     tally_line,
 )
-from provenance.report.offers import one_of_each
 from provenance.text.urls import without_fragment
 from provenance.text.words import counted
-
-AnyEntry = Entry | EventEntry
 
 
 @dataclass(frozen=True, slots=True)
@@ -203,21 +200,14 @@ def outline_of(subject: Report | Digest, options: ReportOptions) -> Outline:
         report, title = subject, f"Evidence check of {subject.checked_at.date()}"
         back = (result for result in report.citations if any(each.code is Code.RECOVERED for each in result.findings))
         recovered = frozenset(without_fragment(result.url) for result in back)
-    awaiting = one_of_each(each for each in report.suggestions if each.approval == "editor")
-    entries, events, quiet = entries_of(report, awaiting, recovered)
+    entries, quiet = entries_of(report, recovered)
     minor: dict[str, list[AnyEntry]] = {"Recovered": [], "Waived": [], "Can't tell": [], "For information": []}
-    for entry in (entry for entry in entries if not entry.is_open):
-        if entry.is_waived or entry.tone == "unknown":
-            minor["Waived" if entry.is_waived else "Can't tell"].append(entry)
+    waiting = []
+    for entry in entries:
+        if entry.is_open:
+            waiting.append(entry)
         else:
-            minor["Recovered" if entry.url in recovered else "For information"].append(entry)
-    for event in (event for event in events if not event.is_open):
-        minor.setdefault("For information" if event.findings else event.label, []).append(event)
-    everything: list[AnyEntry] = [*entries, *events]
-    waiting = [entry for entry in everything if entry.is_open]
-    by_address: dict[str, list[Result]] = {}
-    for result in quiet:
-        by_address.setdefault(without_fragment(result.url), []).append(result)
+            minor.setdefault(_heading(entry, recovered), []).append(entry)
     return Outline(
         report=report,
         options=options,
@@ -226,5 +216,16 @@ def outline_of(subject: Report | Digest, options: ReportOptions) -> Outline:
         still_open=[entry for entry in waiting if not entry.is_new],
         minor={heading: listed for heading, listed in minor.items() if listed},
         routine=[suggestion for suggestion in report.suggestions if suggestion.approval == "routine"],
-        quiet=list(by_address.values()),
+        quiet=quiet,
     )
+
+
+def _heading(entry: AnyEntry, recovered: frozenset[str]) -> str:
+    """For an entry that asks for nobody."""
+    if isinstance(entry, EventEntry):
+        return "For information" if entry.findings else entry.label
+    if entry.is_waived:
+        return "Waived"
+    if entry.tone == "unknown":
+        return "Can't tell"
+    return "Recovered" if entry.url in recovered else "For information"

@@ -11,6 +11,9 @@ from provenance.report.headline import references_line
 from provenance.report.outline import Outline
 from provenance.report.wording import compared_values, why
 
+# JUnit's totals, and the elements that each counts.
+_COUNTED = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
+
 
 def render_github(outline: Outline) -> Iterator[str]:
     """Most serious first, since GitHub shows only ten annotations of a level."""
@@ -73,12 +76,7 @@ def render_junit(report: Report) -> str:
         ElementTree.SubElement(suite, "system-out").text = line
     root = ElementTree.Element("testsuites")
     root.append(suite)
-    for name, path in (
-        ("tests", "testcase"),
-        ("failures", "*/failure"),
-        ("errors", "*/error"),
-        ("skipped", "*/skipped"),
-    ):
+    for name, path in _COUNTED.items():
         for element in (root, suite):
             element.set(name, str(len(suite.findall(path))))
     ElementTree.indent(root)

@@ -4,7 +4,9 @@ import base64
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -12,12 +14,13 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup, escape
 
 from provenance.model.codes import NOTHING
+from provenance.model.report import Health
 from provenance.pages.diff import abridged
-from provenance.report import chart, commands, offers, wording
+from provenance.report import commands, offers, wording
 from provenance.report.dossiers import STANDINGS, dossiers_of
-from provenance.report.entries import MOST_BOXES, MOST_STATEMENTS, Entry, anchor_of
+from provenance.report.entries import MOST_BOXES, MOST_STATEMENTS, AnyEntry, Entry, anchor_of
 from provenance.report.escaping import href, printable
-from provenance.report.outline import AnyEntry, Outline
+from provenance.report.outline import Outline
 from provenance.text.quotes import address_of
 from provenance.text.words import counted
 
@@ -30,6 +33,9 @@ MOST_ENTRIES = 5000
 MOST_AT_A_GLANCE = 10  # new entries, in the list that leads to them
 MOST_DOSSIERS = 400
 MOST_QUIET = 10_000  # healthy links, less one for each entry
+MOST_WEEKS = 52  # in the chart of health
+BAR_HEIGHT = 100
+THINNEST_BAR = 3  # so that one dead link among thousands can be seen
 _WEEK_NAMES = {"a": "alive", "d": "dead", "u": "unknown", "s": "skipped", "-": "none"}
 _CONTENT = {"unchanged": "unchanged", "changed": "changed", "not_compared_yet": "not compared yet", "not_compared": ""}
 
@@ -42,7 +48,7 @@ def render_html(outline: Outline) -> Iterator[str]:
     stream = template.stream(
         outline=outline,
         report=outline.report,
-        bars=chart.bars(outline.report.trend),
+        bars=_bars(outline.report.trend),
         in_full={entry.anchor for entry in in_full},
         listed={entry.anchor for entry in outline.entries[:MOST_ENTRIES]},
         most_quiet=max(0, MOST_QUIET - len(outline.entries)),
@@ -56,16 +62,45 @@ def render_html(outline: Outline) -> Iterator[str]:
     return iter(stream)
 
 
+@dataclass(frozen=True, slots=True)
+class Bar:
+    """One week of the chart."""
+
+    day: date
+    summary: str
+    parts: tuple[tuple[str, float, float], ...]  # tone, top and height
+
+
+def _bars(trend: Sequence[Health]) -> list[Bar]:
+    """A stacked bar for each week's last check."""
+    latest = trend[-1].at.date() if trend else date.min
+    weekly = list({(latest - health.at.date()).days // 7: health for health in trend}.values())[-MOST_WEEKS:]
+    tallest = max((h.alive + h.warned + h.unknown + h.dead for h in weekly), default=0) or 1
+    drawn = []
+    for health in weekly:
+        counts = {"dead": health.dead, "warning": health.warned, "unknown": health.unknown, "alive": health.alive}
+        ceiling = BAR_HEIGHT * (1 - sum(counts.values()) / tallest)
+        floor, parts = float(BAR_HEIGHT), []
+        for tone, count in counts.items():
+            if count:
+                height = floor - ceiling if tone == "alive" else max(THINNEST_BAR, BAR_HEIGHT * count / tallest)
+                floor -= height
+                parts.append((tone, round(floor, 1), round(max(0, height), 1)))
+        summary = f"{health.dead} dead, {health.warned} with warnings, {health.unknown} can't tell, {health.alive} fine"
+        drawn.append(Bar(health.at.date(), summary, tuple(parts)))
+    return drawn
+
+
 def _open_by_event(outline: Outline) -> dict[tuple[str, str], list[AnyEntry]]:
-    found: dict[tuple[str, str], list[AnyEntry]] = {}
+    by_event: dict[tuple[str, str], list[AnyEntry]] = {}
     for entry in outline.open_entries:
         if isinstance(entry, Entry):
-            places = dict.fromkeys((result.file, result.event) for result in entry.results)
+            places = {(result.file, result.event) for result in entry.results}
         else:
-            places = {(entry.event.file, entry.event.id): None}
+            places = {(entry.event.file, entry.event.id)}
         for place in places:
-            found.setdefault(place, []).append(entry)
-    return found
+            by_event.setdefault(place, []).append(entry)
+    return by_event
 
 
 def render_mail(outline: Outline) -> str:

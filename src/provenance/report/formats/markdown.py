@@ -8,9 +8,9 @@ from provenance.model.codes import NOTHING
 from provenance.model.report import Answer, Finding, Words
 from provenance.pages.diff import abridged
 from provenance.report.commands import Command
-from provenance.report.entries import MOST_BOXES, MOST_STATEMENTS, Entry, EventEntry
+from provenance.report.entries import MOST_BOXES, MOST_STATEMENTS, AnyEntry, Entry, EventEntry
 from provenance.report.escaping import markdown, markdown_code, markdown_link, markdown_summary
-from provenance.report.outline import AnyEntry, Outline
+from provenance.report.outline import Outline
 from provenance.report.wording import compared_values, fate_of, parts_of
 from provenance.text.words import counted, cut_short
 

@@ -9,9 +9,9 @@ from provenance.model.codes import NOTHING
 from provenance.model.report import Finding, Words
 from provenance.pages.diff import abridged
 from provenance.report.commands import Command
-from provenance.report.entries import MOST_STATEMENTS, Entry, EventEntry
+from provenance.report.entries import MOST_STATEMENTS, AnyEntry, Entry, EventEntry
 from provenance.report.escaping import one_line, unbroken
-from provenance.report.outline import AnyEntry, Outline
+from provenance.report.outline import Outline
 from provenance.report.wording import compared_values, fate_of, parts_of
 from provenance.text.words import counted
 
@@ -97,9 +97,9 @@ def _sections(outline: Outline, width: int | None) -> Iterator[Text]:
         yield Text()
     for name, entries in outline.minor.items():
         yield Text(f"{name} ({len(entries):,})", "bold underline")
-        for each in entries[:SHOWN_MINOR]:
-            yield from entry_lines(outline, each, width, brief=True)
-            yield from (command_line(command, 6) for command in outline.commands_of(each))
+        for entry in entries[:SHOWN_MINOR]:
+            yield from entry_lines(outline, entry, width, brief=True)
+            yield from (command_line(command, 6) for command in outline.commands_of(entry))
         if more := len(entries[SHOWN_MINOR:]):
             yield wrapped([(f"… and {more:,} more in the report.", "dim")], width, 2)
         yield Text()

@@ -25,13 +25,12 @@ def demo(folder: Annotated[Path, typer.Argument(help="Where to leave its files."
     """
     from provenance.cli.screen import Screen
     from provenance.demo.tour import tour
-    from provenance.report.formats.terminal import render_terminal
 
     screen = Screen()
     screen.say("Every site, paper and event here is made up, and served from this machine.", "bold")
     outline = tour(folder, screen.say)
     screen.say()
-    screen.show(render_terminal(outline, screen.width))
+    screen.show_outline(outline)
     screen.say()
     screen.say(f"Open {(folder / outline.commands.report_file).with_suffix('.html')}", "bold")
     screen.say(f"Then run `provenance review` in {folder}")
@@ -70,8 +69,8 @@ def init(
     if not (chronicle.events or chronicle.unlinked):
         raise InputError("\n".join(map(str, chronicle.problems[:5] or chronicle.notes)))
     is_chronicle = all(event.kind == "event" for event in chronicle.events)
-    found = counted(len(chronicle.events), "event") if is_chronicle else counted(len(chronicle.cited), "citation")
-    screen.say(f"Found {found} in {some_of(names)}.")
+    amount = counted(len(chronicle.events), "event") if is_chronicle else counted(len(chronicle.cited), "citation")
+    screen.say(f"Found {amount} in {some_of(names)}.")
     for line in (*notes, *map(str, chronicle.problems[:5])):
         screen.say(line, indent=2)
     source = source or scaffold.installed_from()

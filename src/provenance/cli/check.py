@@ -56,7 +56,7 @@ def check(
     allow_inconclusive: Annotated[
         bool, typer.Option("--allow-inconclusive", help="Exit 0 instead of 3 when the network is at fault.")
     ] = False,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Check every citation once and write the dated reports. Never edits a record.
 
@@ -75,46 +75,45 @@ def check(
     """
     import provenance
 
-    chosen = settings(config)
+    config = settings(config_file)
     with progress_bar() as progress:
-        found = provenance.check(
+        report = provenance.check(
             paths or (),
-            config=chosen,
+            config=config,
             changed_since=changed_since,
             pending=pending,
             thorough=thorough,
             fail_on=" ".join(fail_on or ()).replace(",", " ").split(),
             progress=progress,
         )
-    _print(found, format, chosen)
-    raise typer.Exit(0 if allow_inconclusive and found.outcome == "inconclusive" else found.exit_code)
+    _print(report, format, config)
+    raise typer.Exit(0 if allow_inconclusive and report.outcome == "inconclusive" else report.exit_code)
 
 
-def _print(found: "Report", format: CheckFormat, chosen: "Config") -> None:
+def _print(report: "Report", format: CheckFormat, config: "Config") -> None:
     from provenance.cli.screen import Screen
-    from provenance.report import files as report_files
-    from provenance.report.formats import ci
+    from provenance.report.files import outline, report_file
+    from provenance.report.formats.ci import render_github, render_junit
     from provenance.report.formats.json import render_json
     from provenance.report.formats.markdown import render_markdown
-    from provenance.report.formats.terminal import render_terminal
 
     if format is CheckFormat.JSON:
-        sys.stdout.buffer.writelines(render_json(found))
+        sys.stdout.buffer.writelines(render_json(report))
     elif format is CheckFormat.JUNIT:
-        sys.stdout.buffer.write(f"{ci.render_junit(found)}\n".encode())
+        sys.stdout.buffer.write(f"{render_junit(report)}\n".encode())
     elif format is CheckFormat.MARKDOWN:
-        print(render_markdown(report_files.outline(found, chosen)))
+        print(render_markdown(outline(report, config)))
     elif format is CheckFormat.GITHUB:
-        outline = report_files.outline(found, chosen)
-        print(*ci.render_github(outline), sep="\n")
+        laid_out = outline(report, config)
+        print(*render_github(laid_out), sep="\n")
         if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
             with Path(summary).open("a", encoding="utf-8") as stream:
-                stream.write(render_markdown(outline))
+                stream.write(render_markdown(laid_out))
     else:
         screen = Screen()
-        screen.show(render_terminal(report_files.outline(found, chosen), screen.width))
-        if found.name and not found.inconclusive:
-            screen.say(f"Report: {report_files.report_file(found, chosen, 'html')}", "dim")
+        screen.show_outline(outline(report, config))
+        if report.name and not report.inconclusive:
+            screen.say(f"Report: {report_file(report, config, 'html')}", "dim")
 
 
 def report(
@@ -128,7 +127,7 @@ def report(
         str | None,
         typer.Option(metavar="OWNER/NAME", help="With --send, keep it as an issue in this GitHub repository."),
     ] = None,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Write the digest of a period from the history. Only --send uses the network.
 
@@ -140,7 +139,6 @@ def report(
     from provenance.cli.screen import Screen
     from provenance.deliver import publish_digest
     from provenance.report.formats.markdown import render_markdown
-    from provenance.report.formats.terminal import render_terminal
 
     def show(outline: "Outline") -> None:
         if format is DigestFormat.MARKDOWN:
@@ -148,6 +146,6 @@ def report(
         else:
             screen = Screen()
             screen.say(outline.title, "bold")
-            screen.show(render_terminal(outline, screen.width))
+            screen.show_outline(outline)
 
-    publish_digest(settings(config), days, show, send=send, issue=issue or "")
+    publish_digest(settings(config_file), days, show, send=send, issue=issue or "")
