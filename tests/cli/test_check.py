@@ -59,3 +59,8 @@ def test_shell_completion(project):
     words = {"_PROVENANCE_COMPLETE": "complete_bash", "COMP_WORDS": "provenance di", "COMP_CWORD": "1"}
     done = subprocess.run([Path(sys.executable).with_name("provenance")], env=words, capture_output=True, text=True)
     assert set(done.stdout.split()) == {"diff", "dismiss"}
+
+
+def test_the_configuration_may_be_named_before_the_command(project):
+    done = project.run("--config", "missing.toml", "verify")
+    assert (done.returncode, "missing.toml" in done.stderr) == (2, True)
