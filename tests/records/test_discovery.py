@@ -181,3 +181,16 @@ def test_init_takes_every_folder_of_records_and_names_the_documents(project):
 def test_the_hook_wakes_for_every_kind_of_file():
     [hook] = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     assert [suffix for suffix in (*SUFFIXES, ".txt") if not re.search(hook["files"], f"a{suffix}")] == []
+
+
+def test_a_glob_leaves_out_packages_that_it_does_not_name():
+    write(dict.fromkeys(["docs/a.md", "docs/b/c.md", "docs/node_modules/d/e.md"], LINK))
+    assert files_of(read("docs/**/*.md")) == files_of(read("docs/**")) == {"docs/a.md", "docs/b/c.md"}
+    assert files_of(read("**/node_modules/**/*.md")) == {"docs/node_modules/d/e.md"}
+
+
+def test_init_does_not_go_round_a_loop_of_links():
+    write({"docs/a.md": LINK, "docs/b/c.md": LINK})
+    Path("docs/b/up").symlink_to("..")
+    Path("docs/b/here").symlink_to(".")
+    assert choose_records(ReadOptions())[0] == ["docs/**/*.md"]

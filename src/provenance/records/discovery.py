@@ -16,12 +16,11 @@ from provenance.records.formats.csv import CSV
 from provenance.records.formats.json import looks_like_json
 from provenance.records.formats.yaml import looks_like_records
 from provenance.records.interface import ReadOptions
-from provenance.records.listing import RECORD_SUFFIXES, Listing, display_name, glimpse, list_files, printable
+from provenance.records.listing import PACKAGES, RECORD_SUFFIXES, Listing, display_name, glimpse, list_files, printable
 from provenance.records.tree import Node, items_of, text_of
 from provenance.text.words import counted
 
 MOST_NAMED = 5
-_PACKAGES = ("node_modules", "site-packages")  # other people's, even where git does not ignore them
 
 
 class Holds(Enum):
@@ -99,7 +98,7 @@ class Search:
             return False
         if folder.is_symlink() and folder.resolve().is_relative_to(self.top.resolve()):
             return False  # it is reached by its own name, unless it is left out
-        is_installed = folder in self._ignored or folder.name in _PACKAGES
+        is_installed = folder in self._ignored or folder.name in PACKAGES
         is_project = any(os.path.lexists(folder / mark) for mark in (".git", DEFAULT_PATH))
         if is_project and not is_installed:
             self._projects.append(folder)

@@ -13,6 +13,7 @@ from provenance.records.formats.json import looks_like_json
 from provenance.records.formats.yaml import looks_like_records
 
 RECORD_SUFFIXES = (*(suffix for each in FORMATS if each.in_folders for suffix in each.suffixes), ".txt")
+PACKAGES = frozenset({"node_modules", "site-packages"})  # other people's, even where git does not ignore them
 GLIMPSE = 2**16  # bytes by which a file is judged before it is read
 _BIBLIOGRAPHIES = (".bib", ".cff", ".ris")  # which someone who put them among the records would expect to be read
 _EDITORS_LEFTOVERS = re.compile(r"^~\$|^\.#|~$|\.(?:part|sw[a-p])$")
@@ -84,9 +85,22 @@ def printable(name: str) -> str:
 
 
 def matches(pattern: Path) -> list[Path]:
-    """A name that exists is no glob, whatever brackets it has. `Path.glob` would also enter hidden folders."""
-    found = [] if pattern.exists() else glob.glob(str(pattern), recursive=True)  # noqa: PTH207
-    return [Path(name) for name in sorted(found)] or [pattern]
+    """A name that exists is no glob, whatever brackets it has."""
+    found = [] if pattern.exists() else sorted(set(_expanded(pattern)), key=str)
+    return found or [pattern]
+
+
+def _expanded(pattern: Path) -> Iterator[Path]:
+    """`glob`'s own `**` would go round a loop of links for hours, and take in what `npm install` adds."""
+    if "**" not in pattern.parts:
+        yield from map(Path, glob.glob(str(pattern)))  # noqa: PTH207 (`Path.glob` would enter hidden folders)
+        return
+    stars = pattern.parts.index("**")
+    rest = pattern.parts[stars + 1 :] or ("*",)
+    for top in _expanded(Path(*pattern.parts[:stars])):
+        for folder, folders, _ in Listing().walk(top):
+            folders[:] = [name for name in folders if name not in PACKAGES]
+            yield from _expanded(Path(glob.escape(str(folder)), *rest))
 
 
 def glimpse(path: Path) -> str | None:
