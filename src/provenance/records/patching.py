@@ -25,7 +25,8 @@ NewUrls = Mapping[str, Mapping[str, Sequence[str]]]  # by event and pointer
 MOST_RETRIES = 100  # each reads the whole file again; past them, a batch that fails is refused whole
 _ABSENT = object()
 # An id may be an address that was changed, a sentence may hold one, and a quote goes to a DOI that was added.
-_NOT_COMPARED = dict.fromkeys(("id", "claim", "quote"))
+# Whether an address looks like a placeholder changes with it.
+_NOT_COMPARED = dict.fromkeys(("id", "claim", "quote", "placeholder"))
 _WRONG_RESULT = "the edited file would not read back as intended, so it was left alone; edit it by hand"
 
 

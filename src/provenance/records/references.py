@@ -10,7 +10,7 @@ from provenance.records.entries import Entries, citation, constant
 from provenance.records.tree import Derived, Document, Node, one_or_many, text_of
 from provenance.text.urls import as_address, as_doi, is_web, site
 
-ARXIV_ID = r"(\d{2}[01]\d\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[a-z]{2})?/\d{7})(v\d+)?(?!\d)"
+ARXIV_ID = r"(\d{2}[01]\d\.\d{4,5}|[a-z]{1,12}(?:-[a-z]{1,12})?(?:\.[a-z]{2})?/\d{7})(v\d+)?(?!\d)"
 _NAMED_ID = re.compile(rf"(?:arxiv(?:\.org/(?:abs|pdf)/|[ -]e?-?(?:pre)?prints?|[\s:.,/]|id\b)+|^abs/){ARXIV_ID}", re.I)
 _BARE_ID = re.compile(rf"{ARXIV_ID}(?: *\[.*)?", re.I)
 _ID_FIELDS = ("eprint", "arxiv", "arxivid")

@@ -54,6 +54,11 @@ def moved(text, url):
         (r"\lstnewenvironment{shell}{}{} \begin{shell}@X\end{shell} \begin{quote}@A\end{quote}", [A]),
         (r"\newenvironment{v}{\begin{alltt}}{} @A \end{alltt} \begin{verbatim} @A", [A] * 2),
         (r"\let\ifdraft\iffalse @A \iffalse @X \else @A \fi", [A] * 2),
+        (r"\let\ifa=\iffalse @A \let\ifb \iffalse @A \ifa \fi", [A] * 2),
+        (r"@A/\string~u @A/a-{}-b", [f"{A}/~u", f"{A}/a--b"]),
+        (r"doi:10.5555/a_1? doi:10.5555/a_1&cell doi:10.5555/a_1---or", [DOI] * 3),
+        (r"\cite[see \url{@A}]{k} \footcite[][@A]{k} \myhref{@A} and \textbf{@A}", [A] * 4),
+        (r"\url{a.org} \url{a.ac.uk/b} \url{main.py} \path{conf.d/a}", ["http://a.org", "http://a.ac.uk/b"]),
         ("@A\n\\end{document}\n@X", [A]),
         (
             "\\field{abstract}{@X}\n\\verb{doi}\n \\verb 10.5555/a_1\n \\endverb\n"
@@ -83,6 +88,10 @@ def test_lines_count_every_line_end(name):
         (r"\url{@A/{name}}", True),
         (r"\texttt{@A/\{name\}}", True),
         (r"@A/\emph{name}", True),
+        (r"@A/v\version/b", True),
+        (r"@A/G\"odel", True),
+        (r"\texttt{@A/\\ long/path}", True),
+        (r"@A\\ Next line", False),
         (r"\newcommand{\home}{\url{@A\#1}}", False),
         (r"\newcommand{\a}[1]{#1} \textbf{\url{@A#1}}", False),
     ],
@@ -189,3 +198,9 @@ def test_any_bytes_give_citations_or_a_clear_error(content):
     else:
         assert all(citation.url for citation in event.citations)
         assert all("scheme" in problem.message for problem in problems)
+
+
+@pytest.mark.parametrize("run", ["arxiv", r"\cite[", r"\url{", r"\href{@A} "])
+def test_a_long_run_takes_linear_time(run):
+    """In quadratic time this would take many minutes."""
+    assert cited(f"@A\n\n{run * (300_000 // len(run.replace('@A', A)))}")[0].url == A

@@ -37,6 +37,11 @@ FILES = [
     ("a.mdx", "<Code>{`\nNO\n\nNO`}</Code>\n\n<code style={{a: 1}}>NO</code> YES"),
     ("a.md", "import Tabs from '@theme/Tabs';\n\n<Tabs>\n  <Tab>\n\n    YES\n\n  </Tab>\n</Tabs>"),
     ("a.md", "```js\n\nimport Tabs from 'NO';\n```\n\n    NO\n\nexport it to YES"),
+    ("a.md", "Term\n:   YES\n\n    YES\n\n        NO"),
+    ("a.md", "{% highlight sh %}\nNO\n\nNO\n{% endhighlight %}\nYES\n{%- comment -%}NO{%- endcomment -%}"),
+    ("a.md", "{{< highlight sh >}}\nNO\n{{< /highlight >}}\n`{% comment %}` YES `{% endcomment %}`"),
+    ("a.md", "YES&nbsp;and _see YES_ or __YES__"),
+    ("a.mdx", '<Card link="YES" /> <List items={[{href: "YES", icon: "NO"}]} />'),
     ("a.md", "As in [@url:YES; @tag:a].\n\n[@tag:a]: url:YES"),
 ]
 
@@ -134,6 +139,54 @@ def test_markup_after_an_address_is_no_template(text):
     assert [(each.url, each.placeholder) for each in cited(text.replace("@", A))] == [(A, None)]
 
 
+@pytest.mark.parametrize(
+    ("text", "url", "placeholder"),
+    [
+        (f'<A href="{A}?a&amp;b&copy=1" />', f"{A}?a&b&copy=1", None),
+        (f'<A to={{"{A}?a&amp;b"}} />', f"{A}?a&amp;b", None),
+        (f'<A to={{"{A}?id=" + id}} />', f"{A}?id=", "template"),
+    ],
+)
+def test_a_components_address_is_read_as_jsx_reads_it(text, url, placeholder):
+    assert [(each.url, each.placeholder) for each in cited(text, "a.mdx")] == [(url, placeholder)]
+
+
+def test_a_bare_address_goes_on_past_an_escaped_bracket():
+    assert [citation.url for citation in cited(f"{DOI}8&lt;6::A&gt;3.0")] == [f"{DOI}8<6::A>3.0"]
+
+
+def moved(text, name, url):
+    return edit(text, name, Rule.URL, Step("replace", "/sources/0/url", url), name=name)
+
+
+@pytest.mark.parametrize("url", [f"{NEW}.", f"{NEW}_"])
+def test_an_address_that_cannot_stand_bare_gets_angle_brackets_but_not_in_mdx(url):
+    assert moved(f"See {A} now", "a.md", url) == f"See <{url}> now"
+    with pytest.raises(Refused, match="make it a link"):
+        moved(f"See {A} now", "a.mdx", url)
+
+
+@pytest.mark.parametrize(
+    ("place", "ampersand"),
+    [
+        ("See @, then.", "&"),
+        ("<Tabs>\r\n\t<Tab>\r\n\t\t[é](@)\r\n\t</Tab>\r\n</Tabs>", "&"),
+        ("[a]\r\n\r\n[a]: @", "&"),
+        ('<Link to={"@"}>a</Link>', "&"),
+        ('<Card href="@" />', "&amp;"),
+        ('<a href="@">a</a>', "&amp;"),
+    ],
+)
+@given(
+    url=st.from_regex(r"https://new\.test/[a-z_%&=#?~é/-]{0,8}z", fullmatch=True).filter(lambda url: "??" not in url)
+)
+def test_an_edit_of_mdx_changes_only_the_address(place, ampersand, url):
+    text = f"import A from '{A}'\r\n\r\n{{/* é 🙂 {A} */}}\r\n\r\n{place}\r\n\r\n`{A}`"
+    after = moved(text.replace("@", A), "a.mdx", url)
+    assert after == text.replace("@", url.replace("&", ampersand))
+    assert [citation.url for citation in cited(after, "a.mdx")] == [url]
+
+
 PIECES = sorted({piece for _, marked in FILES for piece in re.split(r"(\s+)", marked)} | {"\r", "\0", "@doi:10.5555/a"})
 
 
@@ -149,7 +202,8 @@ def test_in_any_text_an_address_stands_where_it_is_said_to(name, pieces):
 
 
 @pytest.mark.parametrize(
-    "run", ["<a b={", '<a b="', "{/*", "{`", "`", "` ``", ":::a\n", "!!! a\n", " ", "www.", "@doi:10."]
+    "run",
+    ["<a b={", '<a b="', "{/*", "{`", "`", "` ``", ":::a\n", "!!! a\n", " ", "www.", "@doi:10.", "{% comment %}\n"],
 )
 def test_a_long_run_takes_linear_time(run):
     """In quadratic time this would take many minutes."""

@@ -42,7 +42,25 @@ def test_an_edit_changes_only_the_address(after):
     assert edit(text, "a.txt", Rule.URL, Step("replace", "/sources/0/url", B), name="a.txt") == text.replace(A, B)
 
 
-@pytest.mark.parametrize("text", ["@: a", "**@**", '"@","b"', "«@»", "@—or", "@…", "@\u200b"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@: a",
+        "**@**",
+        '"@","b"',
+        "«@»",
+        "@—or",
+        "@…",
+        "@\u200b",
+        "‘@’",
+        "@’s",
+        "_see @_",
+        "(see @.)",
+        "[@,]",
+        "_@._",
+        "&lt;@&gt;",
+    ],
+)
 def test_punctuation_is_no_part_of_an_address(text):
     assert [url for url, _, _ in cited(text.replace("@", A))] == [A]
 
@@ -55,3 +73,25 @@ def test_line_ends_do_not_change_a_sentence():
 @pytest.mark.parametrize(("length", "count"), [(8000, 1), (8001, 0)])
 def test_a_very_long_word_is_no_address(length, count):
     assert len(cited(A.ljust(length, "x"))) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "urls"),
+    [
+        (f"{A}_ and {A}/Moore’s_law", [f"{A}_", f"{A}/Moore’s_law"]),
+        (f"{A},{B};{A}", [A, B, A]),
+        (f"{B} <URL:{A}/\r\n   y-\r\n   z> {B} <{A} is it>", [B, f"{A}/y-z", B, A]),
+    ],
+)
+def test_where_an_address_ends(text, urls):
+    assert [url for url, _, _ in cited(text)] == urls
+
+
+@pytest.mark.parametrize(
+    ("rest", "placeholder"),
+    [*((rest, "template") for rest in ("$USER/a", "%s", "%(id)s", "|version|/a")), ("$a/%2s/b|c|d", None)],
+)
+def test_a_part_to_fill_in_is_marked_and_does_not_stop_an_edit(rest, placeholder):
+    text = edit(A, "a.txt", Rule.URL, Step("replace", "/sources/0/url", f"{A}/{rest}"), name="a.txt")
+    [event], _ = read_content(text.encode(), "a.txt")
+    assert event.citations[0].placeholder == placeholder

@@ -29,6 +29,7 @@ RST = [
     ".. py:function:: get(url='NO')\n\n   YES\n\n.. toctree::\n\n   Code <YES>",
     ":Home: YES\n\n| YES\n\n.. [1] YES\n.. [Ex20]\n   YES",
     '.. csv-table::\n\n   "a","YES","b"\n\n.. list-table::\n\n   * - ::\n\n         NO\n     - YES',
+    '.. csv-table::\n   :header: a,b\n\n   a,YES,b\n   YES,"c, d",YES\n\nYES',
     "===  ===\na    YES\n\n     b::\n\n       NO\nc    YES\n===  ===\n\nYES",
 ]
 HTML = [
@@ -78,6 +79,8 @@ def test_prose_is_read_and_edited_in_its_place_and_code_is_left_out(name, marked
     [
         ("a.rst", f".. _a: {A}/\n   b\\_", f"{A}/b_"),
         ("a.rest", f"`a <{A}/\nb>`_", f"{A}/b"),
+        ("a.rst", f'.. csv-table::\n\n   a,"{A},b",c', f"{A},b"),
+        ("a.rst", f".. csv-table::\n\n   a,b\n\n{A},b", f"{A},b"),
         ("a.rst", "See www.example.org.", "http://www.example.org"),
         ("a.rst", ":doi:`10.5555/a`", "https://doi.org/10.5555/a"),
         ("a.rst", ":arxiv:`a <2401.01234>`", "https://arxiv.org/abs/2401.01234"),
@@ -94,6 +97,7 @@ def test_an_address_is_read_without_its_escapes(name, text, url):
     ("name", "text"),
     [
         ("a.rst", f"`a <{A}>` lacks its underscore"),
+        ("a.rst", f":link:`{A}`"),
         ("a.html", f"<!-- <a href={A}>"),
         ("a.html", f"<script> <a href={A}>"),
         ("a.html", f"<a href=“{A} ”>"),
@@ -213,3 +217,7 @@ def test_any_bytes_give_citations_or_a_clear_error(name, content):
 def test_a_long_run_takes_linear_time(name, run):
     """In quadratic time this would take many minutes."""
     assert cited(f'<a href="{A}">\n\n{run * (100_000 // len(run))}', name)[0].url == A
+
+
+def test_an_address_that_a_substitution_completes_is_marked():
+    assert [citation.placeholder for citation in cited(rf"{A}/v\ |version|", "a.rst")] == ["template"]

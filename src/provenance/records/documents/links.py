@@ -50,13 +50,13 @@ class Links:
         """`doi:…` or `arXiv:…`. Its address does not stand in the text, so it is never edited."""
         self.add(Link(as_address(identifier), span, _IDENTIFIER, span[0] if used_at is None else used_at))
 
-    def add_bare(self, start: int, end: int, unescaped: Callable[[str], str] = str) -> None:
+    def add_bare(self, start: int, end: int, unescaped: Callable[[str], str] = str, style: str = "bare") -> None:
         for first, last in bare_addresses(self.text, start, end):
             if self.found and self.found[-1].span[0] < first < self.found[-1].span[1]:
                 continue  # template syntax carried the one before into this stretch
             written = unescaped(self.text[first:last])
             url = f"http://{written}" if written.startswith("www.") else written
-            self.add(Link(url, (first, last), "bare", first))
+            self.add(Link(url, (first, last), style, first))
 
     def citations(self, in_file: Callable[[int], int] = int) -> Iterator[Node]:
         """`in_file` gives an offset's place in the file, if the text is only a part of that."""

@@ -12,7 +12,8 @@ _ELEMENTS = (
 NAME = rf"(?!(?i:{_ELEMENTS})(?![\w.-]))\w[\w. -]{{0,80}}"  # between angle brackets, where it is not HTML
 # {{ name }} and {% tag %}; {name}, ${NAME} and {}; <name>.
 TEMPLATE = rf"\{{[{{%][^{{}}\n]{{0,200}}[}}%]\}}|\{{[^{{}}\s\\]{{0,200}}\}}|<{NAME}>"
-_TEMPLATE = re.compile(TEMPLATE)
+# These cut no address short: $NAME and ${ name }; %s and %(name)s; reStructuredText's |name|.
+_TEMPLATE = re.compile(rf"{TEMPLATE}|\$(?:[A-Z][A-Z_]++\b|\{{)|%(?:\(\w+\))?s\b|/v?\|\w+\|")
 
 
 def placeholder_in(url: str) -> Placeholder | None:

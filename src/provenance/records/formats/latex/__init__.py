@@ -9,7 +9,7 @@ from provenance.records.formats.latex.reader import LatexLinks
 from provenance.records.interface import Format, ReadOptions, Refused, Splice, target
 from provenance.records.tree import Document, Node
 
-_MAY_CITE = re.compile(r":/|http|www\.|10\.\d{4}|\d{4}\.\d{4}|/\d{7}")
+_MAY_CITE = re.compile(r":/|http|www\.|url|href|10\.\d{4}|\d{4}\.\d{4}|/\d{7}")
 
 
 def parse(text: str, name: str, options: ReadOptions) -> Document:

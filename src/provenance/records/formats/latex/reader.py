@@ -13,7 +13,8 @@ from provenance.records.tree import Span
 
 _ARGUMENT = r"(?:(?!\n[ \t]*\n)[^{}]|\{[^{}]*+\})*+"
 # Running text gives a tie, a table's `&`, a dash and quotes meanings of their own.
-_BARE = rf"(?:{ESCAPED}|%[0-9A-Fa-f]{{2}}|(?<=/)~|&(?=[\w.-]{{1,40}}=)|(?!---|'')[^\s{{}}\\%~&$`\"])++"
+_BARE = rf"(?:{ESCAPED}|%[0-9A-Fa-f]{{2}}|(?<=/)~|(?<=\\string)~|&(?=[\w.-]{{1,40}}=)|(?!---|'')[^\s{{}}\\%~&$`\"])++"
+_NO_ADDRESS_IN_OPTIONS = r"(?!(?:\[[^\[\]]{0,300}+\])?\[[^\[\]]{0,300}://)"  # as in \cite[see \url{…}]{key}
 _TOKEN = re.compile(
     r"(?=[\\%{}\n~&$hw])(?:"
     r"(?P<open>\{)|(?P<close>\})|(?P<paragraph>\n[ \t]*\n)"
@@ -23,7 +24,7 @@ _TOKEN = re.compile(
     rf"|\\(?:[vV]erb\*?|lstinline{OPTIONS}|mint(?:inline)?{OPTIONS}\{{[^{{}}]*+\}})"
     rf"(?:(?P<mark>[^\w\s{{}}\\]).{{0,500}}?(?P=mark)|(?<!\\verb)\{{{_ARGUMENT}\}})"
     rf"|\\(?:[a-zA-Z]{{0,9}}cite[a-z]{{0,9}}|label|hypertarget|(?:eq|auto|page|[cC])?ref|include[a-z]*|input|usepackage|documentclass"
-    rf"|bib(?:info|field)(?=\{{(?!doi|eprint))|(?:text)?color|[hv]space)\*?{OPTIONS}\{{[^{{}}]*+\}})"
+    rf"|bib(?:info|field)(?=\{{(?!doi|eprint))|(?:text)?color|[hv]space)\*?{_NO_ADDRESS_IN_OPTIONS}{OPTIONS}\{{[^{{}}]*+\}})"
     rf"|\\(?P<command>[a-zA-Z]{{0,20}}(?:url|URL|href)|path|Eprint){OPTIONS}"
     rf"(?:\{{(?:\s|% ?\n)*+(?P<braced>{_ARGUMENT})\}}|(?P<edge>[|+!])(?P<marked>\S{{1,500}}?)(?P=edge))"
     r"|\\(?P<side>begin|end)\s*\{(?P<environment>[^{}\s]{1,60})\}"
@@ -42,6 +43,11 @@ _HEADING = re.compile(r"(?:sub)*(?:section|paragraph)|chapter|title|author|capti
 _MORE_ARGUMENTS = re.compile(r"(?:\s|%.*)*+[{\[]")
 _LINK_AT_ONCE = re.compile(r"\s*\{[^{}\\]{0,40}?(?:\\url|\\href|https?://)")
 _END_OF_FALSE = re.compile(r"\\(?:else|fi)\b")
+_LET = re.compile(r"\\let\s*\\[a-zA-Z@]+[\s=]*\Z")  # before the meaning that a name is given
+# After a bare address: an accent, or more of a path beyond a macro or a line break.
+_REST_OF_ADDRESS = re.compile(r"""\\["'`]|(?:\\\\|% ?\n|\\[a-zA-Z]++(?:\{\})?)\s*+(?!www\.)[\w.-]*+/""")
+# An address with no scheme. A file's name, which `\url` also sets, does not end in these ways.
+_HOST = re.compile(r"www\.|(?:[a-z\d-]++\.)+(?:(?:com|org|net|edu|gov)(?:/|$)|[a-z]{2}/)")
 _KEY = re.compile(rf"\s*(?:\[(?:[^\[\]{{}}]|\{{{_ARGUMENT}\}}){{0,300}}+\])?[\s%]*+\{{[^{{}}]*+\}}")  # of a \bibitem
 # What a style puts before an identifier or a host.
 _ONLY_A_START = re.compile(r"(?:https?|\w+://(?:\w+\.)?(?:doi\.org|arxiv\.org/abs))[\s:/.]*(?:[#\\].*)?", re.I)
@@ -125,7 +131,7 @@ class LatexLinks(Links):
             return key.end() if key else None
         if len(name) == 1:
             self._say(start, name if name in "%&#$_" else " " if name in "\\ ,;" else "")
-        elif name == "iffalse" and not self.text[start - 1 : start].isalpha():  # not \let\ifdraft\iffalse
+        elif name == "iffalse" and not _LET.search(self.text, max(0, start - 80), start):
             return self._leave_out(start, _END_OF_FALSE)
         elif name == "footnote":
             is_aside = _LINK_AT_ONCE.match(self.text, end) is not None
@@ -170,7 +176,8 @@ class LatexLinks(Links):
         if self._groups[-1].is_label and name != "url":
             self.left_out.append(span)
         elif self._add(span, "argument" if len(self._groups) > 1 else "link"):
-            self._next = replace(self._next, is_label=name.endswith(("href", "Eprint")))
+            has_label = name.endswith(("href", "Eprint")) and _MORE_ARGUMENTS.match(self.text, token.end())
+            self._next = replace(self._next, is_label=bool(has_label))
         elif "\\" in token[part]:  # such as \showURL{\url{…}}
             return token.end("command")
         return None
@@ -188,7 +195,8 @@ class LatexLinks(Links):
             done = start + last
             # A macro may go on with it, or use it as the start of another.
             goes_on = self._definition is not None or re.match(r"\\[a-zA-Z]|\$", self.text[done : done + 2])
-            self._add((start + first, done), "text", is_cut_short=bool(goes_on) and self.text[done - 1] in "/=")
+            is_cut_short = (goes_on and self.text[done - 1] in "/=") or _REST_OF_ADDRESS.match(self.text, done)
+            self._add((start + first, done), "text", is_cut_short=bool(is_cut_short))
         self._say(done, self.text[done:end])
         return end
 
@@ -201,7 +209,7 @@ class LatexLinks(Links):
             return True
         has_parameter = self._definition is not None and re.search(r"(?<!\\)#\d", written)
         is_template = bool(is_cut_short or has_parameter or "\\" in url)
-        url = f"http://{url}" if url.startswith("www.") else url
+        url = f"http://{url}" if _HOST.match(url) else url
         is_identifier = url.lower().startswith(("doi:", "arxiv:"))  # which are found later
         return not is_identifier and self.add(
             Link(url, span, "template" if is_template else style, span[0], is_template)

@@ -1,4 +1,4 @@
-"""Admonitions, tabs and directives, respelled so that a CommonMark parser reads the Markdown inside them.
+"""Admonitions, tabs, definitions and directives, respelled so that a CommonMark parser reads the Markdown inside them.
 
 Every character keeps its offset.
 """
@@ -11,6 +11,14 @@ MARGIN = r"^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?"  # what may stand before 
 # MkDocs, up to the title: `!!! note "`, `???+ tip` and `=== "`.
 _ADMONITION = re.compile(
     rf"""({MARGIN})((?:!!!|\?\?\?\+?) *[\w-]+(?: +"|(?!\S))|(?:!!!|\?\?\?|===)[+!]{{0,2}} +")""", re.M
+)
+_DEFINITION = re.compile(r"^([ \t>]*+):(?=[ \t]++\S)", re.M)  # below its term, in MkDocs, Pandoc and kramdown
+# Jekyll's and Hugo's code and comments, whose marks begin their lines.
+_SHORTCODE = r"\{(?:%-?|\{[<%]) *+"
+_TEMPLATE_BLOCK = re.compile(
+    rf"^[ \t>]*+(?P<block>{_SHORTCODE}(?P<name>highlight|comment)\b(?:(?!{_SHORTCODE}(?P=name)\b).)*?"
+    rf"{_SHORTCODE}(?:end|/ ?)(?P=name)\b[ %>-]*+\}}++)",
+    re.M | re.S,
 )
 _FENCE = re.compile(rf"{MARGIN}(?P<fence>`{{3,}}+(?![^\n]*`)|~{{3,}}|:{{3,}})(?P<info>[^\r\n]*)", re.M)
 _DIRECTIVE = re.compile(r" ?\{([\w:-]+)\}")
@@ -32,9 +40,22 @@ def admonitions_as_items(text: str) -> tuple[str, set[int]]:
         width = len(match[2])
         return match[1] + ("-".ljust(min(4, width - 2)) + "#").ljust(width)  # the title is a heading
 
+    def as_bullet(match: re.Match[str]) -> str:
+        bullets.add(match.end(1))
+        return match[1] + "-"
+
+    text = _DEFINITION.sub(as_bullet, text)
     if "!!!" in text or "???" in text or "===" in text:
         text = _ADMONITION.sub(as_item, text)
     return text, bullets
+
+
+def without_template_blocks(text: str, left_out: list[Span]) -> str:
+    def blanked(match: re.Match[str]) -> str:
+        left_out.append(match.span())
+        return text[match.start() : match.start("block")] + re.sub(r"[^\r\n]", " ", match["block"])
+
+    return _TEMPLATE_BLOCK.sub(blanked, text) if "{%" in text or "{{" in text else text
 
 
 def without_directives(text: str, left_out: list[Span]) -> str:

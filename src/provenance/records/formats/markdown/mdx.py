@@ -22,7 +22,12 @@ _PART = re.compile(
     re.M | re.S,
 )
 _IMPORT = re.compile(r"""import [\w\s{},*]{1,200} from ['"]""")
-_HREF = re.compile(r"""\s(?:href|to)=\{?(["'])([^"'<>]*+|[^"<>]*+)\1""")
+# A component's address: an attribute, or a string of JavaScript, as in `to={"…"}` and `items={[{href: "…"}]}`.
+_HREF = re.compile(
+    r"""[\s{,](?:href|to|link)(?:=|(?P<in_script>=\{|: *))"""
+    r"""(?P<quote>["'])(?P<url>[^"'<>]*+|[^"<>]*+)(?P=quote)(?P<goes_on>\s*\+)?"""
+)
+_ENTITY = re.compile(r"&#?\w+;")  # `&copy=1` is a parameter
 _REST_IS_BLANK = re.compile(r"[ \t\r]*+(?:\n|\Z)")
 _INDENTATION = re.compile(r"(?:\A|\r?\n)(?= {0,3}\t| {4})[ \t]++")
 _NO_TEXT = "\x1f"  # white space to us and not to the parser, so it cannot be taken for indentation
@@ -47,7 +52,10 @@ def _respelled(part: re.Match[str], links: Links) -> str:
     if name in ("code", "pre", "script", "style") and not written.endswith("/>"):
         return links.text[part.start() : part.end("name")].ljust(len(written) - 1) + ">"
     for href in _HREF.finditer(links.text, *part.span()) if name and name != "link" else ():
-        links.add(Link(html.unescape(href[2]), href.span(2), "href", part.end()))
+        url, style = href["url"], "script" if href["in_script"] else "href"
+        if style == "href":
+            url = _ENTITY.sub(lambda entity: html.unescape(entity[0]), url)
+        links.add(Link(url, href.span("url"), style, part.end(), is_template=bool(href["goes_on"])))
     return (" " if _REST_IS_BLANK.match(links.text, part.end()) else _NO_TEXT) * len(written)
 
 

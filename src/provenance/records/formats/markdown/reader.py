@@ -50,8 +50,10 @@ class MarkdownLinks(Links):
         if is_top and (front_matter := _FRONT_MATTER.match(self.text)):
             self.left_out.append(front_matter.span())
             self.text = "\n" * front_matter.end() + self.text[front_matter.end() :]
-        if is_mdx or mdx.has_imports(self.text):
+        self._is_mdx = is_mdx or mdx.has_imports(self.text)
+        if self._is_mdx:
             self.text = mdx.as_markdown(self)
+        self.text = containers.without_template_blocks(self.text, self.left_out)
         self.text = containers.without_directives(self.text, self.left_out)
         self.text, self._false_bullets = containers.admonitions_as_items(self.text)
         self._open: list[Any] = []  # the details of the links, images and code blocks that we are in
@@ -102,7 +104,7 @@ class MarkdownLinks(Links):
         self._last_end = start if kind == "Start" else end
 
     def _add_text(self, start: int, end: int) -> None:
-        self.add_bare(start, end, _unescaped)
+        self.add_bare(start, end, _unescaped, "bare in MDX" if self._is_mdx else "bare")
         if self.text.find("@", start, end) >= 0:
             manubot.add_keys(self, start, end)
 

@@ -84,6 +84,8 @@ class RstLinks(InlineLinks):
                 return self._leave_out(lines, first, end)
             if _SIGNATURE.fullmatch(directive):
                 return self._leave_out(lines, first, first + 1)
+            if directive == "csv-table" and line.start >= self.csv_end:
+                self.csv_end = lines[end_of_block(lines, first + 1, indent) - 1].start + 1
             if mark["item"]:
                 items.append(indent)
                 self.items.open(self.place)

@@ -24,6 +24,8 @@ _MARKUP = re.compile(
     rf"(?<![a-zA-Z\d\\])(?:{_LITERAL}|{_PHRASE})|{_REFERENCE}|{_EMPHASIS}|{_FOOTNOTE}|{_BEFORE_CODE}", re.S
 )
 _EMBEDDED = re.compile(r"(?<!\\)<\s*+((?:[^<>\\]|\\.)++)>\Z", re.S)  # the <address> that ends a phrase
+_CODE_ROLES = ("", "code", "literal", "samp", "file", "command", "kbd", "math")
+_BETWEEN_CELLS = re.compile(r'("[^"]*")|,')  # of a csv-table: a comma that is not in quotes
 _ESCAPE_OR_SPACE = re.compile(r"\\(\S)|\\?\s")
 
 
@@ -43,7 +45,8 @@ class Passage:
         """An address may be wrapped at any place."""
         url = _ESCAPE_OR_SPACE.sub(r"\1", self.text[slice(*span)])
         is_boxed = self.lines[bisect.bisect(self._starts, span[0]) - 1].is_boxed
-        return Link(url, self.in_file(*span), f"{style}, boxed" if is_boxed else style, used_at)
+        goes_on = self.text.startswith("\\ |", span[1])  # with a substitution
+        return Link(url, self.in_file(*span), f"{style}, boxed" if is_boxed else style, used_at, goes_on)
 
 
 class InlineLinks(Links):
@@ -54,10 +57,13 @@ class InlineLinks(Links):
         self.place = 0
         self.first_uses: dict[str, int] = {}  # the place of the first reference to each target, by its name
         self.anonymous_uses: list[int] = []
+        self.csv_end = 0  # where the latest csv-table ends in the file
 
     def add_paragraph(self, lines: Sequence[Line], *, in_cell: bool) -> None:
         """The cells of a row are read as one paragraph."""
         passage, done = Passage(lines), 0
+        if lines[0].start < self.csv_end:
+            passage.text = _BETWEEN_CELLS.sub(lambda part: part[1] or " ", passage.text)
         for markup in _MARKUP.finditer(passage.text):
             self._add_text(passage, done, markup.start())
             self._add_markup(passage, markup)
@@ -94,7 +100,8 @@ class InlineLinks(Links):
             self.anonymous_uses.append(here)
         elif mark:
             self.first_uses.setdefault(normal_name(words), here)
-        if mark or role or not embedded:  # a link that lacks its underscore is named as unread
+        # A link that lacks its underscore is named as unread, and so is an address in a role that we do not know.
+        if mark or (role in _CODE_ROLES and (role or not embedded)):
             self.left_out.append(span)
 
 
