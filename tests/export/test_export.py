@@ -16,6 +16,7 @@ from provenance import InputError
 from provenance.config.loader import load_config
 from provenance.export.exporter import export
 from provenance.files.atomic import whole_file
+from provenance.records.files import read_configured
 
 FORMATS = ["json", "html", "wacz"]
 OTHER = "http://lab.test/other"
@@ -123,6 +124,9 @@ def test_the_search_does_not_take_an_earlier_export_for_an_input(searched):
     first = files("site")
     command("export", "--format", "html", "--output", "site")
     assert files("site") == first
+    Path("site/own.html").write_text(f'<a href="{URL}">Ours</a>')
+    for path in (".", "site/*.html"):
+        assert {Path(name).name for name in read_configured(load_config(), [path]).files} <= {"README.md", "own.html"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files with no name")

@@ -36,6 +36,12 @@ def test_a_source_that_is_excluded_leaves_it_unchecked(project):
     assert standing(project.check()) == "unchecked"
 
 
+def test_an_example_address_does_not_leave_a_document_unchecked(project, site):
+    site.serve(URL, page())
+    Path("a.md").write_text(f"See <{URL}>, or <https://example.com/yours>.")
+    assert standing(project.check(paths=["a.md"])) == "reachable"
+
+
 def test_only_a_primary_source_bears_it_out(project, site):
     site.serve(URL, page())
     site.serve(OTHER, page(CLAIM))

@@ -1,7 +1,7 @@
 """One export from start to end."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,15 +9,12 @@ from provenance.config.keys import Config
 from provenance.errors import InputError
 from provenance.evidence.receipts import ReceiptMaker
 from provenance.export.contents import CopyFinder
-from provenance.export.site import is_our_page, write_site
+from provenance.export.site import write_site
 from provenance.export.wacz import write_wacz
 from provenance.files.atomic import discard_unfinished, whole_file
 from provenance.judge.conclusion import cited_urls
 from provenance.model.records import Chronicle, Event
-from provenance.records.discovery import Holds, Search
-from provenance.records.files import default_paths, read_configured
-from provenance.records.interface import ReadOptions
-from provenance.records.listing import list_files
+from provenance.records.files import read_configured
 from provenance.store.database import State, open_state
 from provenance.store.receipts import as_json
 from provenance.text.words import counted, listed
@@ -36,7 +33,7 @@ class Exported:
 
 def export(event_ids: Sequence[str], form: str, output: Path, config: Config, progress: Progress) -> Exported:
     """With no ids, every event."""
-    chronicle = _without_our_pages(read_configured(config))
+    chronicle = read_configured(config)
     events = _chosen(chronicle, event_ids)
     cited = Chronicle(events).cited
     with open_state(config) as state:
@@ -65,12 +62,6 @@ def _package(events: tuple[Event, ...], path: Path, config: Config, state: State
     return Exported(counted(packed.copies, "copy", "copies"), notes)
 
 
-def _without_our_pages(chronicle: Chronicle) -> Chronicle:
-    """A search of the repository finds an earlier export's pages too, and each export would add pages about them."""
-    ours = {event.file for event in chronicle.events if event.file.endswith(".html") and is_our_page(Path(event.file))}
-    return replace(chronicle, events=tuple(event for event in chronicle.events if event.file not in ours))
-
-
 def _chosen(chronicle: Chronicle, event_ids: Sequence[str]) -> tuple[Event, ...]:
     """An export that silently lacked an event would mislead its reader."""
     wanted = set(event_ids)
@@ -88,23 +79,12 @@ def _file_at(output: Path, chronicle: Chronicle, config: Config) -> Path:
     if output.exists():
         if not output.is_file():
             raise InputError(f"{output} is not a regular file; give --output the name of a file to write")
-        inputs = [*map(Path, _files_read(chronicle, config)), config.decisions, config.path]
+        inputs = [*map(Path, chronicle.files), config.decisions, config.path]
         is_input = any(file and file.exists() and file.samefile(path) for file in inputs)
         if is_input or path.is_relative_to(config.state_dir.resolve()):
             raise InputError(f"{output} is part of the records, configuration or state; choose another --output")
     discard_unfinished(path.parent, {path.name})
     return path
-
-
-def _files_read(chronicle: Chronicle, config: Config) -> Iterator[str]:
-    yield from (event.file for event in chronicle.events)
-    yield from (entry.file for entry in chronicle.unlinked)
-    yield from (problem.file for problem in chronicle.problems)
-    # A file that cites nothing leaves no trace in the chronicle.
-    if default_paths(config) == config.records:
-        yield from list_files(config.records).names
-    else:
-        yield from Search(Path(), ReadOptions.of(config)).found[Holds.CITATIONS]
 
 
 def _counting(items: Iterable[T], total: int, progress: Progress) -> Iterator[T]:

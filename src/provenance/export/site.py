@@ -1,10 +1,8 @@
 """Receipts as static pages for a chronicle's readers: one for each event, and an index.
 
-Their folder may also hold the user's own files, so each page ends with a seal made from its name and content. Only a
-sealed page is replaced or removed, and one that was edited or renamed is the user's too.
+Their folder may also hold the user's own files, so only a sealed page is replaced or removed.
 """
 
-import hashlib
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
@@ -15,6 +13,7 @@ import jinja2
 
 from provenance.errors import InputError
 from provenance.files.atomic import discard_unfinished, whole_file
+from provenance.files.seal import is_our_page, sealed
 from provenance.model.codes import Verdict
 from provenance.model.history import Origin
 from provenance.model.receipts import Receipt
@@ -24,7 +23,6 @@ from provenance.text.words import short_hash
 
 INDEX = "index.html"
 LONGEST_NAME = 80
-_SEAL = b"<!-- written by provenance export: "
 # Names that are taken, by the index and by Windows's devices.
 _PLAIN_NAME = re.compile(rf"(?!(?:index|con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9-]{{0,{LONGEST_NAME}}}")
 _READ_BY = {
@@ -107,19 +105,7 @@ def _prepare(folder: Path, names: Collection[str]) -> None:
 
 
 def _write(path: Path, page: str) -> None:
-    content = _sealed(path.name, page.encode())
+    content = sealed(path.name, page.encode())
     if not path.exists() or path.read_bytes() != content:
         with whole_file(path) as stream:
             stream.write(content)
-
-
-def _sealed(name: str, page: bytes) -> bytes:
-    digest = hashlib.sha256(name.encode(errors="replace") + page).hexdigest()[:16]
-    return page + _SEAL + f"{digest} -->\n".encode()
-
-
-def is_our_page(path: Path) -> bool:
-    if path.is_symlink() or not path.is_file():
-        return False
-    content = path.read_bytes().replace(b"\r\n", b"\n")  # as git may check it out on Windows
-    return content == _sealed(path.name, content.rpartition(_SEAL)[0])

@@ -27,7 +27,7 @@ def _standing_of(event: EventSummary, results: Sequence[Result], *, has_suggesti
     has_open_finding = any(map(event.is_open_for, event.findings))
     if has_open_finding or has_suggestion or any(result.awaits_a_person for result in results):
         return "open"
-    sources = [result for result in results if result.kind == "source"]
+    sources = [result for result in results if result.kind == "source" and result.reason is not Reason.EXAMPLE]
     primary = [result for result in sources if result.primary]
     if any(result.verdict is Verdict.DEAD for result in primary):
         return "unchecked"

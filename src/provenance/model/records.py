@@ -164,6 +164,7 @@ class Chronicle:
     problems: tuple[Problem, ...] = ()
     notes: tuple[str, ...] = ()
     unlinked: tuple[UnlinkedEntry, ...] = ()
+    files: tuple[str, ...] = ()  # all that were opened, including those that cite nothing
 
     @property
     def cited(self) -> list[tuple[Event, Citation]]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from provenance.config.keys import Fields
 from provenance.config.loader import DEFAULT_PATH
 from provenance.files.git import GitError, git
+from provenance.files.seal import is_our_page
 from provenance.files.textfile import Unreadable, decode, read_bytes
 from provenance.records.formats import SUFFIXES, format_of, parse
 from provenance.records.formats.csv import CSV
@@ -127,7 +128,7 @@ def _what_it_holds(path: Path, options: ReadOptions) -> Holds:
     if name.lower().endswith(CSV.suffixes):
         return _what_a_table_holds(path, options)
     if not name.lower().endswith(RECORD_SUFFIXES):
-        return Holds.CITATIONS
+        return Holds.NOTHING if is_our_page(path) else Holds.CITATIONS  # an export repeats what the others cite
     start = glimpse(path) or ""
     if name.lower().endswith(".txt") and not looks_like_json(start):
         return Holds.NOTHING

@@ -67,7 +67,8 @@ def read_chronicle(
     notes += notes_on_unread(unread)
     if unlinked:
         notes.append(note_on_unlinked(unlinked))
-    return Chronicle(tuple(events), (*problems, *_repeated_ids(events)), tuple(notes), tuple(unlinked))
+    problems += _repeated_ids(events)
+    return Chronicle(tuple(events), tuple(problems), tuple(notes), tuple(unlinked), (*listing.names, *found))
 
 
 def read_configured(config: Config, paths: Sequence[str | Path] = (), today: date | None = None) -> Chronicle:

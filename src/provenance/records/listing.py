@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from provenance.files.seal import is_our_page
 from provenance.model.records import Problem
 from provenance.records.formats import FORMATS
 from provenance.records.formats.json import looks_like_json
@@ -87,7 +88,7 @@ def printable(name: str) -> str:
 def matches(pattern: Path) -> list[Path]:
     """A name that exists is no glob, whatever brackets it has."""
     found = [] if pattern.exists() else sorted(set(_expanded(pattern)), key=str)
-    return found or [pattern]
+    return [path for path in found if not is_our_page(path)] or [pattern]
 
 
 def _expanded(pattern: Path) -> Iterator[Path]:
