@@ -1,6 +1,7 @@
 import asyncio
 import contextlib
 import os
+import signal
 import sysconfig
 
 import pytest
@@ -24,6 +25,33 @@ def test_a_page_that_hangs_the_parser_costs_only_itself():
     stuck, fine = asyncio.run(run())
     assert "took more than" in stuck.why
     assert fine.prose_words
+
+
+def test_a_call_that_is_stuck_in_c_is_ended_once_even_if_our_caller_shuts_out_alarms(tmp_path):
+    stuck = f"open('{tmp_path}/tries', 'ab', 0).write(b'.') and sum(range(10**15))"
+
+    async def run():
+        async with contextlib.aclosing(ParserPool(seconds=1)) as pool:
+            return await asyncio.wait_for(pool.run(eval, stuck), 60)
+
+    handler = signal.signal(signal.SIGALRM, signal.SIG_IGN)
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM])
+    try:
+        assert "took more than" in asyncio.run(run()).why
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGALRM, handler)
+    assert (tmp_path / "tries").read_text() == "."
+
+
+def test_an_idle_helper_outlasts_the_time_limit():
+    async def run():
+        async with contextlib.aclosing(ParserPool(seconds=1)) as pool:
+            first = await pool.run(os.getpid)
+            await asyncio.sleep(1.5)
+            return first == await pool.run(os.getpid)
+
+    assert asyncio.run(run())
 
 
 def test_a_helper_that_cannot_start_is_our_fault_and_no_pass(project, monkeypatch, caplog):

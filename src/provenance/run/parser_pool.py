@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from provenance.run import parser_calls
-from provenance.run.parser_process import Raised, TooMuch
+from provenance.run.parser_process import OUT_OF_TIME, Raised, TooMuch
 
 SECONDS_A_PAGE = 15
 MOST_HELPERS = 4
@@ -113,7 +113,8 @@ class _Helper:
                 return
             if not self.calls:
                 return
-            if exit_code < 0 and not self.calls[0].was_retried:  # killed, perhaps for another process's memory
+            was_killed = exit_code < 0 and exit_code != OUT_OF_TIME  # perhaps for another process's memory
+            if was_killed and not self.calls[0].was_retried:
                 self.calls[0].was_retried = True
             else:
                 self._answer(TooMuch(f"parsing it crashed, or took more than {self._seconds:g} s"))
@@ -133,7 +134,7 @@ class _Helper:
                 self._send(call)
             with contextlib.suppress(asyncio.IncompleteReadError):
                 while True:
-                    self._answer(await _receive(process.stdout))
+                    await self._answer_some(process.stdout)
         finally:
             self._input = None
             if process.returncode is None and not process.stdout.at_eof():
@@ -141,6 +142,16 @@ class _Helper:
             process.stdin.close()
             await process.communicate()
         return await process.wait()
+
+    async def _answer_some(self, output: asyncio.StreamReader) -> None:
+        """With a backlog, several at once: the event loop spends less on ten pages in a row than on each alone."""
+        results = []
+        try:
+            for _ in range(SENT_AHEAD // 2 if len(self.calls) > SENT_AHEAD else 1):
+                results.append(await _receive(output))
+        finally:
+            for result in results:
+                self._answer(result)
 
     def _send(self, call: _Call) -> None:
         if self._input and not self._input.is_closing():

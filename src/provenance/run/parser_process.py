@@ -5,12 +5,15 @@ import faulthandler
 import os
 import pickle
 import signal
+import sys
 import traceback
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 MAX_MEGABYTES = 1536  # of address space
+OUT_OF_TIME = 1 if sys.platform == "win32" else -signal.SIGALRM  # the exit code
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +40,31 @@ def serve(seconds_a_call: float) -> None:
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a library that prints must not corrupt the results
     parent_killed = (BrokenPipeError, EOFError, pickle.UnpicklingError)
-    with Path(os.devnull).open("w") as nowhere, contextlib.suppress(*parent_killed):
+    with contextlib.suppress(*parent_killed):
         _send(results, "ready")
         while size := int.from_bytes(calls.read(4)):
             call = calls.read(size)
-            # Unlike a signal handler, this also ends a parser that is stuck in C.
-            faulthandler.dump_traceback_later(seconds_a_call, exit=True, file=nowhere)
-            result = _run(call)
-            faulthandler.cancel_dump_traceback_later()
+            with _time_limit(seconds_a_call):
+                result = _run(call)
             _send(results, result)
     os._exit(0)
+
+
+@contextlib.contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Ends the process when the time is up. A handler in Python would not stop a parser that is stuck in C."""
+    if sys.platform == "win32":  # it has no alarm; this way is slower, as it waits for a thread at every call
+        with Path(os.devnull).open("w") as nowhere:
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+            yield
+            faulthandler.cancel_dump_traceback_later()
+    else:
+        # Our caller may have ignored or blocked the signal, and we would inherit that.
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        yield
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def _run(call: bytes) -> object:
