@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
 from provenance import registries
@@ -45,7 +46,7 @@ def run_check(
     scope = _scope(named, config)
     run = RunContext(
         now,
-        registries.identify,
+        lru_cache(maxsize=4096)(registries.identify),  # several rules ask, and each may be run again
         load_decisions(config.decisions, now.date()),
         exclude=config.exclude,
         thorough=thorough,

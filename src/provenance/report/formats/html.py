@@ -120,6 +120,7 @@ def jinja_environment(package: str) -> "jinja2.Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        optimized=False,  # folding constants takes longer than it saves in one rendering
         undefined=jinja2.StrictUndefined,
     )
     environment.filters.update(href=href, counted=counted)
