@@ -18,7 +18,7 @@ def fail(*_, **__):
     "broken",
     [
         "provenance.registries.doi.Doi.lookup",
-        "provenance.registries.doi.crossref_record",
+        "provenance.registries.doi.records.crossref_record",
         "provenance.checks.metadata._compare_with_versions",
         "provenance.judge.registries._vouched",
     ],
