@@ -56,6 +56,12 @@ def test_a_token_stays_with_its_origin(site):
     assert [request.headers.get("Authorization") for request in site.log] == ["Bearer x", None]
 
 
+def test_a_header_with_a_line_break_is_not_sent_or_shown(site):
+    site.serve(URL, OK)
+    [response] = fetch(site, options=RequestOptions(authorization="secret\r\nX: y", retry=False))
+    assert (response.ok, site.log, "secret" in response.detail) == (False, [], False)
+
+
 @pytest.mark.parametrize(
     ("coding", "body"),
     [

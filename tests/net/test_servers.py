@@ -71,6 +71,11 @@ def test_a_connection_whose_body_was_not_read_to_the_end_is_not_used_again(site)
     assert ([response.capped for response in responses], len(site.peers)) == ([True, True], 2)
 
 
+def test_a_switch_of_protocols_is_no_answer(site):
+    site.serve(URL, raw(first=b"HTTP/1.1 101 Switching Protocols"))
+    assert fetch(site, retries=0)[0].failure == "broken_reply"
+
+
 def test_a_form_is_not_sent_twice(site):
     site.serve(URL, raw(b"A b: c", close=True))
     fetch(site, options=RequestOptions(form={"a": "b"}, retry=False))

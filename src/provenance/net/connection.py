@@ -19,6 +19,8 @@ BROKEN = (h11.ProtocolError, OSError)  # what a reply that is dropped, cut off o
 KEEP_ALIVE_SECONDS = 20
 LONGEST_HEAD = 256 * 2**10  # as in Chrome
 _READ_BYTES = 64 * 2**10
+_ONE_LINE = re.compile(rb"[^\0\n\v\f\r]*")
+_INTERIM = re.compile(rb"HTTP/[\d.]+[ \t]+1(?!01)\d\d(?!\d)", re.I)  # 101 would switch to another protocol
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 
 
@@ -56,21 +58,18 @@ class Connection:
 
     async def send(self, method: str, path: str, headers: dict[str, bytes], body: bytes = b"") -> Head:
         self._idle_until = 0
-        request = h11.Request(method=method, target=path, headers=[(name.encode(), headers[name]) for name in headers])
-        events = (request, h11.Data(body)) if body else (request,)
-        parser, sent = _after_sending(events)
+        lines = [f"{method} {path} HTTP/1.1".encode(), *(name.encode() + b": " + headers[name] for name in headers)]
+        if not _ONE_LINE.fullmatch(b"".join(lines)):
+            raise h11.LocalProtocolError("a header of the request holds a control character")
         if not self._writer.is_closing():
-            self._writer.write(sent)
-        unread, response = b"", None
-        while not isinstance(response, h11.Response):  # interim responses are passed over
+            self._writer.write(b"\r\n".join([*lines, b"", body]))
+        head, unread = await self._read_head(b"")
+        while _INTERIM.match(head):
             head, unread = await self._read_head(unread)
-            try:
-                parser.receive_data(head)
-                response = parser.next_event()
-            except h11.RemoteProtocolError:
-                parser, _ = _after_sending(events)  # one that has refused a head reads no other
-                parser.receive_data(tidied(head))
-                response = parser.next_event()
+        try:
+            parser, response = _parsed(head)
+        except h11.RemoteProtocolError:
+            parser, response = _parsed(tidied(head))
         if unread:
             parser.receive_data(unread)
         self._parser = parser
@@ -109,10 +108,13 @@ class Connection:
             raise ConnectionError(str(error)) from error
 
 
-def _after_sending(events: tuple[h11.Event, ...]) -> tuple[h11.Connection, bytes]:
-    """A parser that awaits the response to a request, and the request's bytes."""
+def _parsed(head: bytes) -> tuple[h11.Connection, h11.Response]:
+    """With the parser for its body. That need not see the request, since we never send HEAD."""
     parser = h11.Connection(h11.CLIENT, max_incomplete_event_size=LONGEST_HEAD)
-    return parser, b"".join([parser.send(event) or b"" for event in events])
+    parser.receive_data(head)
+    response = parser.next_event()
+    assert isinstance(response, h11.Response)
+    return parser, response
 
 
 async def connect(addresses: list[Any]) -> Connection:
