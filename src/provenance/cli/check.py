@@ -91,7 +91,6 @@ def check(
 
 
 def _print(report: "Report", format: CheckFormat, config: "Config") -> None:
-    from provenance.cli.screen import Screen
     from provenance.report.files import outline, report_file
     from provenance.report.formats.ci import render_github, render_junit
     from provenance.report.formats.json import render_json
@@ -110,6 +109,8 @@ def _print(report: "Report", format: CheckFormat, config: "Config") -> None:
             with Path(summary).open("a", encoding="utf-8") as stream:
                 stream.write(render_markdown(laid_out))
     else:
+        from provenance.cli.screen import Screen
+
         screen = Screen()
         screen.show_outline(outline(report, config))
         if report.name and not report.inconclusive:

@@ -44,9 +44,9 @@ PLAIN_SUFFIXES = ("", ".txt", ".text")  # unless the text is that of another for
 def format_of(name: str, text: str) -> Format:
     """By the file's suffix, and by its text where several formats or none have that suffix."""
     candidates = [each for each in FORMATS if name.lower().endswith(each.suffixes)]
-    if len(candidates) == 1:
-        return candidates[0]
-    if recognised := next((each for each in candidates or FORMATS if each.recognises(text)), None):
+    if recognised := next(
+        (each for each in (candidates[:-1] if candidates else FORMATS) if each.recognises(text)), None
+    ):
         return recognised
     if candidates:
         return candidates[-1]

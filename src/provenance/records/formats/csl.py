@@ -27,7 +27,8 @@ _TYPES = re.compile(
     r"|bill|broadcast|document|graphic|interview|legal_case|legislation|manuscript|map|motion_picture|pamphlet|patent"
     r"|periodical|personal_communication|song|speech|standard|treaty"
 )
-_YAML_KEY = re.compile(r"""\b(?:URL|DOI|issued|container-title|family|literal|references)["']?[ \t]*:""")
+_YAML_KEYS = ("URL", "DOI", "issued", "container-title", "family", "literal", "references")
+_YAML_KEY = re.compile(rf"""\b(?:{"|".join(_YAML_KEYS)})["']?[ \t]*:""")
 _SURELY_YAML = re.compile(
     r"(?m)^[ \t-]*+(?:date-parts:|container-title:|type: (?:article-journal|paper-conference|webpage))"
 )
@@ -51,7 +52,7 @@ def recognises(text: str) -> bool:
 
 def recognises_yaml(text: str) -> bool:
     """A list, alone or under `references`, of which at least half are items and none is an event or a table's row."""
-    if not _YAML_KEY.search(text):
+    if not any(key in text for key in _YAML_KEYS) or not _YAML_KEY.search(text):  # the first is far quicker
         return False
     try:
         roots = yaml_tree(text).roots

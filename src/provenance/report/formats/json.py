@@ -42,6 +42,8 @@ def render_json(report: Report) -> Iterator[bytes]:
 
 
 def _without_controls(json: bytes) -> bytes:
+    if not any(first in json for first in b"\\\x7f\xc2"):  # far quicker to look for
+        return json
     return _CONTROL.sub(lambda match: match[0] if match[0] == b"\\\\" else b" ", json)
 
 
