@@ -52,7 +52,7 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "Examples" in done.stdout
     assert "typer" in imported
-    assert not imported & {"h11", "httpx", "sqlalchemy", "alembic", "arxiv"}
+    assert not imported & {"httpx", "sqlalchemy", "alembic", "arxiv"}
 
 
 def test_shell_completion(project):

@@ -25,11 +25,11 @@ def test_any_address_is_requestable_once_and_for_all_or_not_at_all(url):
     for question in (addresses.site, addresses.is_root, registries.identify):
         question(url)
     if target := requestable(url):
-        assert target.url.isascii()
-        assert requestable(target.url) == target
+        assert str(target).isascii()
+        assert requestable(str(target)) == target
 
 
 @given(st.binary(max_size=30))
 def test_any_location_gives_an_address_or_none(raw):
     target = requestable(redirect_target(URL, raw.decode("latin-1")))
-    assert target is None or target.origin.scheme in ("http", "https")
+    assert target is None or target.scheme in ("http", "https")

@@ -7,14 +7,16 @@ import zlib
 
 import brotli
 import h11
+import httpx
 from hypothesis import given
 from hypothesis import strategies as st
 
 from provenance.model.web import Response, split_headers
 from provenance.net.addresses import redirect_target, requestable
 from provenance.net.bodies import Undecodable, read_body
-from provenance.net.connection import Connection
+from provenance.net.heads import tidied
 from provenance.net.hosts import http_date, retry_after
+from provenance.net.sockets import TidyingStream
 
 
 def mixed(words):
@@ -41,18 +43,21 @@ def test_a_head_is_refused_or_its_body_is_read_whole(lines, size):
         async def read(self, _):
             return next(pieces, b"")
 
-        def is_closing(self):
-            return True
-
     async def read():
-        connection, body = Connection(Socket(), Socket()), b""
-        await connection.send("GET", "/", {"Host": b"a"})
-        while more := await connection.read():
-            body += more
-        return body
+        stream = TidyingStream(Socket(), None)
+        stream._head_is_next, data = True, b""
+        while more := await stream.read(size):
+            data += more
+        return data
 
+    data = asyncio.run(read())
+    assert data == tidied(head) + b"a\n\nb c"
+    parser = h11.Connection(h11.CLIENT)
+    parser.send(h11.Request(method="GET", target="/", headers=[("Host", "a")]))
+    parser.receive_data(data)
     with contextlib.suppress(h11.RemoteProtocolError):
-        assert asyncio.run(read()) == b"a\n\nb c"
+        parser.next_event()
+        assert parser.next_event() in (h11.Data(b"a\n\nb c"), h11.NEED_DATA)
 
 
 @given(TIMES, TIMES, st.sampled_from(["retry-after", "ratelimit"]))
@@ -65,7 +70,7 @@ def test_waits_and_dates(text, date, name):
 @given(mixed("http://|//|/|..|a.test|xn--|[|]|::1|@|%|#|?|\\|99999"))
 def test_locations(location):
     target = requestable(redirect_target("http://lab.test/a", location))
-    assert target is None or target.origin.scheme in ("http", "https")
+    assert target is None or target.scheme in ("http", "https")
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("xy"))))
@@ -78,12 +83,11 @@ def test_no_header_is_lost_or_reordered_among_its_namesakes(sent):
 @given(st.sampled_from(sorted(PACKERS)), st.binary(max_size=80), st.integers(1, 40), st.integers(0, 99), st.binary())
 def test_bodies_come_back_and_damaged_ones_raise_nothing_else(coding, body, size, at, damage):
     async def read(data):
-        pieces = iter(cut(data, size))
+        async def chunks():
+            for piece in cut(data, size):
+                yield piece
 
-        async def next_piece():
-            return next(pieces, b"")
-
-        return await read_body(next_piece, {"content-encoding": coding}, 1000, None)
+        return await read_body(httpx.Response(200, content=chunks()), coding, 1000, None)
 
     packed = PACKERS[coding](body)
     assert asyncio.run(read(packed)) == (body, False)

@@ -34,10 +34,10 @@ def raw(*lines, body=b"fine", first=b"HTTP/1.1 200 OK", close=False):
         raw(b"A b: c", b"Content-Length: 4", first=b"HTTP/1.1 103 Hints\r\nA b: c\r\n\r\nHTTP/1.1 200 OK"),
     ],
 )
-def test_sloppy_headers_are_read_and_cost_no_request(site, answer):
+def test_sloppy_headers_cost_one_request_and_are_read(site, answer):
     site.serve(URL, answer)
     assert [response.body for response in fetch(site, URL, URL, URL, retries=0)] == [b"fine"] * 3
-    assert (len(site.log), len(site.peers)) == (3, 1)
+    assert (len(site.log), len(site.peers)) == (4, 2)
 
 
 @pytest.mark.parametrize(

@@ -146,9 +146,7 @@ class Repository:
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
         try:
-            api = httpx.URL(self._api)
-            proxy = proxy_for(api.scheme, api.netloc.decode(), urllib.request.getproxies())
-            transport = httpx.HTTPTransport(proxy=proxy.url if proxy else None)
+            transport = httpx.HTTPTransport(proxy=proxy_for(httpx.URL(self._api), urllib.request.getproxies()))
             with httpx.Client(headers=headers, timeout=SECONDS_A_REPLY, transport=transport) as client:
                 yield Issues(client, self._api, self.name)
         except httpx.HTTPStatusError as error:

@@ -148,7 +148,7 @@ def _add(package: zipfile.ZipFile, path: str, parts: Iterable[bytes]) -> dict[st
 
 def _normalised(url: str) -> str:
     """As a browser would ask for it."""
-    return target.url if (target := requestable(url)) else href(url)
+    return str(requestable(url) or href(url))
 
 
 def _timestamp(at: datetime) -> str:

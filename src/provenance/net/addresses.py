@@ -1,51 +1,26 @@
 """Addresses as people and servers write them, repaired the way a browser repairs them."""
 
 import re
-from typing import NamedTuple
 from urllib.parse import quote_from_bytes
 
 import ada_url
+import httpx
 
 from provenance.text.urls import is_web, without_fragment
 
-LONGEST_URL = 65536
 _PRINTABLE = bytes(range(33, 127))
-_DEFAULT_PORTS = {"http": 80, "https": 443}
-# Of an address that has been normalised, and so is ASCII and has a path.
-_PARTS = re.compile(
-    r"(?P<scheme>https?)://(?:[^/@]*@)?(?P<netloc>(?P<host>[\w.-]+|\[[\w:]+\])(?::(?P<port>[1-9]\d*))?)(?P<path>/.*)"
-)
+_HOST_NAME = re.compile(rb"[\w.:-]+")
 
 
-class Origin(NamedTuple):
-    """A server. `netloc` is its host and port as an address spells them."""
-
-    scheme: str
-    host: str
-    port: int
-    netloc: str
-
-
-class Target(NamedTuple):
-    """An address as it is requested. `path` includes the query."""
-
-    url: str
-    origin: Origin
-    path: str
-
-
-def requestable(url: str) -> Target | None:
+def requestable(url: str) -> httpx.URL | None:
     """None for anything that is not a usable http or https address."""
     if not is_web(url.strip()):
         return None
     try:
-        url = without_fragment(ada_url.normalize_url(url))
-    except ValueError:
+        parsed = httpx.URL(without_fragment(ada_url.normalize_url(url)))
+    except (ValueError, httpx.InvalidURL):
         return None
-    if len(url) > LONGEST_URL or not (parts := _PARTS.fullmatch(url)):
-        return None
-    port = int(parts["port"] or _DEFAULT_PORTS[parts["scheme"]])
-    return Target(url, Origin(parts["scheme"], parts["host"].strip("[]"), port, parts["netloc"]), parts["path"])
+    return parsed if _HOST_NAME.fullmatch(parsed.raw_host) and parsed.port != 0 else None
 
 
 def redirect_target(base: str, location: str) -> str:

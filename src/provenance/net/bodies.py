@@ -1,15 +1,16 @@
-"""Reading a body with a cap that holds after decompression."""
+"""Reading a body with a cap that holds after decompression. httpx's own decoders have none."""
 
+import asyncio
 import zlib
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 
 import brotli
+import httpx
 
 LARGE_BYTES = 2**20
 PAGE_BYTES = 5 * 2**20
 # Enough to recognise an error page, and all that is kept of a body that reached its cap.
 GLIMPSE_BYTES = 256 * 2**10
-MakeRoom = Callable[[int], Awaitable[None]]
 
 
 class Undecodable(Exception):
@@ -17,17 +18,16 @@ class Undecodable(Exception):
 
 
 async def read_body(
-    read: Callable[[], Awaitable[bytes]], headers: Mapping[str, str], cap: int, make_room: MakeRoom
+    response: httpx.Response, coding: str, cap: int, make_room: Callable[[int], Awaitable[None]]
 ) -> tuple[bytes, bool]:
     """Returns the body and whether it reached the cap. A large one waits for `make_room`, given its greatest size."""
-    coding = headers.get("content-encoding", "").strip().lower()
+    coding = coding.strip().lower()
     foreign = coding in ("zstd", "compress") or "," in coding
     compressed = foreign or coding in ("gzip", "x-gzip", "deflate", "br")  # other values, such as "utf-8", are a slip
     decoder: _Zlib | _Brotli | None = None
     parts: list[bytes] = []
-    size = downloaded = 0
-    while chunk := await read():
-        downloaded += len(chunk)
+    size = 0
+    async for chunk in response.aiter_raw():
         if not parts and chunk.lstrip().startswith((b"<", b"%PDF")):
             compressed = False  # some servers label even a plain body
         if compressed and foreign:
@@ -37,10 +37,10 @@ async def read_body(
             chunk = decoder.decode(chunk, cap - size + 1)
         parts.append(chunk)
         size += len(chunk)
-        if size > cap or downloaded > cap:
+        if size > cap or response.num_bytes_downloaded > cap:
             return b"".join(parts)[:GLIMPSE_BYTES], True
         if size - len(chunk) <= LARGE_BYTES < size:
-            declared = "" if compressed else headers.get("content-length", "")
+            declared = "" if compressed else response.headers.get("content-length", "")
             await make_room(min(cap, int(declared)) if declared.isdecimal() else cap)
     if decoder and not decoder.is_finished():
         raise Undecodable
@@ -85,3 +85,29 @@ class _Brotli:
             return bytes(self._decompressor.process(chunk, output_buffer_limit=room))
         except brotli.error:
             raise Undecodable from None
+
+
+class Allowance:
+    """A semaphore for the bytes of large bodies that are in memory at once.
+
+    Takers are served in order, and one that wants more than all of it goes alone.
+    """
+
+    def __init__(self, most: int) -> None:
+        self._most = self._free = most
+        self._turn = asyncio.Lock()
+        self._returned = asyncio.Event()
+
+    async def take(self, size: int) -> int:
+        """Returns the amount to give back."""
+        size = min(size, self._most)
+        async with self._turn:
+            while self._free < size:
+                self._returned.clear()
+                await self._returned.wait()
+            self._free -= size
+        return size
+
+    def give_back(self, size: int) -> None:
+        self._free += size
+        self._returned.set()

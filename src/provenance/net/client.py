@@ -2,32 +2,31 @@
 
 import asyncio
 import contextlib
-import json
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from urllib.parse import urlencode
+
+import httpcore
+import httpx
+import tenacity
 
 from provenance.config.keys import Network
 from provenance.model.codes import Reason
-from provenance.model.web import Hop, Response, Traffic, split_headers
-from provenance.net.addresses import Target, redirect_target, requestable
-from provenance.net.bodies import GLIMPSE_BYTES, PAGE_BYTES, Undecodable, read_body
-from provenance.net.connection import BROKEN, Connection
+from provenance.model.web import Hop, Response, Traffic
+from provenance.net.addresses import redirect_target, requestable
+from provenance.net.bodies import PAGE_BYTES, Allowance, Undecodable
 from provenance.net.guard import Unreachable
 from provenance.net.hosts import LONGEST_PAUSE, Host, Pace, http_date, is_transient, retry_after
-from provenance.net.session import Allowance, Session, seconds_left
-from provenance.net.transport import Request, Transport
+from provenance.net.replies import BROKEN, REDIRECTS, read_reply
+from provenance.net.transport import Transport
 from provenance.text.urls import makes_capture, site
 from provenance.version import USER_AGENT
 
 MAX_HOPS = 20
 BYTES_IN_FLIGHT = 64 * 2**20  # of large bodies; each is copied about three times on its way to the parser
 ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
-REDIRECTS = (301, 302, 303, 307, 308)
-REDIRECT_PATIENCE = 1  # seconds for a redirect's body, which is read only so that the connection can be used again
 _STALLED = (Reason.TIMEOUT, Reason.NO_ROUTE)
 
 
@@ -49,6 +48,31 @@ class RequestOptions:
     host: Host | None = None  # a queue of its own, for a part of a site that has other limits
 
 
+class Session:
+    """The cookies and redirects of one visit. Pass it again to go on from a page that forwards to another.
+
+    Until it is closed or used again, its latest body counts among the bytes in flight.
+    """
+
+    def __init__(self, allowance: Allowance) -> None:
+        self.cookies = httpx.Cookies()  # one jar for the whole run would be searched at every request
+        self.hops: list[Hop] = []
+        self._allowance = allowance
+        self._held = 0
+
+    async def make_room(self, deadline: asyncio.Timeout, size: int) -> None:
+        """The wait is not the site's doing, so its deadline stands still meanwhile."""
+        clock = asyncio.get_running_loop().time
+        seconds_left = (deadline.when() or 0) - clock()
+        deadline.reschedule(None)
+        self._held = await self._allowance.take(size)
+        deadline.reschedule(clock() + seconds_left)
+
+    def close(self) -> None:
+        self._allowance.give_back(self._held)
+        self._held = 0
+
+
 class Client:
     """Fetches politely, and turns every failure into a `Response`. `paces` are the limits that services publish."""
 
@@ -64,7 +88,7 @@ class Client:
         self._user_agent = f"{USER_AGENT[:-1]}; mailto:{settings.contact})" if settings.contact else USER_AGENT
 
     async def aclose(self) -> None:
-        self._transport.close()
+        await self._transport.aclose()
 
     def traffic(self) -> Traffic:
         failed = {name: reason for name, reason in self._failed.items() if name not in self._answered}
@@ -90,14 +114,15 @@ class Client:
         options = options or RequestOptions()
         hops = session.hops
         first = target = requestable(url)
-        asked: Counter[tuple[str, bytes | None]] = Counter()
+        asked: Counter[tuple[str, str]] = Counter()
         while first and target:
-            url = target.url
+            url = str(target)
             if makes_capture(url) and not options.form:
                 return Response(url, hops=tuple(hops), failure=Reason.MAKES_CAPTURE, detail="it was not requested")
-            request = self._request(target, options, session, authorized=target.origin == first.origin)
+            same_origin = (target.scheme, target.netloc) == (first.scheme, first.netloc)
+            request = self._request(target, options, session, authorized=same_origin)
             # Coming back to an address is a loop only when no new cookie has been set.
-            key = url, request.headers.get("Cookie")
+            key = url, request.headers.get("cookie", "")
             asked[key] += 1
             if asked[key] > 2 or len(hops) >= MAX_HOPS:
                 return Response(url, hops=tuple(hops), failure=Reason.REDIRECT_LOOP, detail="endless redirects")
@@ -119,48 +144,61 @@ class Client:
         interval = pace.interval if configured.interval is None else configured.interval
         return replace(pace, interval=interval, concurrency=configured.concurrency or pace.concurrency)
 
-    def _request(self, target: Target, options: RequestOptions, session: Session, *, authorized: bool) -> Request:
-        headers = {
-            "Host": target.origin.netloc.encode(),
-            "User-Agent": self._user_agent.encode(),
-            "Accept": options.accept.encode(),
-            "Accept-Language": b"en, *;q=0.5",  # always the same, so that a page is compared with itself
-            "Accept-Encoding": b"gzip, deflate",
-        }
-        if etag := options.etags.get(target.url):
-            headers["If-None-Match"] = etag.encode("latin-1")
+    def _request(
+        self, target: httpx.URL, options: RequestOptions, session: Session, *, authorized: bool
+    ) -> httpx.Request:
+        headers = [
+            (b"Host", target.netloc),
+            (b"User-Agent", self._user_agent.encode()),
+            (b"Accept", options.accept.encode()),
+            (b"Accept-Language", b"en, *;q=0.5"),  # always the same, so that a page is compared with itself
+            (b"Accept-Encoding", b"gzip, deflate"),
+        ]
+        url = str(target)
+        if etag := options.etags.get(url):
+            headers.append((b"If-None-Match", etag.encode("latin-1")))
         if options.authorization and authorized:
-            headers[options.authorization_header] = options.authorization.encode()
-        if cookies := session.cookies_for(target.url):
-            headers["Cookie"] = cookies.encode("latin-1")
-        if options.form:
-            kind, body = b"application/x-www-form-urlencoded", urlencode(options.form).encode()
-        elif options.json:
-            kind, body = b"application/json", json.dumps(options.json).encode()
-        else:
-            return Request(target, headers)
-        return Request(target, headers | {"Content-Length": b"%d" % len(body), "Content-Type": kind}, body)
+            headers.append((options.authorization_header.encode(), options.authorization.encode()))
+        method = "POST" if options.form or options.json else "GET"
+        request = httpx.Request(method, target, headers=headers, data=options.form, json=options.json)
+        request.extensions["address"] = url
+        request.headers.encoding = "latin-1"
+        if session.cookies:
+            session.cookies.set_cookie_header(request)
+        return request
 
-    async def _send(self, request: Request, options: RequestOptions, session: Session) -> Response:
+    async def _send(self, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
         """One request, tried again while its failure may pass."""
-        host = options.host or self.host(request.target.url)
-        first = last = await self._attempt(host, request, options, session)
-        if not options.retry:
-            return first
-        host.note_first_response(first)
-        for retry in range(self.settings.retries):
-            if not (is_transient(last) and host.worth_retrying and (retry_after(last) or 0) <= LONGEST_PAUSE):
-                break
-            await asyncio.sleep(min(self.settings.retry_wait * 2**retry, LONGEST_PAUSE))
-            last = await self._attempt(host, request, options, session)
-            if first.failure in _STALLED:  # each stall costs a whole deadline
-                break
-        response = first if last.failure is Reason.NOT_ASKED else last
-        host.note_final_response(response)
+        host = options.host or self.host(_address(request))
+        attempt = partial(self._attempt, host, request, options, session)
+        response = await attempt()
+        if options.retry:
+            host.note_first_response(response)
+            if is_transient(response):  # tenacity round every request would add a fifth to its cost
+                response = await self._retried(response, attempt, host)
+            host.note_final_response(response)
         return response
 
-    async def _attempt(self, host: Host, request: Request, options: RequestOptions, session: Session) -> Response:
-        url = request.target.url
+    async def _retried(self, first: Response, attempt: Callable[[], Awaitable[Response]], host: Host) -> Response:
+        responses: list[Response] = []
+
+        async def is_worth_another() -> bool:
+            responses.append(last := await attempt() if responses else first)
+            if first.failure in _STALLED and len(responses) > 1:
+                return False  # each stall costs a whole deadline
+            return is_transient(last) and host.worth_retrying and (retry_after(last) or 0) <= LONGEST_PAUSE
+
+        await tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_result(bool),
+            stop=tenacity.stop_after_attempt(self.settings.retries + 1),
+            wait=tenacity.wait_exponential(self.settings.retry_wait, max=LONGEST_PAUSE),
+            retry_error_callback=lambda _: None,
+        )(is_worth_another)
+        last = responses.pop()  # tenacity's state is a cycle, which would keep its body until the next collection
+        return first if last.failure is Reason.NOT_ASKED else last
+
+    async def _attempt(self, host: Host, request: httpx.Request, options: RequestOptions, session: Session) -> Response:
+        url = _address(request)
         session.close()  # bodies that wait for room hold the slots that this request is about to wait for
         if skipped := host.instead_of_asking(url, follow_up=options.follow_up):
             return skipped
@@ -178,48 +216,53 @@ class Client:
             pause = retry_after(response) or 0
             if pause <= LONGEST_PAUSE:
                 host.pause(pause)
-        if response.failure is Reason.UNREADABLE and request.headers["Accept-Encoding"] != b"identity":
-            request.headers["Accept-Encoding"] = b"identity"
+        if response.failure is Reason.UNREADABLE and request.headers["Accept-Encoding"] != "identity":
+            request.headers["Accept-Encoding"] = "identity"
             return await self._attempt(host, request, options, session)
         return response
 
     async def _within_deadline(
-        self, host: Host, request: Request, options: RequestOptions, session: Session
+        self, host: Host, request: httpx.Request, options: RequestOptions, session: Session
     ) -> Response:
-        url, seconds = request.target.url, options.timeout or self.settings.timeout
+        url, seconds = _address(request), options.timeout or self.settings.timeout
         try:
             async with asyncio.timeout(seconds) as deadline:
                 return await self._exchange(request, options, session, deadline)
         except Undecodable:
             return Response(url, failure=Reason.UNREADABLE, detail="the body is not encoded as declared")
         except TimeoutError:
-            if request.target.origin.host not in self._transport.connected:
+            if request.url.raw_host.decode() not in self._transport.connected:
                 return Response(url, failure=Reason.NO_ROUTE, detail=f"no connection in {seconds:g} s")
             return Response(url, failure=Reason.TIMEOUT, detail=f"no complete answer in {seconds:g} s")
         except Unreachable as error:
             if error.reason not in (Reason.REFUSED, Reason.CERTIFICATE):
                 host.refund()
             return Response(url, failure=error.reason, detail=error.detail)
+        except httpcore.ProxyError as error:
+            # A proxy answers 502, 503 or 504 for a site that it cannot reach, and otherwise speaks for itself.
+            reason = Reason.REFUSED if str(error).startswith(("502", "503", "504")) else Reason.NO_ROUTE
+            return Response(url, failure=reason, detail=f"the proxy: {error}")
+        except httpcore.LocalProtocolError:  # its own text would quote the header, which may be a token
+            return Response(url, failure=Reason.BROKEN_REPLY, detail="a header of the request is malformed")
         except BROKEN as error:
             return Response(url, failure=Reason.BROKEN_REPLY, detail=str(error)[:200] or "the connection was dropped")
 
     async def _exchange(
-        self, request: Request, options: RequestOptions, session: Session, deadline: asyncio.Timeout
+        self, request: httpx.Request, options: RequestOptions, session: Session, deadline: asyncio.Timeout
     ) -> Response:
-        url = request.target.url
-        connection, head = await self._transport.send(request)
+        url = _address(request)
+        # httpx's client would add only its own redirects and cookies, and it raises on an odd Location.
+        received = await self._transport.handle_async_request(request)
         try:
-            headers, repeated = split_headers(head.headers)
-            if "set-cookie" in headers:
-                session.keep_cookies(url, head.headers)
+            cap = options.most_bytes or self._cap(received.headers.get("content-type", "").lower())
+            if "set-cookie" in received.headers:
+                session.cookies.extract_cookies(received)
             if site(url) not in self._answered:
-                told = http_date(headers.get("date", ""))  # the last, as a proxy may add its own
+                told = http_date("".join(received.headers.get_list("date")[-1:]))  # a proxy may add its own
                 self._answered[site(url)] = time.time() - told.timestamp() if told else None
-            cap = options.most_bytes or self._cap(headers.get("content-type", "").lower())
-            body, capped = await _body(connection, head.status, headers, cap, session, deadline)
-            return Response(url, head.status, headers, body, capped=capped, repeated=repeated)
+            return await read_reply(url, received, cap, partial(session.make_room, deadline), deadline)
         finally:
-            self._transport.release(request.target.origin, connection)
+            await received.aclose()
 
     def _cap(self, content_type: str) -> int:
         cap = self.settings.max_megabytes * 2**20
@@ -227,24 +270,6 @@ class Client:
         return cap if may_be_pdf else min(cap, PAGE_BYTES)
 
 
-async def _body(
-    connection: Connection,
-    status: int,
-    headers: Mapping[str, str],
-    cap: int,
-    session: Session,
-    deadline: asyncio.Timeout,
-) -> tuple[bytes, bool]:
-    """With whether it reached the cap. Of an error or a redirect, only a glimpse is read."""
-    make_room = partial(session.make_room, deadline)
-    if status < 300:
-        return await read_body(connection.read, headers, cap, make_room)
-    body = b""
-    if status not in REDIRECTS or "content-length" in headers:
-        with contextlib.suppress(Undecodable, *BROKEN):  # the status is the answer, whatever becomes of the body
-            body, _ = await read_body(connection.read, headers, GLIMPSE_BYTES, make_room)
-    elif "transfer-encoding" in headers:
-        with contextlib.suppress(TimeoutError, *BROKEN):
-            async with asyncio.timeout(min(REDIRECT_PATIENCE, seconds_left(deadline) / 2)):
-                await read_body(connection.read, {}, GLIMPSE_BYTES, make_room)
-    return body, False
+def _address(request: httpx.Request) -> str:
+    """httpx would spell its URL out anew each time."""
+    return str(request.extensions["address"])
