@@ -173,7 +173,7 @@ def attempted(check: Callable[[], Iterable[T]], evidence: Evidence) -> Sequence[
 
 
 def of_kind(kind: type[T], found: Iterable[object]) -> tuple[T, ...]:
-    return tuple([each for each in found if isinstance(each, kind)])
+    return tuple(each for each in found if isinstance(each, kind))
 
 
 def warning(code: Code, message: str, recorded: str = "", actual: str = "") -> Finding:

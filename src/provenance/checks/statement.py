@@ -16,8 +16,6 @@ from provenance.text.words import checksum
 
 def follow_passage(case: Case) -> Iterator[Found]:
     """A plain check of an unchanged source asks for nothing."""
-    if not (case.run.thorough or case.work or len(case.history.readings) > 1):
-        return  # it has had only one text
     claims = case.event.citing_texts(case.citation)
     editions = editions_of(case) if claims and case.verdict is not Verdict.SKIPPED else None
     if editions is None:

@@ -99,7 +99,8 @@ class _Helper:
 
     async def aclose(self) -> None:
         if self._serving:
-            self._serving.cancel()
+            if not self._serving.cancelling():  # a second time would cut short its wait for the process
+                self._serving.cancel()
             await asyncio.wait([self._serving])
 
     async def _serve(self) -> None:
