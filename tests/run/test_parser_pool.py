@@ -98,3 +98,17 @@ def test_a_helper_that_was_killed_gets_one_more_try(tmp_path):
     once = f"test -e {tmp_path}/tried || {{ touch {tmp_path}/tried; kill -9 $PPID; }}"
     assert run_in_a_helper(os.system, once) == 0
     assert "crashed" in run_in_a_helper(os.system, "kill -9 $PPID").why
+
+
+def test_a_helper_is_waited_for_when_an_interruption_has_cancelled_every_task():
+    async def run():
+        pool = ParserPool()
+        pid = await pool.run(os.getpid)
+        for task in asyncio.all_tasks() - {asyncio.current_task()}:
+            task.cancel()
+        await asyncio.sleep(0)
+        await pool.aclose()
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, 0)
+
+    asyncio.run(run())
