@@ -52,6 +52,8 @@ def _files(state: State, url: str, sha256: str) -> dict[str, Response]:
 
 
 def _add_reading(state: State, name: str, response: Response, sha256: str) -> None:
+    from provenance.pages.extract import read_page  # slow to import, and most runs take in no page
+
     url = response.url
     _, taken = state.warcs.taken(name, 0)
     fetched = Fetched(url, 200, page=read_page(response), sha256=sha256)
