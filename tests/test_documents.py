@@ -22,6 +22,18 @@ def test_a_missing_address_with_template_syntax_is_unknown(project, mark):
     assert verdicts(project, f"{LOST}/{mark}/a") == [("unknown", "template")]
 
 
+@pytest.mark.parametrize("name", ["a.md", "a.rst", "a.tex", "a.txt"])
+@pytest.mark.parametrize("rest", ["'s", "[1]", "的说明", "에서"])
+def test_a_missing_bare_address_that_may_run_on_into_its_sentence_is_unknown(project, name, rest):
+    Path(name).write_text(f"See {LOST}{rest} and {LOST}/说明 too.\n")
+    found = [(each.verdict, each.reason) for each in project.check(paths=name).citations]
+    assert found == [("unknown", "run_on"), ("dead", "not_found")]
+
+
+def test_a_link_says_where_its_address_ends(project):
+    assert verdicts(project, f"{LOST}'s", f"{LOST}的说明") == [("dead", "not_found")] * 2
+
+
 def test_a_template_that_answers_is_alive_and_is_offered_no_new_address(project, site):
     site.serve("lab.test/notes/paper?user={name}", redirect("/new/paper"))
     site.serve(URL, redirect("/new/paper"))

@@ -32,7 +32,7 @@ def judge_url(
     for ref in run.identify(cited.url):
         if ref.replaces_page:
             answer = evidence[Lookup(ref)]
-            verdict = _unless_template(_ripened(from_registry(answer), history, run), cited)
+            verdict = _unless_not_meant(_ripened(from_registry(answer), history, run), cited)
             return Observation(cited, history, verdict, answers=((ref, answer),)), []
 
     upgraded = partial(with_current_extractor, history, evidence)
@@ -47,7 +47,7 @@ def judge_url(
     answers = evidence.attempt(partial(ask_registries, cited, history, verdict, fetched, run, evidence), ())
     for ref, answer in answers:
         verdict = evidence.attempt(partial(with_registry, verdict, fetched, ref, answer, run), verdict)
-    verdict = _unless_template(_ripened(verdict, history, run), cited)
+    verdict = _unless_not_meant(_ripened(verdict, history, run), cited)
 
     reading = None
     # A wall, an error or a cut-off body is never a reading.
@@ -86,10 +86,13 @@ def _from_page(cited: CitedUrl, history: UrlHistory, run: RunContext, evidence: 
     return verdict, fetched
 
 
-def _unless_template(verdict: UrlVerdict, cited: CitedUrl) -> UrlVerdict:
-    """Nobody meant such an address to be opened as it stands."""
-    is_excused = verdict.verdict is Verdict.DEAD and cited.is_only("template")
-    return because(Reason.TEMPLATE, verdict.detail) if is_excused else verdict
+def _unless_not_meant(verdict: UrlVerdict, cited: CitedUrl) -> UrlVerdict:
+    """Perhaps nobody meant such an address to be opened as it stands."""
+    if verdict.verdict is Verdict.DEAD and cited.is_only("template"):
+        return because(Reason.TEMPLATE, verdict.detail)
+    if verdict.verdict is Verdict.DEAD and cited.is_only("run_on"):
+        return because(Reason.RUN_ON, verdict.detail)
+    return verdict
 
 
 def _ripened(verdict: UrlVerdict, history: UrlHistory, run: RunContext) -> UrlVerdict:

@@ -101,6 +101,12 @@ class Reason(StrEnum):
         "It is missing, but seems to have a part that the reader fills in",
         "If it is only a pattern, set it as code, or add it to `exclude`.",
     )
+    RUN_ON = (
+        "run_on",
+        Group.DOUBTFUL,
+        "It is missing, but its end may belong to the sentence",
+        "Make it a link, or put a space after the address.",
+    )
     INVALID_URL = "invalid_url", Group.DOUBTFUL, "It is not a usable web address", "Correct the URL."
     OFFLINE = "offline", Group.DOUBTFUL, "This machine's network may be at fault", "Check the network, and run again."
     INTERNAL_ERROR = (

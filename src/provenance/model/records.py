@@ -9,7 +9,8 @@ from provenance.text.urls import without_fragment
 
 Kind = Literal["source", "artifact"]
 EventKind = Literal["event", "entry", "file"]  # a chronicle's record; one of a bibliography or table; a text with links
-Placeholder = Literal["example", "template"]  # in a document: on example.com, or with a part to fill in
+# In a document: on example.com, with a part to fill in, or with an end that may belong to the sentence.
+Placeholder = Literal["example", "template", "run_on"]
 COMMAND_LINE = "(command line)"  # stands for the file of addresses that were given with none
 EventKey = tuple[str, int]  # the file, and the event's place in it
 CitationKey = tuple[EventKey, Kind, int]

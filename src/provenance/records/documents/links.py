@@ -27,6 +27,7 @@ class Link:
     style: str
     used_at: int  # a link by reference is defined in one place and used in another
     is_template: bool = False  # for a reason that only its format knows
+    is_bare: bool = False  # no markup says where it ends
 
 
 class Links:
@@ -56,7 +57,7 @@ class Links:
                 continue  # template syntax carried the one before into this stretch
             written = unescaped(self.text[first:last])
             url = f"http://{written}" if written.startswith("www.") else written
-            self.add(Link(url, (first, last), style, first))
+            self.add(Link(url, (first, last), style, first, is_bare=True))
 
     def citations(self, in_file: Callable[[int], int] = int) -> Iterator[Node]:
         """`in_file` gives an offset's place in the file, if the text is only a part of that."""
@@ -70,7 +71,7 @@ class Links:
                 url,
                 claim=constant(self.prose.sentence_at(link.used_at)),
                 listed_as=constant(self.items.text_at(link.used_at, self.prose)),
-                placeholder=constant(placeholder_in(link.url) or ("template" if link.is_template else None)),
+                placeholder=constant(placeholder_in(link.url, is_template=link.is_template, is_bare=link.is_bare)),
             )
 
     def as_document(self, name: str) -> Document:

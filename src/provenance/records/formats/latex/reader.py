@@ -196,11 +196,11 @@ class LatexLinks(Links):
             # A macro may go on with it, or use it as the start of another.
             goes_on = self._definition is not None or re.match(r"\\[a-zA-Z]|\$", self.text[done : done + 2])
             is_cut_short = (goes_on and self.text[done - 1] in "/=") or _REST_OF_ADDRESS.match(self.text, done)
-            self._add((start + first, done), "text", is_cut_short=bool(is_cut_short))
+            self._add((start + first, done), "text", is_bare=True, is_cut_short=bool(is_cut_short))
         self._say(done, self.text[done:end])
         return end
 
-    def _add(self, span: Span, style: str, *, is_cut_short: bool = False) -> bool:
+    def _add(self, span: Span, style: str, *, is_bare: bool = False, is_cut_short: bool = False) -> bool:
         self._say(span[0], "")
         written = self.text[slice(*span)]
         url = address_in(written)
@@ -212,7 +212,7 @@ class LatexLinks(Links):
         url = f"http://{url}" if _HOST.match(url) else url
         is_identifier = url.lower().startswith(("doi:", "arxiv:"))  # which are found later
         return not is_identifier and self.add(
-            Link(url, span, "template" if is_template else style, span[0], is_template)
+            Link(url, span, "template" if is_template else style, span[0], is_template, is_bare)
         )
 
     def _add_identifiers(self) -> None:

@@ -80,7 +80,7 @@ class InlineLinks(Links):
         for span in bare_addresses(passage.text, start, end):
             link = passage.link(span, "bare", self.place + span[0])
             url = f"http://{link.url}" if link.url.startswith("www.") else link.url
-            self.add(replace(link, url=url))
+            self.add(replace(link, url=url, is_bare=True))
 
     def _add_markup(self, passage: Passage, markup: re.Match[str]) -> None:
         here, span = self.place + markup.start(), passage.in_file(*markup.span())
