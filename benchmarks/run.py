@@ -23,7 +23,7 @@ import provenance
 from provenance.config.loader import load_config
 from provenance.evidence.prune import prune_state
 from provenance.evidence.transfer import Transfer
-from provenance.judge.readings import new_reading
+from provenance.judge.additions import new_reading
 from provenance.model.codes import Reason, Verdict
 from provenance.model.excerpts import FindPassages, SourceText
 from provenance.model.history import Additions, Origin
