@@ -100,6 +100,11 @@ def timed(command: Sequence[str | Path], expected: str) -> tuple[float, float]:
     return seconds, peak
 
 
+def limit_memory(peak: float) -> None:
+    if peak >= 400:
+        raise SystemExit("that is over the limit of 400 MB")
+
+
 def check(count: int) -> tuple[float, float]:
     return timed([PROVENANCE, "check"], f" {count:,} read")
 
@@ -141,6 +146,7 @@ def scale() -> None:
             for name in ("first", "repeat"):
                 seconds, peak = check(count)
                 print(f"{count:,} URLs, {name} run: {seconds:.1f} s, {peak:.0f} MB")
+                limit_memory(peak)
 
 
 def gate() -> None:
@@ -272,8 +278,7 @@ def export() -> None:
         for form in ("json", "html", "wacz"):
             seconds, peak = timed([PROVENANCE, "export", "--format", form, "--output", form], f"Wrote {len(urls):,} ")
             print(f"export of {len(urls):,} citations as {form}: {seconds:.0f} s, {peak:.0f} MB", flush=True)
-            if peak >= 400:
-                raise SystemExit("that is over the limit of 400 MB")
+            limit_memory(peak)
         assert Path("json").read_text().count(claim) == len(urls)
 
 

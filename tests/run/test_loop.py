@@ -1,5 +1,8 @@
-"""A bug of ours costs only the part that failed."""
+"""A bug of ours costs only the part that failed, and a connection costs little memory."""
 
+import asyncio.sslproto
+import ssl
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -78,3 +81,17 @@ def test_a_bug_in_an_event_check_is_a_gap_beside_the_other_findings(project, sit
     project.add(event(level="E3"))
     (summary,) = project.check().events
     assert (summary.gaps, codes(summary)) == ((FAILED.text,), {"level_unsupported"})
+
+
+def test_a_tls_connection_has_a_small_buffer(project):
+    async def bytes_taken():
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        tracemalloc.start()
+        asyncio.sslproto.SSLProtocol(asyncio.get_running_loop(), asyncio.Protocol(), context, None, False, "lab.test")
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return peak
+
+    project.cite(URL, page())
+    project.check()
+    assert asyncio.run(bytes_taken()) < 100_000

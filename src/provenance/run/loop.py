@@ -1,6 +1,7 @@
 """One run: every address is judged and checked, and then every event."""
 
 import asyncio
+import asyncio.sslproto
 import contextlib
 import logging
 from collections import Counter, deque
@@ -47,6 +48,7 @@ from provenance.text.words import counted
 log = logging.getLogger(__name__)
 Progress = Callable[[int, int], None]
 OPEN_FILES = 8192
+TLS_BUFFER = 32 * 2**10  # bytes for each connection; at asyncio's own 256 KB, they can outweigh the rest of a run
 RESOLVER_FAN_OUT = 8  # a resolver answers at once, and the time is spent at many publishers
 EVENTS_AT_ONCE = 8  # each may hold a whole source in memory
 
@@ -230,6 +232,8 @@ async def _together(count: int, work: Callable[[], Coroutine[Any, Any, None]]) -
 
 
 def _allow_many_sockets() -> None:
+    """Both settings are the whole process's, since neither can be made for one connection."""
+    asyncio.sslproto.SSLProtocol.max_size = TLS_BUFFER
     with contextlib.suppress(ImportError, ValueError, OSError):  # where the system has no such limit
         import resource
 
