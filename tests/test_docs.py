@@ -1,6 +1,7 @@
 import json
 import re
 import runpy
+import sys
 import tomllib
 from pathlib import Path
 
@@ -62,3 +63,10 @@ def test_links_between_pages_lead_somewhere():
 def test_the_examples_are_sound():
     chronicle = read_chronicle([ROOT / "examples"])
     assert (len(chronicle.events), chronicle.problems) == (2, ())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks are for Linux")
+def test_every_benchmark_can_be_imported_and_has_its_figures(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    names = runpy.run_path(str(ROOT / "benchmarks/run.py"))["BENCHMARKS"]
+    assert [name for name in names if f"`{name}`" not in text("docs/performance.md")] == []
