@@ -1,17 +1,15 @@
 """What a page looks like: a wall, a sign-in form, a parked domain, a shell, or a notice that nothing is there."""
 
-import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from provenance.model.web import Response, Sign
-from provenance.pages import notices, phrases, vendors
+from provenance.pages import notices, phrases, vendors, works
 from provenance.pages.blocks import HEADINGS
 from provenance.pages.content import LONG_NOTICE, NOTICE, Content
 from provenance.pages.forwarding import is_forwarding_stub
 from provenance.pages.layout import MOSTLY_LINKS
-from provenance.text.marks import Mark, mark_in_banner, mark_in_title
 from provenance.text.urls import site
 from provenance.text.words import count_words
 
@@ -19,13 +17,6 @@ WORDS_A_WALL_PHRASE = 90  # the longer the text, the more of a wall's phrases it
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-z]{2,12}\b", re.I)
 _TITLE_PARTS = re.compile(r" [|·•–—:»-]{1,2} |[|_｜]")
 _COMMENT = re.compile(r"<!--.{0,1000}?-->", re.S)
-_KIND_OF_WORK = re.compile(
-    r"(?:books?|video|music)(?:\.\w+)?|audiobook|movie|tv\w+|music\w+|video(?:game|object)|\w*episode|\w*artwork"
-    r"|painting|play|shortstory|creativework|thesis|dataset|\w*article|blogposting",
-    re.I,
-)
-_ABOUT_RETRACTING = re.compile(r"retract|withdraw", re.I)
-_OTHER_WORKS = re.compile(r"references|bibliography|cited by|(?:related|similar|recommended|citing) \w+", re.I)
 
 
 def read_signs(content: Content, response: Response) -> tuple[Sign, ...]:
@@ -80,7 +71,7 @@ class _Page:
         if name := next(filter(notices.says_only_missing, self.names), None):
             yield Sign.HEADED_MISSING
             lines = [block.shown for block in self.own[:40] if block.tag not in HEADINGS]
-            if _describes_a_work(self.content):
+            if works.describes_a_work(self.content):
                 yield Sign.DESCRIBES_A_WORK
                 lines = [line.replace(name, "") for line in lines]  # its blurb may name it
             if any(map(notices.NOT_FOUND.search, lines)):
@@ -89,7 +80,7 @@ class _Page:
             yield Sign.SAYS_MISSING
 
     def removed(self) -> Iterator[Sign]:
-        if self.content.kind == "html" and (mark := _taken_back(self.content)):
+        if self.content.kind == "html" and (mark := works.taken_back(self.content)):
             yield Sign(mark)
         if any(map(notices.ABOUT_A_REMOVAL.search, self.content.headings[:1] or self.names)):
             yield Sign.HEADED_AS_NOTICE
@@ -191,43 +182,3 @@ class _Page:
         if hops and domain != host and domain == site(hops[0].url):
             return named_after_domain or has_parking_links or self.words < 5
         return named_after_domain and has_parking_links
-
-
-def _describes_a_work(content: Content) -> bool:
-    """In a paper's metadata, Open Graph or JSON-LD. Templates give every page Open Graph's "article"."""
-    kinds = [content.meta.get("og:type", "").replace("article", ""), *_linked_types(content)]
-    return content.is_of_a_paper or any(map(_KIND_OF_WORK.fullmatch, kinds))
-
-
-def _taken_back(content: Content) -> Mark | None:
-    """By a mark in its title, or by a banner. A notice or a report quotes such banners about other papers."""
-    titles = [content.meta.get("citation_title", ""), content.title, *content.headings[:1]]
-    if marked := next(filter(None, map(mark_in_title, titles)), None):
-        return marked
-    if _ABOUT_RETRACTING.search(titles[0] or titles[-1]):
-        return None
-    lists_others = False
-    for block in content.blocks:
-        if block.tag in HEADINGS:
-            lists_others = _OTHER_WORKS.fullmatch(block.shown) is not None
-        if not block.boilerplate and not lists_others and (mark := mark_in_banner(block.shown)):
-            return mark
-        if block.is_paragraph and not content.is_of_a_paper:
-            break  # on other pages a banner stands above the text
-    return None
-
-
-def _linked_types(content: Content) -> Iterator[str]:
-    """Of the outermost items only, since an error page may list other works."""
-    for script in content.linked_data:
-        try:
-            data = json.loads(script)
-        except (ValueError, RecursionError):
-            continue
-        for item in _as_list(data.get("@graph", data) if isinstance(data, dict) else data):
-            if isinstance(item, dict):
-                yield from (kind[:50] for kind in _as_list(item.get("@type")) if isinstance(kind, str))
-
-
-def _as_list(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]

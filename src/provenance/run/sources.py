@@ -9,8 +9,7 @@ from provenance.errors import ProvenanceError
 from provenance.judge.evidence import Evidence, Unanswered
 from provenance.judge.reach import most_sites_unreached
 from provenance.model.excerpts import AboutText
-from provenance.model.history import Additions, UrlHistory
-from provenance.model.memos import ENTRY, MATCH, Likeness, Match
+from provenance.model.history import UrlHistory
 from provenance.model.outcomes import RunContext
 from provenance.model.questions import (
     Candidate,
@@ -36,6 +35,7 @@ from provenance.run import parser_calls
 from provenance.run.excerpter import Excerpter
 from provenance.run.fetcher import Fetcher
 from provenance.run.parser_pool import ParserPool
+from provenance.run.publications import Publications
 from provenance.run.searcher import Searcher
 from provenance.run.store_writer import StoreWriter
 
@@ -53,7 +53,6 @@ class Sources:
         self._context = context
         self._parsers = parsers
         self._writer = writer
-        self._run = run
         self._registries = {kind.name: kind(context) for kind in REGISTRIES}
         self._shared: dict[Question[Any], asyncio.Future[Any]] = {}
         searcher = Searcher(context, fetcher, parsers, writer, run.exclude)
@@ -79,9 +78,8 @@ class Sources:
             if Search in handlers:
                 self._searches[name] = handlers.pop(Search)
             self._handlers |= handlers
-        self._ask_for_publication = self._handlers[Publication]
-        self._handlers[Publication] = self._publication
-        self._preprints: dict[str, UrlHistory] = {}
+        self._publications = Publications(self._handlers[Publication], writer, context.settings, run)
+        self._handlers[Publication] = self._publications.answer
 
     async def settle(
         self, rule: Callable[[Evidence], T], about: str, asking: Callable[[Question[Any]], None] | None = None
@@ -123,8 +121,8 @@ class Sources:
             self.answer(Lookup(ref))
 
     async def start_publications(self, questions: Sequence[Publication]) -> None:
-        """Asks early, and recalls the stored answers all at once, so that the questions left fill whole batches."""
-        self._preprints = await self._writer.histories(list(map(_preprint_key, questions)))
+        """Asks early, to fill whole batches."""
+        await self._publications.recall(questions)
         for question in questions:
             self.answer(question)
 
@@ -140,21 +138,6 @@ class Sources:
     async def _search(self, question: Search) -> tuple[IndexedWork, ...] | Unavailable:
         return await self._searches[question.registry](question)
 
-    async def _publication(self, question: Publication) -> Match | Unavailable:
-        """What became of a preprint. Only a thorough check asks the index, and every check uses its answers."""
-        if not self._context.settings.search:
-            return Match(Likeness.NONE)
-        key = _preprint_key(question)
-        history = self._preprints.get(key, UrlHistory())
-        known = history.recall(MATCH) or Match(Likeness.NONE)
-        if not self._run.thorough or history.is_recent(MATCH, self._run.now):
-            return known
-        answer: Match | Unavailable = await self._ask_for_publication(question)
-        if isinstance(answer, Unavailable):
-            return known if known.doi else answer
-        await self._writer.add(Additions(memos=(MATCH.memo(key, answer, self._run.now),)))
-        return answer
-
     async def _most_sites_unreached(self, _: MostSitesUnreached) -> bool:
         await self._context.pages_fetched.wait()
         return most_sites_unreached(self._context.client.traffic())
@@ -166,7 +149,3 @@ class Sources:
         response = await self._writer.snapshot(question.snapshot)
         page = await self._parsers.run(parser_calls.parse, response) if response else None
         return page if isinstance(page, Page) else None
-
-
-def _preprint_key(question: Publication) -> str:
-    return f"{ENTRY}{question.preprint.registry}:{question.preprint.id}"
