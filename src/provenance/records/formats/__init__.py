@@ -44,12 +44,10 @@ PLAIN_SUFFIXES = ("", ".txt", ".text")  # unless the text is that of another for
 def format_of(name: str, text: str) -> Format:
     """By the file's suffix, and by its text where several formats or none have that suffix."""
     candidates = [each for each in FORMATS if name.lower().endswith(each.suffixes)]
-    if recognised := next(
-        (each for each in (candidates[:-1] if candidates else FORMATS) if each.recognises(text)), None
-    ):
+    if candidates:  # the last is taken whatever the text, so it is not asked
+        return next((each for each in candidates[:-1] if each.recognises(text)), candidates[-1])
+    if recognised := next((each for each in FORMATS if each.recognises(text)), None):
         return recognised
-    if candidates:
-        return candidates[-1]
     return plain.PLAIN if PurePath(name).suffix.lower() in PLAIN_SUFFIXES else yaml.YAML
 
 
